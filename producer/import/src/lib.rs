@@ -1,0 +1,1 @@
+//! Turns tracking providers' files into a match stream.

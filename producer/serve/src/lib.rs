@@ -1,0 +1,1 @@
+//! Paces matches and delivers them over sockets and chunks.

@@ -1,0 +1,1 @@
+//! Reads a match stream from files, sockets and playlists.

@@ -1,0 +1,35 @@
+//! The match stream: its messages, reading and writing them, and a match stored by time.
+//!
+//! Nothing here touches a file, a socket, a thread or the wall clock.
+
+mod check;
+mod error;
+mod limits;
+mod message;
+mod read;
+pub mod testing;
+mod text;
+mod time_spec;
+mod timeline;
+mod warnings;
+mod write;
+
+pub use check::json_schema;
+pub use error::StreamError;
+pub use limits::*;
+pub use message::*;
+pub use read::{Decoder, Reader, Strictness, unpack};
+pub use text::printable;
+pub use time_spec::{TimeError, TimeSpec};
+pub use timeline::*;
+pub use warnings::{Warning, Warnings};
+pub use write::{Writer, to_json, write_json};
+
+/// Stream time: whole milliseconds since the stream began. It is not the match clock.
+pub type Millis = i64;
+
+/// The version of the stream format that Touchline writes.
+pub const SPEC_VERSION: &str = "0.1.1";
+
+/// A size 5 football, in metres. A ball at rest has its centre at this height.
+pub const BALL_RADIUS: f32 = 0.11;

@@ -1,0 +1,68 @@
+//! The messages of a stream, in the stream's own units.
+//!
+//! Deserialising is tolerant; the strict rules are in `check`.
+
+mod color;
+mod event;
+mod id;
+mod init;
+pub(crate) mod lenient;
+mod state;
+
+pub use color::Color;
+pub use event::*;
+pub use id::Id;
+pub use init::*;
+pub use state::*;
+
+use crate::Millis;
+
+/// Fields that this version does not know, kept so that converting and relaying lose nothing.
+pub type Extra = serde_json::Map<String, serde_json::Value>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Message {
+    Init(Box<MatchInit>),
+    State(State),
+    Event(Event),
+    /// An object whose `type` this version does not know, whole.
+    Other(Extra),
+}
+
+impl Message {
+    pub fn t(&self) -> Option<Millis> {
+        match self {
+            Self::Init(_) => None,
+            Self::State(state) => Some(state.t),
+            Self::Event(event) => Some(event.t),
+            Self::Other(fields) => fields.get("t").and_then(lenient::millis),
+        }
+    }
+
+    pub fn type_name(&self) -> &str {
+        match self {
+            Self::Init(_) => "match.init",
+            Self::State(_) => "state",
+            Self::Event(event) => event.kind.type_name(),
+            Self::Other(fields) => fields.get("type").and_then(|name| name.as_str()).unwrap_or_default(),
+        }
+    }
+}
+
+impl From<MatchInit> for Message {
+    fn from(init: MatchInit) -> Self {
+        Self::Init(Box::new(init))
+    }
+}
+
+impl From<State> for Message {
+    fn from(state: State) -> Self {
+        Self::State(state)
+    }
+}
+
+impl From<Event> for Message {
+    fn from(event: Event) -> Self {
+        Self::Event(event)
+    }
+}

@@ -1,0 +1,165 @@
+//! A single-pass parser for well-formed state frames, which are nearly all the bytes of a stream.
+//!
+//! It takes known fields in any order and gives up on anything else (an escape, an unknown field, a null),
+//! leaving that object to the tolerant parser. A test holds the two to the same results.
+
+use glam::{Vec2, Vec3};
+
+use crate::limits::{MAX_ABS_T, MAX_COORDINATE};
+use crate::{Anim, BallState, Millis, PlayerState, State};
+
+/// The frame at the start of `bytes`, and its length. A missing `facing` is NaN.
+pub(super) fn parse(bytes: &[u8]) -> Option<(State, usize)> {
+    let mut cursor = Cursor { rest: bytes };
+    let mut state = State::default();
+    let mut required = [false; 4];
+    cursor.object(|cursor, key| {
+        match key {
+            b"type" => required[0] = (cursor.bytes()? == b"state").then_some(true)?,
+            b"t" => {
+                state.t = cursor.number().filter(|t| t.abs() <= MAX_ABS_T)?.round() as Millis;
+                required[1] = true;
+            }
+            b"ball" => (state.ball, required[2]) = (cursor.ball()?, true),
+            b"players" => (state.players, required[3]) = (cursor.players(22)?, true),
+            b"period" => {
+                let period = cursor.number()?;
+                state.period = Some((f64::from(period as u8) == period).then_some(period as u8)?);
+            }
+            b"clock_display" => state.clock_display = Some(cursor.text()?.to_owned()),
+            b"x_live" => state.live = Some(cursor.boolean()?),
+            b"x_possession" => state.possession = Some(cursor.text()?.into()),
+            b"x_officials" => state.officials = cursor.players(3)?,
+            _ => return None,
+        }
+        Some(())
+    })?;
+    (required == [true; 4]).then(|| (state, bytes.len() - cursor.rest.len()))
+}
+
+struct Cursor<'a> {
+    rest: &'a [u8],
+}
+
+impl<'a> Cursor<'a> {
+    fn ball(&mut self) -> Option<BallState> {
+        let mut ball = BallState::at(Vec3::NAN);
+        self.object(|cursor, key| {
+            match key {
+                b"pos" => ball.pos = Vec3::from(cursor.point()?),
+                b"vel" => ball.vel = Some(Vec3::from(cursor.point()?)),
+                b"carrier" => ball.carrier = Some(cursor.text()?.into()),
+                b"x_tracked" => ball.tracked = cursor.boolean()?,
+                _ => return None,
+            }
+            Some(())
+        })?;
+        (!ball.pos.x.is_nan()).then_some(ball)
+    }
+
+    fn players(&mut self, expected: usize) -> Option<Vec<PlayerState>> {
+        let mut players = Vec::with_capacity(expected);
+        self.expect(b'[')?;
+        if self.eat(b']') {
+            return Some(players);
+        }
+        loop {
+            players.push(PlayerState { pos: Vec2::NAN, facing: f32::NAN, ..PlayerState::default() });
+            self.player(players.last_mut()?)?;
+            if !self.eat(b',') {
+                return self.expect(b']').map(|()| players);
+            }
+        }
+    }
+
+    #[inline]
+    fn player(&mut self, player: &mut PlayerState) -> Option<()> {
+        self.object(|cursor, key| {
+            match key {
+                b"id" => player.id = cursor.text()?.into(),
+                b"pos" => player.pos = Vec2::from(cursor.point()?),
+                b"facing" => player.facing = cursor.coordinate()?,
+                b"anim" => {
+                    let name = cursor.bytes()?;
+                    player.anim = Anim::ALL[Anim::NAMES.iter().position(|known| known.as_bytes() == name)?];
+                }
+                b"has_ball" => player.has_ball = Some(cursor.boolean()?),
+                b"fatigue" => player.fatigue = Some(cursor.coordinate()?),
+                b"x_estimated" => player.estimated = cursor.boolean()?,
+                _ => return None,
+            }
+            Some(())
+        })?;
+        (!player.id.is_empty() && !player.pos.x.is_nan()).then_some(())
+    }
+
+    #[inline(always)]
+    fn object(&mut self, mut field: impl FnMut(&mut Self, &'a [u8]) -> Option<()>) -> Option<()> {
+        self.expect(b'{')?;
+        loop {
+            let key = self.bytes()?;
+            self.expect(b':')?;
+            field(self, key)?;
+            if !self.eat(b',') {
+                return self.expect(b'}');
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn point<const N: usize>(&mut self) -> Option<[f32; N]> {
+        let mut point = [0.0; N];
+        for (index, coordinate) in point.iter_mut().enumerate() {
+            self.expect(if index == 0 { b'[' } else { b',' })?;
+            *coordinate = self.coordinate()?;
+        }
+        self.expect(b']').map(|()| point)
+    }
+
+    #[inline(always)]
+    fn coordinate(&mut self) -> Option<f32> {
+        self.number().map(|number| number as f32).filter(|number| number.abs() <= MAX_COORDINATE)
+    }
+
+    #[inline(always)]
+    fn number(&mut self) -> Option<f64> {
+        self.rest = self.rest.trim_ascii_start();
+        let (number, length) = fast_float2::parse_partial(self.rest).ok()?;
+        self.rest = &self.rest[length..];
+        Some(number)
+    }
+
+    fn boolean(&mut self) -> Option<bool> {
+        let rest = self.rest.trim_ascii_start();
+        let value = rest.starts_with(b"true");
+        self.rest = rest.strip_prefix(if value { &b"true"[..] } else { b"false" })?;
+        Some(value)
+    }
+
+    #[inline(always)]
+    fn text(&mut self) -> Option<&'a str> {
+        std::str::from_utf8(self.bytes()?).ok()
+    }
+
+    #[inline(always)]
+    fn bytes(&mut self) -> Option<&'a [u8]> {
+        self.expect(b'"')?;
+        let length = self.rest.iter().position(|&byte| byte == b'"' || byte == b'\\' || byte < b' ')?;
+        let (content, rest) = self.rest.split_at(length);
+        self.rest = rest.strip_prefix(b"\"")?;
+        Some(content)
+    }
+
+    #[inline(always)]
+    fn expect(&mut self, byte: u8) -> Option<()> {
+        self.eat(byte).then_some(())
+    }
+
+    #[inline(always)]
+    fn eat(&mut self, byte: u8) -> bool {
+        if self.rest.first() != Some(&byte) {
+            self.rest = self.rest.trim_ascii_start();
+        }
+        self.rest.strip_prefix(&[byte]).map(|rest| self.rest = rest).is_some()
+    }
+}

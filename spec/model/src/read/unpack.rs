@@ -1,0 +1,52 @@
+//! Removes gzip and UTF-16, going by content and never by a file's name.
+
+use std::io::{self, BufReader, Cursor, ErrorKind, Read};
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::MultiGzDecoder;
+
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+/// A server may compress a `.gz` again.
+const MAX_GZIP_LAYERS: usize = 2;
+
+type Source<'a> = Box<dyn Read + Send + 'a>;
+
+/// The UTF-8 inside `source`, which may be gzipped (joined, or twice) and may be UTF-16.
+pub fn unpack<'a>(source: impl Read + Send + 'a) -> io::Result<Source<'a>> {
+    let (mut head, mut source) = peek(Box::new(source))?;
+    for _ in 0..MAX_GZIP_LAYERS {
+        if head == GZIP_MAGIC {
+            (head, source) = peek(Box::new(MultiGzDecoder::new(BufReader::with_capacity(1 << 16, source))))?;
+        }
+    }
+    Ok(match utf16(&head) {
+        Some(encoding) => Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(source)),
+        None => source,
+    })
+}
+
+/// Whether a failed read means cut-off or corrupt gzip, and not a failing disk or link.
+pub(super) fn is_damage(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::UnexpectedEof | ErrorKind::InvalidInput | ErrorKind::InvalidData)
+}
+
+fn peek(mut source: Source<'_>) -> io::Result<(Vec<u8>, Source<'_>)> {
+    let mut head = Vec::new();
+    source.by_ref().take(2).read_to_end(&mut head).map_err(|error| {
+        if is_damage(&error) {
+            io::Error::new(error.kind(), format!("the gzip data is damaged from its start ({error})"))
+        } else {
+            error
+        }
+    })?;
+    Ok((head.clone(), Box::new(Cursor::new(head).chain(source))))
+}
+
+fn utf16(head: &[u8]) -> Option<&'static Encoding> {
+    match head {
+        [0xff, 0xfe] | [1..=0x7f, 0] => Some(UTF_16LE),
+        [0xfe, 0xff] | [0, 1..=0x7f] => Some(UTF_16BE),
+        _ => None,
+    }
+}

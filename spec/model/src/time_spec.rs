@@ -1,0 +1,104 @@
+//! A time as a person gives it.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::text::excerpt;
+use crate::{Clock, Millis, Timeline};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimeSpec {
+    /// `754.2s` or `754200ms`.
+    Stream(Millis),
+    /// `67:30` or `45+2:10`.
+    Clock(Clock),
+    /// `goal:2`, counting from 1.
+    Goal(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TimeError {
+    #[error(
+        "{0:?} is not a time; write 754.2s or 754200ms for stream time, 67:30 or 45+2:10 for the match clock, \
+         or goal:2"
+    )]
+    Syntax(String),
+    #[error("{wanted} is outside the match; give a time from {range}")]
+    Outside { wanted: TimeSpec, range: String },
+    #[error("there is no goal {wanted}: the match has {goals}")]
+    NoSuchGoal { wanted: usize, goals: usize },
+    #[error("the match has no frames, so there is nothing to show at any time")]
+    NoFrames,
+}
+
+impl TimeSpec {
+    /// The stream time that this names in `timeline`.
+    pub fn resolve(self, timeline: &Timeline) -> Result<Millis, TimeError> {
+        let (first, last) = timeline.frame_span().and(timeline.span()).ok_or(TimeError::NoFrames)?;
+        let found = match self {
+            Self::Stream(t) => (first..=last).contains(&t).then_some(t),
+            Self::Clock(clock) => timeline.time_of_clock(clock),
+            Self::Goal(wanted) => {
+                let goal = wanted.checked_sub(1).and_then(|index| timeline.goals().nth(index));
+                Some(goal.ok_or_else(|| TimeError::NoSuchGoal { wanted, goals: timeline.goals().count() })?.t)
+            }
+        };
+        found.ok_or_else(|| {
+            let [from, to] = [first, last].map(|t| timeline.clock_at(t as f64));
+            let range = format!(
+                "{} to {}, which is {from} to {to} on the clock",
+                Self::Stream(first),
+                Self::Stream(last)
+            );
+            TimeError::Outside { wanted: self, range }
+        })
+    }
+}
+
+impl FromStr for TimeSpec {
+    type Err = TimeError;
+
+    fn from_str(text: &str) -> Result<Self, TimeError> {
+        let text = text.trim();
+        let scaled = |number: &str, scale: f64| {
+            let millis = number.parse::<f64>().ok()? * scale;
+            millis.is_finite().then(|| Self::Stream(millis.round() as Millis))
+        };
+        let parsed = if let Some(number) = text.strip_prefix("goal:") {
+            number.parse().ok().filter(|&number| number > 0).map(Self::Goal)
+        } else if let Some(number) = text.strip_suffix("ms") {
+            scaled(number, 1.0)
+        } else if let Some(number) = text.strip_suffix('s') {
+            scaled(number, 1000.0)
+        } else {
+            let is_plain = text.chars().all(|c| c.is_ascii_digit() || ":+".contains(c));
+            Clock::parse(text)
+                .filter(|clock| is_plain && clock.added.is_some() == text.contains('+'))
+                .map(Self::Clock)
+        };
+        parsed.ok_or_else(|| TimeError::Syntax(excerpt(text)))
+    }
+}
+
+impl fmt::Display for TimeSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stream(t) => write!(f, "{}s", *t as f64 / 1000.0),
+            Self::Clock(clock) => clock.fmt(f),
+            Self::Goal(number) => write!(f, "goal:{number}"),
+        }
+    }
+}
+
+impl serde::Serialize for TimeSpec {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for TimeSpec {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}

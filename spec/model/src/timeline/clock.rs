@@ -1,0 +1,113 @@
+//! The match clock: the producer's own where it can be read, and otherwise time into the period.
+
+use std::fmt;
+
+use super::Timeline;
+use crate::{Millis, Sport};
+
+/// The minute at which each period of a football match starts, and the last one ends.
+const PERIOD_MINUTES: [u32; 5] = [0, 45, 90, 105, 120];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    pub period: Option<u8>,
+    /// Stops at the end of the period's normal time.
+    pub seconds: u32,
+    /// Seconds of added time, once it has begun.
+    pub added: Option<u32>,
+}
+
+impl Clock {
+    /// Reads `67:30`, `45+2:10`, `45:00 +2:10` or `1:07:30`, ignoring a label such as `2H`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (normal, added) =
+            text.split_once('+').map_or((text, None), |(normal, added)| (normal, Some(added)));
+        let seconds = normal.split_whitespace().rev().find_map(|word| duration(word, added.is_some()))?;
+        let added = added.and_then(|added| duration(added.split_whitespace().next()?, true));
+        Some(Self { period: None, seconds, added })
+    }
+
+    pub fn total_seconds(self) -> u32 {
+        self.seconds + self.added.unwrap_or(0)
+    }
+
+    /// The minute as a match report gives it: `23'` or `45+2'`.
+    pub fn minute_label(self) -> String {
+        match self.added {
+            Some(added) => format!("{}+{}'", self.seconds / 60, added / 60 + 1),
+            None => format!("{}'", self.seconds / 60 + 1),
+        }
+    }
+}
+
+/// `67:30` or `45+2:10`, as a time is given on the command line.
+impl fmt::Display for Clock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.added {
+            Some(added) => write!(f, "{}+{}:{:02}", self.seconds / 60, added / 60, added % 60),
+            None => write!(f, "{:02}:{:02}", self.seconds / 60, self.seconds % 60),
+        }
+    }
+}
+
+fn duration(word: &str, may_be_minutes: bool) -> Option<u32> {
+    let whole = word.trim_end_matches('\'').split('.').next()?;
+    let parts: Option<Vec<u32>> =
+        whole.split(':').map(|part| part.parse::<u16>().ok().map(u32::from)).collect();
+    match parts?[..] {
+        [minutes] if may_be_minutes => Some(minutes * 60),
+        [minutes, seconds @ 0..60] => Some(minutes * 60 + seconds),
+        [hours, minutes @ 0..60, seconds @ 0..60] => Some(hours * 3600 + minutes * 60 + seconds),
+        _ => None,
+    }
+}
+
+impl Timeline {
+    pub fn clock_at(&self, t: f64) -> Clock {
+        let period = self.period_at(t);
+        let minute_at = |boundary: Option<usize>| {
+            PERIOD_MINUTES
+                .get(boundary.filter(|_| self.init.sport == Sport::Soccer)?)
+                .map(|minute| minute * 60)
+        };
+        let number = period.map(|period| usize::from(period.number));
+        let shown = self.frame_shown_at(t).and_then(|frame| Clock::parse(frame.clock_display()?));
+        let mut clock = shown.unwrap_or_else(|| {
+            let into_period = period.map_or(t, |period| t.min(period.end as f64) - period.start as f64);
+            let base = minute_at(number.and_then(|number| number.checked_sub(1))).unwrap_or(0);
+            Clock { seconds: base.saturating_add((into_period / 1000.0) as u32), ..Clock::default() }
+        });
+        clock.period = period.map(|period| period.number);
+        if let Some(normal_end) = minute_at(number.filter(|&number| number > 0))
+            && clock.added.is_none()
+            && clock.seconds > normal_end
+        {
+            (clock.seconds, clock.added) = (normal_end, Some(clock.seconds - normal_end));
+        }
+        clock
+    }
+
+    /// When the clock first shows `wanted`. `46:00` is in the second half if there is one; `45+1:00` is in
+    /// the first.
+    pub fn time_of_clock(&self, wanted: Clock) -> Option<Millis> {
+        let mut spans: Vec<_> = self.periods().iter().map(|period| (period.start, period.end)).collect();
+        let (first, last) = self.frame_span()?;
+        if spans.is_empty() {
+            spans.push((first, last));
+        }
+        if wanted.added.is_none() {
+            spans.reverse();
+        }
+        let reading = |t: Millis| self.clock_at(t as f64).total_seconds();
+        spans.into_iter().find_map(|(start, end)| {
+            let (mut low, mut high) = (start.max(first), end);
+            while low < high {
+                let middle = low + (high - low) / 2;
+                if reading(middle) < wanted.total_seconds() { low = middle + 1 } else { high = middle }
+            }
+            // A sparse stream can skip a second.
+            let found_late = low > start.max(first) && reading(low) > wanted.total_seconds();
+            (reading(low) == wanted.total_seconds() || found_late).then_some(low)
+        })
+    }
+}

@@ -1,0 +1,153 @@
+//! The score, the shoot-out and the line-up at any time, from the events up to it.
+
+use super::{PersonIx, Timeline};
+use crate::{Event, EventKind, Millis, PenaltyOutcome, Severity, Side};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Goal {
+    pub t: Millis,
+    /// The side credited.
+    pub side: Side,
+    pub scorer: Option<PersonIx>,
+    pub own_goal: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Shootout {
+    /// Whether each kick scored, for home and for away.
+    pub kicks: [Vec<bool>; 2],
+    pub score: [u32; 2],
+    pub winner: Option<Side>,
+}
+
+/// What a player's match has been so far.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlayerRecord {
+    pub ix: PersonIx,
+    pub on_pitch: bool,
+    pub goals: u32,
+    pub yellow_cards: u32,
+    pub sent_off: bool,
+    pub came_on: Option<Millis>,
+    pub went_off: Option<Millis>,
+}
+
+pub(super) fn is_milestone(kind: &EventKind) -> bool {
+    use EventKind::*;
+    matches!(
+        kind,
+        Goal { .. }
+            | ScoreChange { .. }
+            | Substitution { .. }
+            | Foul { severity: Severity::Yellow | Severity::Red, .. }
+            | ShootoutStart
+            | PenaltyAttempt { .. }
+            | ShootoutEnd { .. }
+            | MatchEnd
+    )
+}
+
+impl Timeline {
+    /// Home, then away, without any shoot-out.
+    pub fn score_at(&self, t: f64) -> [u32; 2] {
+        let stated = self.milestones_until(t).iter().rev().find_map(|event| match event.kind {
+            EventKind::ScoreChange { home, away } => Some([home, away]),
+            _ => None,
+        });
+        stated.unwrap_or_else(|| {
+            Side::BOTH.map(|side| {
+                self.goals().filter(|goal| goal.side == side && goal.t as f64 <= t).count() as u32
+            })
+        })
+    }
+
+    /// Every goal in order, without those of a shoot-out.
+    pub fn goals(&self) -> impl Iterator<Item = Goal> + '_ {
+        self.milestones.iter().take_while(|event| event.kind != EventKind::ShootoutStart).filter_map(
+            |event| {
+                let EventKind::Goal { player, team, own_goal, .. } = &event.kind else { return None };
+                let scorer = self.find(player);
+                let by_scorer =
+                    || self.person(scorer?).side.map(|side| if *own_goal { side.opponent() } else { side });
+                Some(Goal {
+                    t: event.t,
+                    side: self.init.side_of_team(team).or_else(by_scorer)?,
+                    scorer,
+                    own_goal: *own_goal,
+                })
+            },
+        )
+    }
+
+    /// The shoot-out as it stands at `t`, once one has begun.
+    pub fn shootout_at(&self, t: f64) -> Option<Shootout> {
+        let mut shootout: Option<Shootout> = None;
+        for event in self.milestones_until(t) {
+            match &event.kind {
+                EventKind::ShootoutStart => _ = shootout.get_or_insert_default(),
+                // Before a shoot-out has begun, this is a penalty in play.
+                EventKind::PenaltyAttempt { team, outcome, .. } => {
+                    if let Some((shootout, side)) = shootout.as_mut().zip(self.init.side_of_team(team)) {
+                        let scored = *outcome == PenaltyOutcome::Scored;
+                        shootout.kicks[side.index()].push(scored);
+                        shootout.score[side.index()] += u32::from(scored);
+                    }
+                }
+                EventKind::ShootoutEnd { winner, score } => {
+                    let shootout = shootout.get_or_insert_default();
+                    shootout.score = [score.home, score.away];
+                    shootout.winner = self.init.side_of_team(winner);
+                }
+                _ => {}
+            }
+        }
+        shootout
+    }
+
+    /// Whether the final whistle has gone by `t`.
+    pub fn has_ended_at(&self, t: f64) -> bool {
+        self.milestones_until(t).iter().any(|event| event.kind == EventKind::MatchEnd)
+    }
+
+    /// A record for each of a side's players, substitutes included, in roster order.
+    pub fn lineup_at(&self, side: Side, t: f64) -> Vec<PlayerRecord> {
+        let squad = self.people().iter().filter(|person| person.side == Some(side));
+        squad.map(|person| self.record_at(person.ix, t)).collect()
+    }
+
+    pub fn record_at(&self, ix: PersonIx, t: f64) -> PlayerRecord {
+        let id = &self.person(ix).player.id;
+        let scored = |goal: &Goal| goal.scorer == Some(ix) && !goal.own_goal && goal.t as f64 <= t;
+        let mut record = PlayerRecord {
+            ix,
+            on_pitch: false,
+            goals: self.goals().filter(scored).count() as u32,
+            yellow_cards: 0,
+            sent_off: false,
+            came_on: None,
+            went_off: None,
+        };
+        for event in self.milestones_until(t) {
+            match &event.kind {
+                EventKind::Foul { player, severity, .. } if player == id => {
+                    record.yellow_cards += u32::from(*severity == Severity::Yellow);
+                    record.sent_off |= *severity == Severity::Red || record.yellow_cards >= 2;
+                }
+                EventKind::Substitution { player_in, .. } if player_in == id => {
+                    (record.came_on, record.went_off) = (Some(event.t), None);
+                }
+                EventKind::Substitution { player_out, .. } if player_out == id => {
+                    record.went_off = Some(event.t)
+                }
+                _ => {}
+            }
+        }
+        let has_left = record.sent_off || record.went_off.is_some();
+        record.on_pitch = !has_left && (record.came_on.is_some() || self.person_at(ix, t).is_some());
+        record
+    }
+
+    fn milestones_until(&self, t: f64) -> &[Event] {
+        &self.milestones[..self.milestones.partition_point(|event| event.t as f64 <= t)]
+    }
+}

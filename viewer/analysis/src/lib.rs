@@ -1,0 +1,1 @@
+//! Tactical and physical measures of a match.

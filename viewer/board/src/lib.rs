@@ -1,0 +1,1 @@
+//! The analyst's board: overlays, plots and drawings.

@@ -1,0 +1,1 @@
+//! Broadcast graphics drawn over the picture.
