@@ -2,15 +2,16 @@
 //!
 //! The picture is a function of the Timeline and the playhead. Nothing here touches a GPU, a file or a clock.
 
+mod animation;
 mod camera;
+mod cast;
 mod direction;
+mod figure;
 mod scene;
 
+pub use animation::Animator;
+pub use cast::{Cast, HairStyle, KitColors, Look};
+pub use figure::{Bone, Figure, Joint, NOMINAL_HEIGHT};
 pub use camera::Camera;
 pub use direction::{CameraMode, Direction, Shot};
 pub use scene::*;
-
-#[derive(Clone, Debug, Default)]
-pub struct Cast;
-#[derive(Clone, Debug)]
-pub struct Figure;
