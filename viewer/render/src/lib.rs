@@ -1,1 +1,20 @@
 //! Draws a Scene with wgpu.
+
+mod auto_scale;
+pub mod figure;
+mod frame;
+mod gpu;
+mod lettering;
+mod light;
+mod post;
+mod quality;
+mod renderer;
+mod settings;
+mod theme;
+
+pub use auto_scale::AutoScale;
+pub use gpu::{Gpu, GpuError, Offscreen};
+pub use quality::{AmbientOcclusion, Bloom, Preset, Quality};
+pub use renderer::{FrameStats, Renderer};
+pub use settings::Settings;
+pub use theme::{Theme, ThemeError, ThemeSource};

@@ -1,0 +1,176 @@
+//! Builds pipelines for the renderer's passes.
+//!
+//! A scene pipeline is built both with and without multisampling, so that changing preset compiles nothing.
+
+use std::cell::RefCell;
+
+use super::Gpu;
+use super::shader::{ShaderFile, assemble};
+
+/// Linear light in the colour channels, and depth from the plane of focus in alpha.
+/// OpenGL cannot read a depth buffer, and a second target would cost a second resolve.
+pub const HDR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+pub const SHADOW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blend {
+    /// Writes depth. The fragment shader ends in `opaque(color, world)`.
+    Opaque,
+    /// Premultiplied alpha, tested against depth without writing it.
+    Over,
+    /// Multiplies what is behind, tested against depth without writing it.
+    Multiply,
+}
+
+#[derive(Clone, Copy)]
+pub struct PipelineSpec<'a> {
+    pub module: &'a wgpu::ShaderModule,
+    pub vertex: &'a str,
+    /// Ignored by a shadow pipeline.
+    pub fragment: &'a str,
+    pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+    /// Bind groups 1 and up. Group 0 is the frame's.
+    pub groups: &'a [&'a wgpu::BindGroupLayout],
+    /// Values for the shader's `override` constants.
+    pub constants: &'a [(&'a str, f64)],
+    pub blend: Blend,
+    /// Front faces are counter-clockwise.
+    pub cull: Option<wgpu::Face>,
+    /// When multisampled, reads the fragment's alpha as coverage, and leaves the target's alpha alone.
+    pub alpha_to_coverage: bool,
+}
+
+impl<'a> PipelineSpec<'a> {
+    /// Opaque, two-sided, with no buffers or groups of its own.
+    pub fn new(module: &'a wgpu::ShaderModule, vertex: &'a str, fragment: &'a str) -> Self {
+        let blend = Blend::Opaque;
+        Self { module, vertex, fragment, buffers: &[], groups: &[], constants: &[], blend, cull: None, alpha_to_coverage: false }
+    }
+}
+
+/// The layout of one buffer of `T`s, a `T` per vertex.
+pub fn vertices_of<T>(attributes: &[wgpu::VertexAttribute]) -> Option<wgpu::VertexBufferLayout<'_>> {
+    Some(wgpu::VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode: Default::default(), attributes })
+}
+
+pub struct ScenePipeline {
+    pub(super) single: wgpu::RenderPipeline,
+    pub(super) multisampled: wgpu::RenderPipeline,
+}
+
+/// Exists only while a renderer is being built, so nothing can compile a pipeline in mid-play.
+pub struct Pipelines<'a> {
+    pub gpu: &'a Gpu,
+    frame_layout: &'a wgpu::BindGroupLayout,
+    shadow_frame_layout: &'a wgpu::BindGroupLayout,
+    msaa_samples: u32,
+    sources: RefCell<Vec<String>>,
+}
+
+impl<'a> Pipelines<'a> {
+    pub fn new(gpu: &'a Gpu, frame: &'a crate::frame::FrameLayouts, msaa_samples: u32) -> Self {
+        Self { gpu, frame_layout: &frame.lit, shadow_frame_layout: &frame.shadow, msaa_samples, sources: RefCell::default() }
+    }
+
+    /// A module made of the shared bindings and lighting, then `files`.
+    pub fn shader(&self, files: &[ShaderFile]) -> wgpu::ShaderModule {
+        let source = assemble(files);
+        let module = self.gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: files.last().map(|file| file.path),
+            source: wgpu::ShaderSource::Wgsl(source.as_str().into()),
+        });
+        self.sources.borrow_mut().push(source);
+        module
+    }
+
+    /// For the scene pass.
+    pub fn scene(&self, spec: PipelineSpec<'_>) -> ScenePipeline {
+        let is_opaque = spec.blend == Blend::Opaque;
+        let build = |count: u32| {
+            let alpha_to_coverage_enabled = spec.alpha_to_coverage && count > 1;
+            let mut write_mask = wgpu::ColorWrites::COLOR;
+            write_mask.set(wgpu::ColorWrites::ALPHA, is_opaque && !alpha_to_coverage_enabled);
+            let target = wgpu::ColorTargetState { format: HDR_FORMAT, blend: blend_state(spec.blend), write_mask };
+            let depth = depth_state(DEPTH_FORMAT, is_opaque, Default::default());
+            let multisample = wgpu::MultisampleState { count, mask: !0, alpha_to_coverage_enabled };
+            self.build(spec, self.frame_layout, Some(target), Some(depth), multisample)
+        };
+        ScenePipeline { single: build(1), multisampled: build(self.msaa_samples) }
+    }
+
+    /// For the shadow pass: depth only. The vertex shader ends in `frame.shadow_from_world * world`.
+    pub fn shadow(&self, spec: PipelineSpec<'_>) -> wgpu::RenderPipeline {
+        let bias = wgpu::DepthBiasState { constant: 2, slope_scale: 2.0, clamp: 0.0 };
+        let depth = depth_state(SHADOW_FORMAT, true, bias);
+        self.build(spec, self.shadow_frame_layout, None, Some(depth), Default::default())
+    }
+
+    /// For a pass with one colour target and no depth.
+    pub fn screen(&self, spec: PipelineSpec<'_>, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
+        self.build(spec, self.frame_layout, Some(format.into()), None, Default::default())
+    }
+
+    fn build(
+        &self,
+        spec: PipelineSpec<'_>,
+        frame_layout: &wgpu::BindGroupLayout,
+        target: Option<wgpu::ColorTargetState>,
+        depth_stencil: Option<wgpu::DepthStencilState>,
+        multisample: wgpu::MultisampleState,
+    ) -> wgpu::RenderPipeline {
+        let PipelineSpec { module, buffers, constants, .. } = spec;
+        let groups: Vec<_> = [frame_layout].into_iter().chain(spec.groups.iter().copied()).map(Some).collect();
+        let layout = self.gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &groups,
+            immediate_size: 0,
+        });
+        let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+        let targets = [target];
+        self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(spec.vertex),
+            layout: Some(&layout),
+            vertex: wgpu::VertexState { module, entry_point: Some(spec.vertex), compilation_options: options(), buffers },
+            primitive: wgpu::PrimitiveState { cull_mode: spec.cull, ..Default::default() },
+            depth_stencil,
+            multisample,
+            fragment: targets[0].is_some().then(|| wgpu::FragmentState {
+                module,
+                entry_point: Some(spec.fragment),
+                compilation_options: options(),
+                targets: &targets,
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+
+    /// The source of every module built.
+    pub fn into_sources(self) -> Vec<String> {
+        self.sources.into_inner()
+    }
+}
+
+fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
+    let multiply = wgpu::BlendComponent {
+        src_factor: wgpu::BlendFactor::Dst,
+        dst_factor: wgpu::BlendFactor::Zero,
+        operation: wgpu::BlendOperation::Add,
+    };
+    match blend {
+        Blend::Opaque => None,
+        Blend::Over => Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        Blend::Multiply => Some(wgpu::BlendState { color: multiply, alpha: wgpu::BlendComponent::REPLACE }),
+    }
+}
+
+fn depth_state(format: wgpu::TextureFormat, writes: bool, bias: wgpu::DepthBiasState) -> wgpu::DepthStencilState {
+    wgpu::DepthStencilState {
+        format,
+        depth_write_enabled: Some(writes),
+        depth_compare: Some(wgpu::CompareFunction::LessEqual),
+        stencil: Default::default(),
+        bias,
+    }
+}

@@ -1,0 +1,58 @@
+// The lighting of every surface. Lights are scaled so that a white surface facing one shows its colour.
+
+// The roof's inner edge, as stadium/plan.rs builds it: beyond the lines, its corner radius, and its height.
+const ROOF_SETBACK = 19.0;
+const ROOF_CORNER = 22.0;
+const ROOF_HEIGHT = 33.0;
+
+// How much of the sun passes the roof, with the wide penumbra of a distant edge.
+fn roof_light(world: vec3f) -> f32 {
+    let at_roof = world.xy + frame.sun_direction.xy * (max(ROOF_HEIGHT - world.z, 0.0) / frame.sun_direction.z);
+    let beyond = max(abs(at_roof) - frame.pitch_half_size - (ROOF_SETBACK - ROOF_CORNER), vec2f(0.0));
+    return 1.0 - frame.roof_shadow * smoothstep(-0.9, 0.9, length(beyond) - ROOF_CORNER);
+}
+
+// How much of the sun passes the players: four bilinear comparisons on a rotated square.
+fn shadow_light(world: vec3f, normal: vec3f) -> f32 {
+    let clip = frame.shadow_from_world * vec4f(world + normal * (0.01 + 1.8 * frame.shadow_texel_metres), 1.0);
+    let uv = clip.xy * vec2f(0.5, -0.5) + 0.5;
+    // At least a centimetre wide, so that a fine map still gives a soft edge.
+    let a = vec2f(0.9, 0.35) * frame.shadow_texel * max(1.0, 0.011 / frame.shadow_texel_metres);
+    let b = vec2f(-a.y, a.x);
+    let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv + a, clip.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - a, clip.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + b, clip.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - b, clip.z);
+    return select(lit * 0.25, 1.0, max(abs(clip.x), abs(clip.y)) > 0.995 || clip.z > 1.0);
+}
+
+// The sky above and the grass's bounce below. Floodlights ring the pitch, so they lift what is upright.
+fn ambient_light(normal: vec3f) -> vec3f {
+    let on_grass = frame.fill_color + frame.sun_color * frame.sun_direction.z;
+    let bounce = on_grass * (frame.ground_color * 0.8 + 0.1);
+    let ring = frame.floodlights * 0.3 * (1.0 - normal.z * normal.z);
+    return mix(bounce, frame.fill_color, normal.z * 0.5 + 0.5) + frame.fill_color * ring;
+}
+
+// Diffuse light, given the share of the sun that arrives.
+fn diffuse_light(normal: vec3f, sun: f32) -> vec3f {
+    return ambient_light(normal) + frame.sun_color * (sun * saturate(dot(normal, frame.sun_direction)));
+}
+
+// Normalised Blinn-Phong on a dielectric.
+fn highlight(normal: vec3f, to_camera: vec3f, roughness: f32) -> f32 {
+    let alpha = max(roughness * roughness, 0.02);
+    let power = 2.0 / (alpha * alpha);
+    let facing = max(dot(normal, normalize(to_camera + frame.sun_direction)), 1e-4);
+    return 0.04 * (power + 8.0) / 8.0 * pow(facing, power) * saturate(dot(normal, frame.sun_direction));
+}
+
+// A surface's colour. `albedo` is linear, `normal` has unit length, and `occlusion` is 1 in the open.
+fn shade(albedo: vec3f, normal: vec3f, world: vec3f, roughness: f32, occlusion: f32) -> vec3f {
+    let to_camera = normalize(frame.camera_position - world);
+    let sun = roof_light(world) * shadow_light(world, normal);
+    let grazing = 1.0 - saturate(dot(normal, to_camera));
+    let rim = frame.fill_color * (albedo * 0.5 + 0.06) * (grazing * grazing * grazing * (0.6 + 0.4 * normal.z));
+    let direct = albedo * saturate(dot(normal, frame.sun_direction)) + highlight(normal, to_camera, roughness);
+    return (albedo * ambient_light(normal) + rim) * occlusion + frame.sun_color * direct * sun;
+}
