@@ -6,12 +6,18 @@ mod animation;
 mod camera;
 mod cast;
 mod direction;
+mod director;
 mod figure;
+mod mood;
+mod playhead;
 mod scene;
+mod stage;
 
 pub use animation::Animator;
 pub use cast::{Cast, HairStyle, KitColors, Look};
 pub use figure::{Bone, Figure, Joint, NOMINAL_HEIGHT};
 pub use camera::Camera;
 pub use direction::{CameraMode, Direction, Shot};
+pub use playhead::{Motion, Playhead, Status, Supply, TimeCommand};
 pub use scene::*;
+pub use stage::Stage;

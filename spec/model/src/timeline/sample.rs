@@ -5,8 +5,8 @@ use std::iter::successors;
 
 use glam::{FloatExt, Vec2};
 
-use super::{BallSample, Frame, PersonIx, Timeline};
-use crate::{Anim, Millis, Side};
+use super::{BallSample, Frame, PersonIx, Role, Timeline};
+use crate::{Anim, BallState, Millis, PlayerState, Side, State};
 
 /// The longest gap that anything is carried across.
 pub const MAX_GAP_MS: Millis = 2000;
@@ -74,6 +74,39 @@ impl Timeline {
     /// One person at `t`, if drawn then.
     pub fn person_at(&self, ix: PersonIx, t: f64) -> Option<PersonSample> {
         self.person_from(self.frame_shown_at(t)?, ix, t)
+    }
+
+    /// A sample as a `state` message, in metres.
+    pub fn to_state(&self, sample: &Sample) -> State {
+        let id = |ix: PersonIx| self.person(ix).player.id.clone();
+        let states = |officials: bool| {
+            let chosen =
+                sample.people.iter().filter(|p| (self.person(p.ix).role == Role::Official) == officials);
+            let state = |person: &PersonSample| PlayerState {
+                has_ball: (sample.carrier == Some(person.ix)).then_some(true),
+                fatigue: person.fatigue,
+                estimated: person.estimated,
+                ..PlayerState::new(id(person.ix), person.pos, person.facing, person.anim)
+            };
+            chosen.map(state).collect()
+        };
+        let frame = self.frame_shown_at(sample.t);
+        State {
+            t: sample.t.round() as Millis,
+            ball: BallState {
+                vel: Some(sample.ball.vel),
+                carrier: sample.carrier.map(id),
+                tracked: sample.ball.tracked,
+                ..BallState::at(sample.ball.pos)
+            },
+            players: states(false),
+            period: frame.and_then(Frame::period),
+            clock_display: frame.and_then(Frame::clock_display).map(str::to_owned),
+            live: sample.live,
+            possession: sample.possession.map(|side| self.init.team(side).id.clone()),
+            officials: states(true),
+            ..State::default()
+        }
     }
 
     fn person_from(&self, frame: Frame<'_>, ix: PersonIx, t: f64) -> Option<PersonSample> {
