@@ -1,1 +1,36 @@
-//! Tactical and physical measures of a match.
+//! Tactical and physical measures of a match, in metres and seconds.
+//!
+//! Measures of an instant start from a [`Snapshot`], and those of a range from a [`Passage`]. Nothing is
+//! computed across a gap or a cut, and nothing here touches a file, a thread or a clock.
+
+mod control;
+mod geometry;
+mod grid;
+mod lanes;
+mod motion;
+mod passage;
+mod play;
+mod possession;
+mod report;
+mod series;
+mod settings;
+mod shape;
+mod snapshot;
+mod voronoi;
+mod workload;
+
+pub use control::PitchControl;
+pub use grid::Grid;
+pub use lanes::{Lane, lanes};
+pub use motion::{Fix, track, velocity};
+pub use passage::{Filter, Passage, Phase, Possession};
+pub use play::{Attempt, Network, Outcome, Pass, Play};
+pub use report::{
+    MedianShape, MomentReport, PlayerReport, Report, TeamMoment, TeamReport, Totals, team_name,
+};
+pub use series::{Measure, Series};
+pub use settings::{Settings, ZONE_NAMES};
+pub use shape::{Shape, units};
+pub use snapshot::{Body, Snapshot};
+pub use voronoi::{Cell, Voronoi};
+pub use workload::{Sprint, Workload};

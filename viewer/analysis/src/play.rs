@@ -1,0 +1,134 @@
+//! Passes and shots, from the events. Places are turned so that home attacks +x in every period.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+use touchline_model::{Event, EventKind, Millis, PersonIx, Side, Timeline};
+
+use crate::{Filter, Passage, Possession};
+
+/// The longest that a shot can take to become a goal.
+const GOAL_FOLLOWS_MS: f64 = 6000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pass {
+    pub t: Millis,
+    pub side: Side,
+    pub passer: PersonIx,
+    pub receiver: Option<PersonIx>,
+    pub completed: bool,
+    /// `None` if the passer was not tracked.
+    pub from: Option<Vec2>,
+    pub to: Vec2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Goal,
+    OnTarget,
+    OffTarget,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Attempt {
+    pub t: Millis,
+    pub side: Side,
+    pub shooter: PersonIx,
+    pub outcome: Outcome,
+    pub from: Option<Vec2>,
+    pub to: Vec2,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Play {
+    pub passes: Vec<Pass>,
+    /// Without those of a shoot-out.
+    pub shots: Vec<Attempt>,
+}
+
+/// Who passed to whom in one team.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Network {
+    /// Each player's mean place when passing or receiving, and how often he did either.
+    pub nodes: BTreeMap<PersonIx, (Vec2, u32)>,
+    /// Completed passes between two players, in either direction.
+    pub links: BTreeMap<(PersonIx, PersonIx), u32>,
+}
+
+impl Play {
+    /// Whoever passes or shoots has a live ball, so only the out-of-possession filter removes any.
+    pub fn of(timeline: &Timeline, passage: &Passage, filter: Filter) -> Self {
+        let mut play = Self::default();
+        if filter.possession != Possession::Out {
+            let shootout = timeline.events().iter().find(|event| event.kind == EventKind::ShootoutStart);
+            let end = shootout.map_or(passage.to, |start| passage.to.min(start.t - 1));
+            for event in timeline.events_between(passage.from as f64 - 1.0, end as f64) {
+                play.add(timeline, event);
+            }
+        }
+        play
+    }
+
+    fn add(&mut self, timeline: &Timeline, event: &Event) -> Option<()> {
+        let (t, ix) = (event.t, timeline.find(event.kind.actor()?)?);
+        let side = timeline.person(ix).side?;
+        let turn = timeline.attack_direction(Side::Home, t as f64);
+        let from = timeline.person_at(ix, t as f64).map(|seen| seen.pos * turn);
+        match &event.kind {
+            EventKind::Pass { to, target, success, .. } => {
+                let receiver = to.as_ref().and_then(|id| timeline.find(id));
+                let receiver = receiver.filter(|&to| to != ix && timeline.person(to).side == Some(side));
+                let completed = success.unwrap_or(receiver.is_some());
+                self.passes.push(Pass { t, side, passer: ix, receiver, completed, from, to: *target * turn });
+            }
+            EventKind::Shot { target, on_target, .. } => {
+                let outcome = match (scores(timeline, event, side), on_target) {
+                    (true, _) => Outcome::Goal,
+                    (false, true) => Outcome::OnTarget,
+                    (false, false) => Outcome::OffTarget,
+                };
+                self.shots.push(Attempt {
+                    t,
+                    side,
+                    shooter: ix,
+                    outcome,
+                    from,
+                    to: target.truncate() * turn,
+                });
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    pub fn network(&self, side: Side) -> Network {
+        let mut network = Network::default();
+        for pass in self.passes.iter().filter(|pass| pass.side == side) {
+            let receiver = pass.receiver.filter(|_| pass.completed);
+            let touches = [pass.from.map(|from| (pass.passer, from)), receiver.map(|ix| (ix, pass.to))];
+            for (ix, place) in touches.into_iter().flatten() {
+                let (mean, count) = network.nodes.entry(ix).or_default();
+                *count += 1;
+                *mean = mean.lerp(place, 1.0 / *count as f32);
+            }
+            if let Some(receiver) = receiver {
+                *network.links.entry((pass.passer.min(receiver), pass.passer.max(receiver))).or_default() +=
+                    1;
+            }
+        }
+        network
+    }
+}
+
+/// Whether the side's next goal comes soon after this shot, and before any other.
+fn scores(timeline: &Timeline, shot: &Event, side: Side) -> bool {
+    let soon = timeline.events_between(shot.t as f64 - 1.0, shot.t as f64 + GOAL_FOLLOWS_MS);
+    let verdict = soon.iter().find_map(|event| match &event.kind {
+        EventKind::Goal { team, own_goal, .. } => {
+            Some(!own_goal && timeline.init().side_of_team(team) == Some(side))
+        }
+        EventKind::Shot { .. } if event.t > shot.t => Some(false),
+        _ => None,
+    });
+    verdict.unwrap_or(false)
+}
