@@ -1,1 +1,18 @@
-//! The sound of the match.
+//! The sound of the match, all synthesised: a crowd that follows the play, whistles, kicks and woodwork,
+//! with spoken commentary over it.
+//!
+//! One mixer serves both the [`Speakers`] and an exported [`Soundtrack`], so a clip sounds like the window.
+
+mod clip;
+mod cues;
+mod mixer;
+mod soundtrack;
+mod speakers;
+mod speech;
+mod synth;
+#[cfg(test)]
+mod tests;
+
+pub use soundtrack::Soundtrack;
+pub use speakers::Speakers;
+pub use speech::Fetch;

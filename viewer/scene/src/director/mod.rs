@@ -8,6 +8,8 @@ mod framing;
 mod rig;
 mod running_order;
 mod stoppage;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use damper::Damper;
 pub(crate) use rig::Rig;

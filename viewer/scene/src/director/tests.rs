@@ -1,0 +1,193 @@
+use glam::{Vec2, Vec3};
+use touchline_model::{Event, EventKind, Message, Millis, Restart, Severity, Timeline, testing};
+
+use crate::{Camera, CameraMode, Scene, Shot, Stage};
+
+const ASPECT: f32 = 16.0 / 9.0;
+const STOP_T: Millis = 12_000;
+
+/// Play stops with `kind` at [`STOP_T`], the ball at the +x end, and restarts `stoppage` later.
+fn stopped_by(kind: EventKind, stoppage: Millis) -> Timeline {
+    let frames = (0..=(STOP_T + stoppage + 10_000) / 100).map(|index| {
+        let mut frame = testing::jogging_frame(index * 100);
+        frame.ball.pos = Vec3::new((frame.t as f32 * 52.5 / STOP_T as f32).min(54.0), 1.0, 0.11);
+        frame.live = Some(!(STOP_T..STOP_T + stoppage).contains(&frame.t));
+        Message::from(frame)
+    });
+    testing::timeline(frames.chain([Event::new(STOP_T, kind).into()]))
+}
+
+fn goal() -> EventKind {
+    EventKind::Goal { player: "H10".into(), team: "H".into(), assist: None, own_goal: false }
+}
+
+fn seek(timeline: &Timeline, mode: CameraMode, t: f64) -> Scene {
+    let mut stage = Stage::default();
+    stage.set_camera(mode);
+    stage.scene(timeline, t, ASPECT, 0.0)
+}
+
+/// Each shot of the match, with the playhead time at which it starts and the speed of its picture.
+fn shots(timeline: &Timeline) -> Vec<(Shot, Millis, f64)> {
+    let mut takes: Vec<_> = (0..timeline.span().unwrap().1)
+        .step_by(100)
+        .map(|t| (super::direct(timeline, t as f64, None), t))
+        .collect();
+    takes.dedup_by_key(|(take, _)| (take.rig, take.direction.shot));
+    takes
+        .iter()
+        .map(|(take, t)| (take.direction.shot, *t - STOP_T, (take.rate * 100.0).round() / 100.0))
+        .collect()
+}
+
+#[track_caller]
+fn assert_same(a: Camera, b: Camera) {
+    let is_same = a.position.distance(b.position) < 0.005 && a.target.distance(b.target) < 0.005;
+    assert!(is_same && (a.fov_y - b.fov_y).abs() < 1e-4, "{a:?}\n{b:?}");
+}
+
+#[test]
+fn the_camera_ends_in_the_same_place_at_any_frame_rate_and_after_a_seek() {
+    let timeline = stopped_by(goal(), 60_000);
+    for (mode, end_secs) in [
+        (CameraMode::Broadcast, 5),
+        (CameraMode::Follow, 5),
+        (CameraMode::Director, 15),
+        (CameraMode::Director, 30),
+    ] {
+        let sought = seek(&timeline, mode, f64::from(end_secs) * 1000.0);
+        for fps in [10, 30, 144] {
+            let mut stage = Stage::default();
+            stage.set_camera(mode);
+            let times = ((end_secs - 4) * fps..=end_secs * fps)
+                .map(|frame| f64::from(frame) * 1000.0 / f64::from(fps));
+            let played = times.map(|t| stage.scene(&timeline, t, ASPECT, 1.0 / fps as f32)).last().unwrap();
+            assert_same(played.camera, sought.camera);
+            assert_eq!((played.t, played.direction), (sought.t, sought.direction));
+        }
+    }
+}
+
+#[test]
+fn a_goal_gets_a_celebration_and_three_replays_and_is_back_before_the_restart() {
+    let timeline = stopped_by(goal(), 60_000);
+    let expected = [
+        (Shot::Broadcast, -STOP_T, 1.0),
+        (Shot::PlayerTrack, 1500, 1.0),
+        (Shot::GoalReplay, 7000, 1.0),
+        (Shot::GoalReplay, 16_000, 0.5),
+        (Shot::GoalReplay, 24_000, 0.33),
+        (Shot::Broadcast, 30_600, 1.0),
+    ];
+    assert_eq!(shots(&timeline), expected);
+    let at = |ms: Millis| seek(&timeline, CameraMode::Director, (STOP_T + ms) as f64);
+    assert_eq!(at(22_000).t, STOP_T as f64, "the replay shows the goal itself");
+    assert_eq!([6000, 7000, 16_000].map(|ms| at(ms).direction.wipe), [None, Some(0.5), None]);
+}
+
+#[test]
+fn a_shorter_stoppage_gets_fewer_replays_and_live_play_is_never_covered() {
+    for (stoppage, replays) in [(1000, 0), (7000, 0), (10_000, 1), (15_000, 2), (40_000, 3)] {
+        let shots = shots(&stopped_by(goal(), stoppage));
+        assert_eq!(
+            shots.iter().filter(|(shot, ..)| *shot == Shot::GoalReplay).count(),
+            replays,
+            "{stoppage}"
+        );
+        assert!(matches!(shots.last(), Some(&(Shot::Broadcast, back, _)) if back < stoppage));
+        assert!(shots.windows(2).all(|pair| pair[1].1 - pair[0].1 >= 3000), "{shots:?}");
+    }
+}
+
+#[test]
+fn cards_corners_and_penalties_get_their_shots_unless_play_goes_on() {
+    let card = EventKind::Foul { player: "A4".into(), victim: None, severity: Severity::Yellow };
+    let restart = |restart| EventKind::OutOfBounds { touched_by: None, restart };
+    for (kind, shot) in [
+        (card, Shot::PlayerTrack),
+        (restart(Restart::Corner), Shot::BehindGoal),
+        (restart(Restart::Penalty), Shot::BehindGoal),
+    ] {
+        let names = |stoppage| {
+            shots(&stopped_by(kind.clone(), stoppage)).iter().map(|shot| shot.0).collect::<Vec<_>>()
+        };
+        assert_eq!(names(25_000), [Shot::Broadcast, shot, Shot::Broadcast]);
+        assert_eq!(names(0), [Shot::Broadcast]);
+    }
+}
+
+#[test]
+fn skipping_returns_to_the_present_until_the_goal_is_played_again() {
+    let (timeline, mut stage) = (stopped_by(goal(), 60_000), Stage::default());
+    let shot = |stage: &mut Stage, ms: Millis| {
+        stage.scene(&timeline, (STOP_T + ms) as f64, ASPECT, 0.0).direction.shot
+    };
+    assert_eq!(shot(&mut stage, 9000), Shot::GoalReplay);
+    stage.skip_replay();
+    assert_eq!(
+        [9100, 20_000, -1000, 9100].map(|ms| shot(&mut stage, ms)),
+        [Shot::Broadcast, Shot::Broadcast, Shot::Broadcast, Shot::GoalReplay]
+    );
+}
+
+#[test]
+fn a_change_of_camera_eases_over_300_ms() {
+    let (timeline, mut stage) = (stopped_by(goal(), 0), Stage::default());
+    stage.scene(&timeline, 1000.0, ASPECT, 0.0);
+    stage.set_camera(CameraMode::Tactical);
+    let opacities = [0.15, 0.16].map(|dt| stage.scene(&timeline, 1000.0, ASPECT, dt).board_opacity);
+    assert_eq!(opacities, [0.5, 1.0]);
+}
+
+#[test]
+fn no_camera_on_the_near_side_is_mirrored() {
+    let timeline = stopped_by(goal(), 0);
+    for mode in [CameraMode::Broadcast, CameraMode::Follow, CameraMode::Tactical] {
+        let camera = seek(&timeline, mode, 0.0).camera;
+        let [origin, along, across] =
+            [Vec3::ZERO, Vec3::X, Vec3::Y].map(|point| camera.project(point, ASPECT).unwrap());
+        assert!(along.x > origin.x && across.y < origin.y, "{mode:?}: +x is right and +y is up");
+        assert!(camera.ground_under(across, ASPECT).unwrap().abs_diff_eq(Vec2::Y, 0.02));
+    }
+}
+
+#[test]
+fn the_crowd_and_the_net_answer_a_goal() {
+    let timeline = stopped_by(goal(), 60_000);
+    let mood = |ms: Millis| crate::Mood::at(&timeline, (STOP_T + ms) as f64);
+    assert_eq!(
+        [mood(-1).celebration, mood(2000).celebration, mood(20_000).celebration],
+        [[0.0; 2], [1.0, 0.0], [0.0; 2]]
+    );
+    assert!(mood(-500).excitement > 0.9 && mood(-11_000).excitement == 0.0);
+    assert_eq!(
+        [mood(0), mood(900)].map(|mood| mood.net_hit.map(|hit| (hit.pos.x, hit.age_secs))),
+        [None, Some((54.0, 0.5))]
+    );
+}
+
+#[test]
+#[cfg_attr(not(samples), ignore = "needs TOUCHLINE_SAMPLES")]
+fn the_ball_stays_in_frame_through_a_real_match_in_landscape_and_portrait() {
+    let path = format!("{}/streams/real-6min.ndjson.gz", std::env::var("TOUCHLINE_SAMPLES").unwrap());
+    let timeline = Timeline::read(std::fs::File::open(path).unwrap()).unwrap();
+    for aspect in [ASPECT, 1.0 / ASPECT] {
+        let mut stage = Stage::default();
+        let (mut live, mut in_frame, mut near_middle) = (0.0, 0.0, 0.0);
+        for frame in timeline.frames().filter(|frame| frame.live() != Some(false)) {
+            let scene = stage.scene(&timeline, frame.t() as f64, aspect, 0.04);
+            let place = scene
+                .camera
+                .project(frame.ball(), aspect)
+                .filter(|_| scene.direction.shot == Shot::Broadcast);
+            let offset = place.map_or(f32::MAX, |place| (place - 0.5).abs().max_element() * 2.0);
+            live += 1.0;
+            in_frame += f64::from(offset < 1.0);
+            near_middle += f64::from(offset < 0.7);
+        }
+        println!(
+            "aspect {aspect:.2}: of {live} live frames, {in_frame} in frame, {near_middle} in the middle 70%"
+        );
+        assert!(in_frame / live >= 0.995 && near_middle / live >= 0.9);
+    }
+}

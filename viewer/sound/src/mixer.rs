@@ -1,0 +1,142 @@
+//! Sums the crowd's loops and the one-shots, sample by sample.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use crate::clip::{Clip, gain_of};
+use crate::cues::{Crowd, Cue};
+use crate::synth::Bank;
+
+const BED_DBFS: f32 = -26.0;
+const EXCITED_DB: f32 = 8.0;
+const ROAR_DB: f32 = 14.0;
+const DUCK_DB: f32 = -6.0;
+const CEILING_DBFS: f32 = -1.0;
+const MAX_ONE_SHOTS: usize = 24;
+/// Levels glide over this time, so that a seek or a mute does not click.
+const GLIDE_SECS: f32 = 0.06;
+
+pub(crate) enum Order {
+    Crowd(Crowd),
+    Play(Cue),
+    /// Takes over from any line still being spoken.
+    Speak(Arc<Clip>),
+    /// After a seek, what was sounding belongs to another moment.
+    StopOneShots,
+    Volume(f32),
+}
+
+struct OneShot {
+    clip: Arc<Clip>,
+    secs: f64,
+    speed: f64,
+    gain: f32,
+    is_speech: bool,
+}
+
+pub(crate) struct Mixer {
+    bank: &'static Bank,
+    secs: f64,
+    crowd: Crowd,
+    volume: f32,
+    /// The murmur, the shouts, the roar and the master volume, as they stand in their glide.
+    gains: Option<glam::Vec4>,
+    limiter_gain: f32,
+    one_shots: Vec<OneShot>,
+    random: fastrand::Rng,
+}
+
+impl Mixer {
+    pub fn new(volume: f32) -> Self {
+        Self {
+            bank: Bank::shared(),
+            secs: 0.0,
+            crowd: Crowd::default(),
+            volume,
+            gains: None,
+            limiter_gain: 1.0,
+            one_shots: Vec::with_capacity(MAX_ONE_SHOTS),
+            random: fastrand::Rng::with_seed(9),
+        }
+    }
+
+    pub fn take(&mut self, order: Order) {
+        let bank = self.bank;
+        match order {
+            Order::Crowd(crowd) => self.crowd = crowd,
+            Order::Volume(volume) => self.volume = volume,
+            Order::StopOneShots => self.one_shots.clear(),
+            Order::Speak(clip) => {
+                self.one_shots.retain(|shot| !shot.is_speech);
+                self.one_shots.push(OneShot { clip, secs: 0.0, speed: 1.0, gain: 0.8, is_speech: true });
+            }
+            Order::Play(Cue::Kick { strength }) => {
+                let speed = 0.92 + 0.16 * self.random.f64();
+                self.start(&bank.kick, -21.0 + 14.0 * strength, speed);
+            }
+            Order::Play(Cue::Woodwork) => {
+                self.start(&bank.woodwork, -7.0, 1.0);
+                self.start(&bank.groan, -19.0, 1.0);
+            }
+            Order::Play(Cue::ShortWhistle) => self.start(&bank.short_whistle, -16.0, 1.0),
+            Order::Play(Cue::LongWhistle) => self.start(&bank.long_whistle, -16.0, 1.0),
+            Order::Play(Cue::FinalWhistle) => {
+                self.start(&bank.final_whistle, -16.0, 1.0);
+                self.start(&bank.applause, -24.0, 1.0);
+            }
+            Order::Play(Cue::Groan) => self.start(&bank.groan, -19.0, 1.0),
+            Order::Play(Cue::Applause) => self.start(&bank.applause, -25.0, 1.0),
+            // It comes back as `Speak` once it has been fetched.
+            Order::Play(Cue::Speech { .. }) => {}
+        }
+    }
+
+    /// Makes `count` frames, `dt_secs` apart.
+    pub fn render(&mut self, count: usize, dt_secs: f64, mut emit: impl FnMut(Vec2)) {
+        let wanted = self.wanted_gains();
+        let mut gains = self.gains.unwrap_or(wanted);
+        let (glide, release, ceiling) =
+            (dt_secs as f32 / GLIDE_SECS, dt_secs as f32 / 0.2, gain_of(CEILING_DBFS));
+        let Bank { bed, chatter, shouts, roar, .. } = self.bank;
+        for _ in 0..count {
+            self.secs += dt_secs;
+            gains = gains.lerp(wanted, glide);
+            // 0.6² + 0.8² = 1, so the murmur keeps its loops' RMS.
+            let murmur = bed.looped_at(self.secs) * 0.6 + chatter.looped_at(self.secs) * 0.8;
+            let mut frame = murmur * gains.x
+                + shouts.looped_at(self.secs) * gains.y
+                + roar.looped_at(self.secs) * gains.z;
+            for shot in self.one_shots.iter_mut().filter(|shot| shot.secs < shot.clip.secs()) {
+                frame += shot.clip.looped_at(shot.secs) * shot.gain;
+                shot.secs += dt_secs * shot.speed;
+            }
+            self.limiter_gain =
+                (self.limiter_gain + release).min(1.0).min(ceiling / frame.abs().max_element());
+            emit(frame * self.limiter_gain * gains.w);
+        }
+        self.gains = Some(gains);
+        self.one_shots.retain(|shot| shot.secs < shot.clip.secs());
+    }
+
+    fn wanted_gains(&self) -> glam::Vec4 {
+        // The layers are unrelated noises, so their powers add.
+        let on_top = |decibels: f32| (gain_of(2.0 * decibels) - 1.0).max(0.0).sqrt();
+        let shouts = on_top(EXCITED_DB * self.crowd.excitement) * (1.0 - self.crowd.roar);
+        let duck = if self.one_shots.iter().any(|shot| shot.is_speech) { DUCK_DB } else { 0.0 };
+        (glam::Vec3::new(1.0, shouts, on_top(ROAR_DB * self.crowd.roar)) * gain_of(BED_DBFS + duck))
+            .extend(self.volume)
+    }
+
+    fn start(&mut self, clip: &Arc<Clip>, decibels: f32, speed: f64) {
+        if self.one_shots.len() + 1 < MAX_ONE_SHOTS {
+            self.one_shots.push(OneShot {
+                clip: clip.clone(),
+                secs: 0.0,
+                speed,
+                gain: gain_of(decibels),
+                is_speech: false,
+            });
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The sound of stretches of a match, rendered to WAV.
+
+use std::io::{self, Seek, Write};
+
+use hound::{SampleFormat, WavSpec, WavWriter};
+use touchline_model::Timeline;
+
+use crate::Fetch;
+use crate::cues::{Crowd, Cue, cues_between};
+use crate::mixer::{Mixer, Order};
+use crate::speech::Voice;
+
+const RATE: u32 = 48_000;
+/// One-shots start on the block that holds them, so within 5 ms of their time.
+const BLOCK_FRAMES: u64 = 240;
+
+/// A 48 kHz stereo WAV. [`add`](Self::add) each stretch in order, then [`finish`](Self::finish).
+pub struct Soundtrack<W: Write + Seek> {
+    wav: WavWriter<W>,
+    mixer: Mixer,
+    voice: Option<Voice>,
+}
+
+impl<W: Write + Seek> Soundtrack<W> {
+    pub fn new(sink: W, fetch: Option<Fetch>) -> io::Result<Self> {
+        let spec =
+            WavSpec { channels: 2, sample_rate: RATE, bits_per_sample: 16, sample_format: SampleFormat::Int };
+        Ok(Self {
+            wav: WavWriter::new(sink, spec).map_err(io::Error::other)?,
+            mixer: Mixer::new(1.0),
+            voice: fetch.map(Voice::new),
+        })
+    }
+
+    /// Appends `secs` of the match from stream time `from`.
+    pub fn add(&mut self, timeline: &Timeline, from: f64, secs: f64) -> io::Result<()> {
+        let frames = (secs * f64::from(RATE)).round() as u64;
+        let time_of = |frame: u64| from + frame as f64 * 1000.0 / f64::from(RATE);
+        self.mixer.take(Order::StopOneShots);
+        for start in (0..frames).step_by(BLOCK_FRAMES as usize) {
+            let end = frames.min(start + BLOCK_FRAMES);
+            self.mixer.take(Order::Crowd(Crowd::at(timeline, time_of(start))));
+            for (_, cue) in cues_between(timeline, time_of(start).next_down(), time_of(end).next_down()) {
+                let order = match (cue, &mut self.voice) {
+                    (Cue::Speech { uri }, Some(voice)) => voice.line(&uri).map(Order::Speak),
+                    (cue, _) => Some(Order::Play(cue)),
+                };
+                order.into_iter().for_each(|order| self.mixer.take(order));
+            }
+            let mut block = self.wav.get_i16_writer(2 * (end - start) as u32);
+            self.mixer.render((end - start) as usize, 1.0 / f64::from(RATE), |frame| {
+                frame.to_array().into_iter().for_each(|sample| block.write_sample((sample * 32767.0) as i16));
+            });
+            block.flush().map_err(io::Error::other)?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.wav.finalize().map_err(io::Error::other)
+    }
+}
