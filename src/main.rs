@@ -1,1 +1,81 @@
-fn main() {}
+//! The `touchline` command line: a file per subcommand, wiring only.
+
+mod check;
+mod convert;
+mod info;
+mod interrupt;
+mod look;
+mod output;
+mod report;
+mod schema;
+#[cfg(feature = "viewer")]
+mod shot;
+mod source;
+mod stats;
+#[cfg(feature = "viewer")]
+mod view;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+const AFTER_HELP: &str = "\
+SOURCE is a file, a folder, - for standard input, a ws(s):// or http(s):// URL, or sim:SEED.
+A time T is 754.2s or 754200ms (stream time), 67:30 or 45+2:10 (match clock), or goal:2.
+`touchline SOURCE` is `touchline watch SOURCE`; with no SOURCE it shows a simulated match.";
+
+/// Turns a stream of match data into a football broadcast.
+#[derive(Parser)]
+#[command(name = "touchline", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Render one moment to a picture, with no display needed
+    #[cfg(feature = "viewer")]
+    Shot(shot::Args),
+    /// Summarise a match: teams, score, frames, events and warnings
+    Info(info::Args),
+    /// Check a stream strictly against the spec
+    Check(check::Args),
+    /// Describe one moment in words, or sample a stretch as JSON
+    Look(look::Args),
+    /// Distance, sprints, possession, passes and shots; or team shape at one moment
+    Stats(stats::Args),
+    /// Import, record or repackage a match
+    Convert(convert::Args),
+    /// Print the stream's JSON Schema
+    Schema,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse_from(with_default_command(std::env::args_os().collect()));
+    report::start_logging();
+    let result = match cli.command {
+        #[cfg(feature = "viewer")]
+        Command::Shot(args) => shot::run(args),
+        Command::Info(args) => info::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Look(args) => look::run(args),
+        Command::Stats(args) => stats::run(args),
+        Command::Convert(args) => convert::run(args),
+        Command::Schema => schema::run(),
+    };
+    result.map_or_else(|error| report::failure(&error), |()| ExitCode::SUCCESS)
+}
+
+/// Puts `watch` in front of arguments that do not start with a command.
+fn with_default_command(mut args: Vec<std::ffi::OsString>) -> Vec<std::ffi::OsString> {
+    let first = args.get(1).map(|first| first.to_string_lossy().into_owned()).unwrap_or_default();
+    let is_command = Command::has_subcommand(&first) || ["help", "-h", "--help", "-V", "--version"].contains(&&*first);
+    // A bare word that names no file is a mistyped command, for which clap has a suggestion.
+    let is_bare_word =
+        !first.is_empty() && first.chars().all(char::is_alphabetic) && !std::path::Path::new(&first).exists();
+    if !is_command && !is_bare_word && Command::has_subcommand("watch") {
+        args.insert(1.min(args.len()), "watch".into());
+    }
+    args
+}

@@ -1,0 +1,136 @@
+//! Turns SOURCE into a feed of messages, or a whole Timeline.
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use touchline_client::{Feed, FeedOptions, Link, Location, Update};
+use touchline_model::{Decoder, Message, Reader, StreamError, TimeSpec, Timeline, Warnings, unpack};
+
+use crate::{interrupt, report};
+
+/// Sampling and the cameras look this far past the time that they show.
+const LOOK_AHEAD_MS: i64 = 1500;
+
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct SourceArgs {
+    /// A file, a folder, -, a ws(s):// or http(s):// URL, or sim:SEED. Several files make one match
+    #[arg(value_name = "SOURCE", required = true)]
+    pub sources: Vec<String>,
+
+    #[command(flatten)]
+    pub flags: SourceFlags,
+}
+
+/// How to read a source. Commands whose SOURCE is optional or repeated flatten this by itself.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct SourceFlags {}
+
+pub struct Opened {
+    pub feed: Feed,
+    /// Made here by the simulator or an importer, so already in order and never written as text.
+    pub is_generated: bool,
+}
+
+/// Opens one match. Nothing is read on the caller's thread but the few bytes that tell a file's format.
+pub fn open(sources: &[String], _flags: &SourceFlags, options: FeedOptions) -> Result<Opened> {
+    let feed = match sources {
+        [source] => Feed::open(Location::parse(source)?, options),
+        paths => joined_files(paths, &options)?,
+    };
+    Ok(Opened { feed, is_generated: false })
+}
+
+/// Several files read as one, such as an `init.json` and some chunks.
+fn joined_files(paths: &[String], options: &FeedOptions) -> Result<Feed> {
+    let mut joined: Box<dyn Read + Send> = Box::new(std::io::empty());
+    for path in paths {
+        let file = File::open(path).and_then(unpack).with_context(|| format!("cannot read {path}"))?;
+        joined = Box::new(joined.chain(file).chain(&b"\n"[..]));
+    }
+    let mut reader = Reader::with_decoder(joined, Decoder::new(options.strictness))?;
+    Ok(Feed::spawn(move |sender| {
+        sender.send(Update::Link(Link::Recorded));
+        if sender.send_all(reader.by_ref().map(|message| Ok(message?))) {
+            sender.send(Update::Warnings(reader.take_warnings()));
+        }
+    }))
+}
+
+impl SourceArgs {
+    pub fn open(&self, options: FeedOptions) -> Result<Opened> {
+        open(&self.sources, &self.flags, options)
+    }
+
+    /// The whole match, with its warnings printed. A live source is read until it ends or Ctrl-C.
+    pub fn load(&self) -> Result<Timeline> {
+        self.load_until(None)
+    }
+
+    /// Like [`load`](Self::load), but a live source is read only until it has passed `needed`.
+    pub fn load_until(&self, needed: Option<TimeSpec>) -> Result<Timeline> {
+        let (timeline, warnings) = self.load_quietly(needed)?;
+        report::warnings(&warnings);
+        Ok(timeline)
+    }
+
+    pub fn load_quietly(&self, needed: Option<TimeSpec>) -> Result<(Timeline, Warnings)> {
+        let mut timeline = None;
+        let mut warnings = drain(self.open(FeedOptions::default())?.feed, |messages, is_live| {
+            for message in &messages {
+                Timeline::start_or_push(&mut timeline, message).map_err(StreamError::from)?;
+            }
+            let has_enough =
+                is_live && needed.zip(timeline.as_ref()).is_some_and(|(t, so_far)| has_passed(so_far, t));
+            Ok(if has_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        let timeline = timeline.context("the source ended before its match.init came")?;
+        warnings.merge(timeline.warnings().clone());
+        Ok((timeline, warnings))
+    }
+}
+
+fn has_passed(timeline: &Timeline, time: TimeSpec) -> bool {
+    let t = if let TimeSpec::Stream(t) = time { Some(t) } else { time.resolve(timeline).ok() };
+    t.zip(timeline.frame_span()).is_some_and(|(t, (_, newest))| newest - LOOK_AHEAD_MS >= t)
+}
+
+/// Hands each batch, and whether the source is live, to `take`, with a progress bar. Gives the warnings.
+/// A source that turns live is announced by an empty batch.
+pub fn drain(
+    mut feed: Feed,
+    mut take: impl FnMut(Vec<Message>, bool) -> Result<ControlFlow<()>>,
+) -> Result<Warnings> {
+    let progress = report::Progress::new("Reading");
+    let mut warnings = Warnings::default();
+    let mut is_live = false;
+    while !feed.is_finished() && !interrupt::was_requested() {
+        let messages = match feed.next_timeout(Duration::from_millis(100)) {
+            Some(Update::Messages(messages)) => messages,
+            Some(Update::Link(Link::Live { .. })) if !is_live => {
+                is_live = true;
+                interrupt::listen();
+                report::line("The source is live. Ctrl-C stops reading and finishes with what has come.");
+                Vec::new()
+            }
+            Some(Update::Failed(error)) => return Err(error.into()),
+            other => {
+                match other {
+                    Some(Update::Warnings(more)) => warnings.merge(more),
+                    Some(Update::Progress(share)) => progress.set(share),
+                    Some(Update::Link(Link::Reconnecting { reason })) => {
+                        report::line(format!("Reconnecting: {reason}"))
+                    }
+                    _ => {}
+                }
+                continue;
+            }
+        };
+        if take(messages, is_live)?.is_break() {
+            break;
+        }
+    }
+    Ok(warnings)
+}
