@@ -46,7 +46,8 @@ impl Typeface {
             if let Some(outline) = font.outline_glyph(Glyph { id, scale, position }) {
                 let corner = outline.px_bounds().min;
                 outline.draw(|x, y, coverage| {
-                    let (x, y) = (x.wrapping_add_signed(corner.x as i32), y.wrapping_add_signed(corner.y as i32));
+                    let (x, y) =
+                        (x.wrapping_add_signed(corner.x as i32), y.wrapping_add_signed(corner.y as i32));
                     if let Some(pixel) = image.get_pixel_mut_checked(x, y) {
                         pixel[0] = pixel[0].saturating_add((coverage * 255.0) as u8);
                     }

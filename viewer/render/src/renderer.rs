@@ -1,15 +1,20 @@
 //! Puts the passes in order.
 
-use glam::UVec2;
-use touchline_scene::Scene;
+use glam::{UVec2, Vec2, Vec3};
+use touchline_scene::{Camera, MarkVertex, Scene};
 
 use crate::figure::FigureRenderer;
 use crate::frame::{FrameBindings, View};
 use crate::gpu::pass::{Attachments, Pass};
-use crate::gpu::pipeline::{DEPTH_FORMAT, HDR_FORMAT, PipelineSpec, Pipelines, ScenePipeline};
-use crate::gpu::shader::wgsl;
+use crate::gpu::pipeline::{DEPTH_FORMAT, HDR_FORMAT, Pipelines};
 use crate::gpu::upload;
-use crate::{Gpu, Settings};
+use crate::light::Sky;
+use crate::pitch::{Decals, Turf};
+use crate::post::{Finishing, Post, Recording};
+use crate::stadium::Stadium;
+use crate::{Gpu, Quality, Settings};
+
+const MSAA_SAMPLES: u32 = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FrameStats {
@@ -18,28 +23,70 @@ pub struct FrameStats {
     pub scene_size: UVec2,
 }
 
+/// The parts of a frame, in the order that they run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// Culling, and filling buffers.
+    Prepare,
+    Shadows,
+    Scene,
+    Occlusion,
+    Bloom,
+    Present,
+}
+
+impl Step {
+    pub const ALL: [Self; 6] =
+        [Self::Prepare, Self::Shadows, Self::Scene, Self::Occlusion, Self::Bloom, Self::Present];
+
+    pub fn name(self) -> &'static str {
+        ["prepare", "shadows", "scene", "occlusion", "bloom", "present"][self as usize]
+    }
+}
+
 pub struct Renderer {
     /// May be changed between any two frames.
     pub settings: Settings,
     pub figures: FigureRenderer,
     frame: FrameBindings,
-    turf: ScenePipeline,
-    present: wgpu::RenderPipeline,
-    layout: wgpu::BindGroupLayout,
+    turf: Turf,
+    decals: Decals,
+    stadium: Stadium,
+    sky: Sky,
+    post: Post,
+    output_format: wgpu::TextureFormat,
+    msaa_samples: u32,
+    shader_sources: Vec<String>,
 }
 
 impl Renderer {
     /// Builds every pipeline of every preset. `output_format` must not be an sRGB format.
     pub fn new(gpu: &Gpu, output_format: wgpu::TextureFormat, settings: Settings) -> Self {
+        let can_multisample = |format| {
+            gpu.adapter.get_texture_format_features(format).flags.sample_count_supported(MSAA_SAMPLES)
+        };
+        let msaa_samples =
+            if can_multisample(HDR_FORMAT) && can_multisample(DEPTH_FORMAT) { MSAA_SAMPLES } else { 1 };
         let frame = FrameBindings::new(gpu, 1);
-        let pipelines = Pipelines::new(gpu, &frame.layouts, 4);
-        let module = pipelines.shader(&[wgsl!("post/first.wgsl")]);
-        let layout = upload::layout(gpu, "scene", &[upload::TEXTURE]);
-        let turf = pipelines.scene(PipelineSpec::new(&module, "turf_vertex", "turf"));
-        let spec = PipelineSpec { groups: &[&layout], ..PipelineSpec::new(&module, "screen_vertex", "present") };
-        let present = pipelines.screen(spec, output_format);
-        let figures = FigureRenderer::new(&pipelines);
-        Self { settings, figures, frame, turf, present, layout }
+        let pipelines = Pipelines::new(gpu, &frame.layouts, msaa_samples);
+        Self {
+            settings,
+            figures: FigureRenderer::new(&pipelines),
+            turf: Turf::new(&pipelines),
+            decals: Decals::new(&pipelines),
+            stadium: Stadium::new(&pipelines),
+            sky: Sky::new(&pipelines),
+            post: Post::new(&pipelines, output_format),
+            shader_sources: pipelines.into_sources(),
+            frame,
+            output_format,
+            msaa_samples,
+        }
+    }
+
+    /// The WGSL of every shader module, as it was assembled.
+    pub fn shader_sources(&self) -> &[String] {
+        &self.shader_sources
     }
 
     /// Records the drawing of `scene` over all of `output`, which is `size` pixels.
@@ -52,33 +99,103 @@ impl Renderer {
         output: &wgpu::TextureView,
         size: impl Into<UVec2>,
     ) -> FrameStats {
-        let output_size = size.into();
-        let size = self.settings.scene_size(output_size);
-        let view = View::new(scene, &self.settings, self.settings.preset(), size, output_size.x as f32 / output_size.y as f32);
-        self.frame.prepare(gpu, scene, &self.settings, &view);
-        self.figures.prepare(gpu, scene, &view);
-        let hdr = upload::target(gpu, "scene", size, HDR_FORMAT, 1);
-        let color = upload::target(gpu, "scene", size, HDR_FORMAT, 4);
-        let depth = upload::target(gpu, "depth", size, DEPTH_FORMAT, 4);
-
-        let shadow = Attachments { depth: Some(&self.frame.shadow_map), ..Default::default() };
-        let mut pass = Pass::begin(encoder, "shadows", shadow, &self.frame.shadow);
-        self.figures.draw_shadows(&mut pass);
-        let mut draw_calls = pass.end();
-        let lit = Attachments { color: Some(&color), resolve: Some(&hdr), depth: Some(&depth) };
-        let mut pass = Pass::begin(encoder, "scene", lit, &self.frame.lit);
-        pass.set_scene_pipeline(&self.turf);
-        pass.draw(0..3, 0..1);
-        self.figures.draw(&mut pass);
-        draw_calls += pass.end();
-        let mut pass = Pass::begin(encoder, "present", Attachments { color: Some(output), ..Default::default() }, &self.frame.lit);
-        pass.set_pipeline(&self.present);
-        pass.set_bind_group(1, &upload::bind_textures(gpu, &self.layout, &[&hdr]), &[]);
-        pass.draw(0..3, 0..1);
-        FrameStats { draw_calls: draw_calls + pass.end(), scene_size: size }
+        self.render_in_steps(gpu, encoder, scene, output, size.into(), &mut |_, _| {})
     }
 
-    /// Draws `scene` once with every preset, off screen, because drivers finish compiling a pipeline
-    /// only when it is first used. Call it before playback starts.
-    pub fn warm_up(&mut self, _gpu: &Gpu, _scene: &Scene) {}
+    /// As [`Renderer::render`], calling `after` when each step is recorded. A profiler submits there.
+    pub fn render_in_steps(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &Scene,
+        output: &wgpu::TextureView,
+        size: UVec2,
+        after: &mut dyn FnMut(Step, &mut wgpu::CommandEncoder),
+    ) -> FrameStats {
+        let size = size.max(UVec2::ONE);
+        let aspect = size.x as f32 / size.y as f32;
+        let view = self.prepare(gpu, scene, size, aspect);
+        let (frame, mut draw_calls) = (&self.frame.lit, 0);
+        for step in Step::ALL {
+            draw_calls += match step {
+                Step::Prepare => 0,
+                Step::Shadows => self.record_shadows(encoder),
+                Step::Scene => self.record_scene(encoder, scene, aspect),
+                Step::Occlusion => self.post.record_occlusion(Recording { encoder, frame }, view.preset),
+                Step::Bloom => self.post.record_bloom(Recording { encoder, frame }, view.preset),
+                Step::Present => self.post.record_present(
+                    Recording { encoder, frame },
+                    Finishing::choose(scene, &view, size),
+                    output,
+                ),
+            };
+            after(step, encoder);
+        }
+        FrameStats { draw_calls, scene_size: view.size }
+    }
+
+    fn prepare(&mut self, gpu: &Gpu, scene: &Scene, output_size: UVec2, aspect: f32) -> View {
+        let (settings, mut preset) = (&self.settings, self.settings.preset());
+        preset.shadow_map_size = preset.shadow_map_size.min(gpu.max_texture_side());
+        let view = View::new(scene, settings, preset, settings.scene_size(output_size), aspect);
+        self.frame.prepare(gpu, scene, settings, &view);
+        self.figures.prepare(gpu, scene, &view);
+        self.turf.prepare(gpu, scene);
+        self.stadium.prepare(gpu, scene, &settings.theme, &view);
+        self.decals.prepare(gpu, scene, &settings.theme, &view, self.stadium.shadow_casters());
+        self.post.prepare(gpu, &view, self.msaa_samples);
+        view
+    }
+
+    fn record_shadows(&self, encoder: &mut wgpu::CommandEncoder) -> u32 {
+        let attachments = Attachments { depth: Some(&self.frame.shadow_map), ..Default::default() };
+        let mut pass = Pass::begin(encoder, "shadows", attachments, &self.frame.shadow);
+        self.figures.draw_shadows(&mut pass);
+        self.stadium.draw_shadows(&mut pass);
+        pass.end()
+    }
+
+    /// Opaque things go from near to far, so that each pixel is shaded about once.
+    fn record_scene(&self, encoder: &mut wgpu::CommandEncoder, scene: &Scene, aspect: f32) -> u32 {
+        let mut pass = Pass::begin(encoder, "scene", self.post.scene_attachments(), &self.frame.lit);
+        self.figures.draw(&mut pass);
+        self.stadium.draw_opaque(&mut pass);
+        self.turf.draw(&mut pass);
+        self.sky.draw(&mut pass, scene, aspect);
+        self.decals.draw(&mut pass);
+        self.stadium.draw_translucent(&mut pass);
+        pass.end()
+    }
+
+    /// Draws `scene` once with every pipeline, off screen, because drivers finish compiling one only when
+    /// it is first used. Call it before playback starts.
+    pub fn warm_up(&mut self, gpu: &Gpu, scene: &Scene) {
+        let size = UVec2::new(128, 72);
+        let output = upload::target(gpu, "warm-up", size, self.output_format, 1);
+        // From here the pitch, a goal, the stands and the sky are all in view.
+        let position = Vec3::new(-scene.ground.size.x / 2.0 - 4.0, 0.0, 3.0);
+        let camera = Camera { position, target: Vec3::Z * 3.0, fov_y: 1.4 };
+        let mark = |pos: Vec2| MarkVertex { pos: pos * 20.0, color: [255; 4] };
+        let ground_marks = [Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].map(mark).to_vec();
+        let scene = Scene { camera, previous_camera: camera, ground_marks, ..scene.clone() };
+
+        let chosen = self.settings.clone();
+        for quality in Quality::ALL {
+            self.settings = Settings { quality, theme: chosen.theme.clone(), ..Settings::default() };
+            let mut encoder = gpu.encoder();
+            self.render(gpu, &mut encoder, &scene, &output, size);
+            for (finishing, ..) in Finishing::ALL {
+                self.post.record_present(
+                    Recording { encoder: &mut encoder, frame: &self.frame.lit },
+                    finishing,
+                    &output,
+                );
+            }
+            gpu.queue.submit([encoder.finish()]);
+        }
+        self.settings = chosen;
+        if let Err(error) = gpu.wait() {
+            tracing::warn!("{error}");
+        }
+    }
 }

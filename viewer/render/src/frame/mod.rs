@@ -106,7 +106,11 @@ impl FrameBindings {
             let layouts = FrameLayouts { lit: self.layouts.lit.clone(), shadow: self.layouts.shadow.clone() };
             *self = Self::with_layouts(gpu, layouts, view.preset.shadow_map_size);
         }
-        gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&FrameUniforms::new(scene, settings, view)));
+        gpu.queue.write_buffer(
+            &self.uniforms,
+            0,
+            bytemuck::bytes_of(&FrameUniforms::new(scene, settings, view)),
+        );
     }
 }
 
@@ -116,7 +120,8 @@ fn samplers(gpu: &Gpu) -> [wgpu::Sampler; 4] {
         min_filter: wgpu::FilterMode::Linear,
         ..Default::default()
     };
-    let smooth = wgpu::SamplerDescriptor { mipmap_filter: wgpu::MipmapFilterMode::Linear, ..bilinear.clone() };
+    let smooth =
+        wgpu::SamplerDescriptor { mipmap_filter: wgpu::MipmapFilterMode::Linear, ..bilinear.clone() };
     let tiling = wgpu::SamplerDescriptor {
         address_mode_u: wgpu::AddressMode::Repeat,
         address_mode_v: wgpu::AddressMode::Repeat,
@@ -124,6 +129,7 @@ fn samplers(gpu: &Gpu) -> [wgpu::Sampler; 4] {
         anisotropy_clamp: if gpu.is_software() { 1 } else { 16 },
         ..smooth.clone()
     };
-    let comparison = wgpu::SamplerDescriptor { compare: Some(wgpu::CompareFunction::LessEqual), ..bilinear.clone() };
+    let comparison =
+        wgpu::SamplerDescriptor { compare: Some(wgpu::CompareFunction::LessEqual), ..bilinear.clone() };
     [smooth, tiling, bilinear, comparison].map(|descriptor| gpu.device.create_sampler(&descriptor))
 }

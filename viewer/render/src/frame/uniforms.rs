@@ -65,7 +65,9 @@ impl FrameUniforms {
         let aspect = 1.0 / (view.clip_from_world.row(0).truncate().length() * tan_half_fov_y);
         let (ground_color, stripes, wear, blades) = match ground.surface {
             Surface::Grass => (theme.grass.color, theme.grass.stripes.0, theme.grass.wear.0, 1.0),
-            Surface::Synthetic => (theme.grass.color.mix(Color::hex(0x2f7d46), 0.5), theme.grass.stripes.0, 0.0, 0.7),
+            Surface::Synthetic => {
+                (theme.grass.color.mix(Color::hex(0x2f7d46), 0.5), theme.grass.stripes.0, 0.0, 0.7)
+            }
             Surface::Court => (Color::hex(0x3c6494), 0.0, 0.0, 0.05),
             Surface::Clay => (Color::hex(0xb0603a), 0.0, 0.0, 0.3),
             Surface::Ice => (Color::hex(0xc2d4e0), 0.0, 0.0, 0.03),

@@ -83,7 +83,8 @@ impl Gpu {
         if pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())).is_empty() {
             return Err(no_adapter());
         }
-        let surface = instance.create_surface(window).map_err(|error| GpuError::Surface(error.to_string()))?;
+        let surface =
+            instance.create_surface(window).map_err(|error| GpuError::Surface(error.to_string()))?;
         Ok((Self::open(instance, Some(&surface))?, surface))
     }
 

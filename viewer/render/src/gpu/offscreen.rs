@@ -23,7 +23,8 @@ impl Offscreen {
         let size = size.into();
         let max = gpu.max_texture_side();
         let bytes = u64::from(padded_row_bytes(size.x.min(max))) * u64::from(size.y);
-        if size.min_element() == 0 || size.max_element() > max || bytes > gpu.device.limits().max_buffer_size {
+        if size.min_element() == 0 || size.max_element() > max || bytes > gpu.device.limits().max_buffer_size
+        {
             return Err(GpuError::Size { width: size.x, height: size.y, max });
         }
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
@@ -48,7 +49,8 @@ impl Offscreen {
     /// Submits `encoder`, waits for it, and returns the picture.
     pub fn read(&self, gpu: &Gpu, mut encoder: wgpu::CommandEncoder) -> Result<RgbaImage, GpuError> {
         let stride = padded_row_bytes(self.size.x);
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
+        let layout =
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
         let destination = wgpu::TexelCopyBufferInfo { buffer: &self.readback, layout };
         encoder.copy_texture_to_buffer(self.texture.as_image_copy(), destination, self.texture.size());
         gpu.queue.submit([encoder.finish()]);
@@ -62,7 +64,9 @@ impl Offscreen {
         receiver.recv().map_err(failed)?.map_err(failed)?;
         let mut image = RgbaImage::new(self.size.x, self.size.y);
         let padded = self.readback.get_mapped_range(..).map_err(failed)?;
-        for (row, source) in image.chunks_exact_mut(self.size.x as usize * 4).zip(padded.chunks(stride as usize)) {
+        for (row, source) in
+            image.chunks_exact_mut(self.size.x as usize * 4).zip(padded.chunks(stride as usize))
+        {
             row.copy_from_slice(&source[..row.len()]);
         }
         drop(padded);

@@ -33,14 +33,20 @@ impl<'a> Pass<'a> {
             view,
             depth_slice: None,
             resolve_target: resolve,
-            ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), store: store(resolve.is_none()) },
+            ops: wgpu::Operations {
+                load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
+                store: store(resolve.is_none()),
+            },
         })];
         let mut raw = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(label),
             color_attachments: if color.is_some() { &colors } else { &[] },
             depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
                 view,
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: store(color.is_none()) }),
+                depth_ops: Some(wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(1.0),
+                    store: store(color.is_none()),
+                }),
                 stencil_ops: None,
             }),
             ..Default::default()

@@ -37,21 +37,23 @@ pub struct PipelineSpec<'a> {
     pub blend: Blend,
     /// Front faces are counter-clockwise.
     pub cull: Option<wgpu::Face>,
-    /// When multisampled, reads the fragment's alpha as coverage, and leaves the target's alpha alone.
-    pub alpha_to_coverage: bool,
 }
 
 impl<'a> PipelineSpec<'a> {
     /// Opaque, two-sided, with no buffers or groups of its own.
     pub fn new(module: &'a wgpu::ShaderModule, vertex: &'a str, fragment: &'a str) -> Self {
         let blend = Blend::Opaque;
-        Self { module, vertex, fragment, buffers: &[], groups: &[], constants: &[], blend, cull: None, alpha_to_coverage: false }
+        Self { module, vertex, fragment, buffers: &[], groups: &[], constants: &[], blend, cull: None }
     }
 }
 
 /// The layout of one buffer of `T`s, a `T` per vertex.
 pub fn vertices_of<T>(attributes: &[wgpu::VertexAttribute]) -> Option<wgpu::VertexBufferLayout<'_>> {
-    Some(wgpu::VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode: Default::default(), attributes })
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<T>() as u64,
+        step_mode: Default::default(),
+        attributes,
+    })
 }
 
 pub struct ScenePipeline {
@@ -70,7 +72,13 @@ pub struct Pipelines<'a> {
 
 impl<'a> Pipelines<'a> {
     pub fn new(gpu: &'a Gpu, frame: &'a crate::frame::FrameLayouts, msaa_samples: u32) -> Self {
-        Self { gpu, frame_layout: &frame.lit, shadow_frame_layout: &frame.shadow, msaa_samples, sources: RefCell::default() }
+        Self {
+            gpu,
+            frame_layout: &frame.lit,
+            shadow_frame_layout: &frame.shadow,
+            msaa_samples,
+            sources: RefCell::default(),
+        }
     }
 
     /// A module made of the shared bindings and lighting, then `files`.
@@ -88,12 +96,12 @@ impl<'a> Pipelines<'a> {
     pub fn scene(&self, spec: PipelineSpec<'_>) -> ScenePipeline {
         let is_opaque = spec.blend == Blend::Opaque;
         let build = |count: u32| {
-            let alpha_to_coverage_enabled = spec.alpha_to_coverage && count > 1;
             let mut write_mask = wgpu::ColorWrites::COLOR;
-            write_mask.set(wgpu::ColorWrites::ALPHA, is_opaque && !alpha_to_coverage_enabled);
-            let target = wgpu::ColorTargetState { format: HDR_FORMAT, blend: blend_state(spec.blend), write_mask };
+            write_mask.set(wgpu::ColorWrites::ALPHA, is_opaque);
+            let target =
+                wgpu::ColorTargetState { format: HDR_FORMAT, blend: blend_state(spec.blend), write_mask };
             let depth = depth_state(DEPTH_FORMAT, is_opaque, Default::default());
-            let multisample = wgpu::MultisampleState { count, mask: !0, alpha_to_coverage_enabled };
+            let multisample = wgpu::MultisampleState { count, ..Default::default() };
             self.build(spec, self.frame_layout, Some(target), Some(depth), multisample)
         };
         ScenePipeline { single: build(1), multisampled: build(self.msaa_samples) }
@@ -120,7 +128,8 @@ impl<'a> Pipelines<'a> {
         multisample: wgpu::MultisampleState,
     ) -> wgpu::RenderPipeline {
         let PipelineSpec { module, buffers, constants, .. } = spec;
-        let groups: Vec<_> = [frame_layout].into_iter().chain(spec.groups.iter().copied()).map(Some).collect();
+        let groups: Vec<_> =
+            [frame_layout].into_iter().chain(spec.groups.iter().copied()).map(Some).collect();
         let layout = self.gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
             bind_group_layouts: &groups,
@@ -131,7 +140,12 @@ impl<'a> Pipelines<'a> {
         self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(spec.vertex),
             layout: Some(&layout),
-            vertex: wgpu::VertexState { module, entry_point: Some(spec.vertex), compilation_options: options(), buffers },
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(spec.vertex),
+                compilation_options: options(),
+                buffers,
+            },
             primitive: wgpu::PrimitiveState { cull_mode: spec.cull, ..Default::default() },
             depth_stencil,
             multisample,
@@ -165,7 +179,11 @@ fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
     }
 }
 
-fn depth_state(format: wgpu::TextureFormat, writes: bool, bias: wgpu::DepthBiasState) -> wgpu::DepthStencilState {
+fn depth_state(
+    format: wgpu::TextureFormat,
+    writes: bool,
+    bias: wgpu::DepthBiasState,
+) -> wgpu::DepthStencilState {
     wgpu::DepthStencilState {
         format,
         depth_write_enabled: Some(writes),

@@ -26,10 +26,17 @@ pub fn descriptor(
 }
 
 /// A texture to draw into and then sample. Multisampled, it is only drawn into: OpenGL cannot do both.
-pub fn target(gpu: &Gpu, label: &str, size: UVec2, format: wgpu::TextureFormat, samples: u32) -> wgpu::TextureView {
+pub fn target(
+    gpu: &Gpu,
+    label: &str,
+    size: UVec2,
+    format: wgpu::TextureFormat,
+    samples: u32,
+) -> wgpu::TextureView {
     let mut usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
     usage.set(wgpu::TextureUsages::TEXTURE_BINDING, samples == 1);
-    let descriptor = wgpu::TextureDescriptor { sample_count: samples, ..descriptor(label, size, format, usage) };
+    let descriptor =
+        wgpu::TextureDescriptor { sample_count: samples, ..descriptor(label, size, format, usage) };
     gpu.device.create_texture(&descriptor).create_view(&Default::default())
 }
 
@@ -59,7 +66,8 @@ fn halved(image: &RgbaImage) -> RgbaImage {
         let right = if width > 1 { 4 } else { 0 };
         for (index, byte) in row.iter_mut().enumerate() {
             let left = index / 4 * 8 + index % 4;
-            let pair = |start: usize| u16::from(source[start + left]) + u16::from(source[start + left + right]);
+            let pair =
+                |start: usize| u16::from(source[start + left]) + u16::from(source[start + left + right]);
             *byte = ((pair(rows[0]) + pair(rows[1]) + 2) / 4) as u8;
         }
     }
@@ -87,7 +95,12 @@ impl StreamBuffer {
     }
 
     fn allocate(gpu: &Gpu, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+        gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 
     pub fn write<T: Pod>(&mut self, gpu: &Gpu, items: &[T]) {
@@ -124,7 +137,11 @@ pub const TEXTURE: wgpu::BindingType = texture_of(wgpu::TextureSampleType::Float
 pub const SAMPLER: wgpu::BindingType = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
 
 pub const fn texture_of(sample_type: wgpu::TextureSampleType) -> wgpu::BindingType {
-    wgpu::BindingType::Texture { sample_type, view_dimension: wgpu::TextureViewDimension::D2, multisampled: false }
+    wgpu::BindingType::Texture {
+        sample_type,
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    }
 }
 
 /// A layout whose bindings are numbered from 0, and visible to both stages.
@@ -132,18 +149,27 @@ pub fn layout(gpu: &Gpu, label: &str, types: &[wgpu::BindingType]) -> wgpu::Bind
     let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
     let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
     let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
+    gpu.device
+        .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
 }
 
 /// A bind group whose bindings are numbered from 0.
-pub fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, resources: &[wgpu::BindingResource<'_>]) -> wgpu::BindGroup {
+pub fn bind(
+    gpu: &Gpu,
+    layout: &wgpu::BindGroupLayout,
+    resources: &[wgpu::BindingResource<'_>],
+) -> wgpu::BindGroup {
     let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
     let entries: Vec<_> = (0..).zip(resources.iter().cloned()).map(entry).collect();
     gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
 /// A bind group of nothing but textures.
-pub fn bind_textures(gpu: &Gpu, layout: &wgpu::BindGroupLayout, views: &[&wgpu::TextureView]) -> wgpu::BindGroup {
+pub fn bind_textures(
+    gpu: &Gpu,
+    layout: &wgpu::BindGroupLayout,
+    views: &[&wgpu::TextureView],
+) -> wgpu::BindGroup {
     let resources: Vec<_> = views.iter().map(|view| wgpu::BindingResource::TextureView(view)).collect();
     bind(gpu, layout, &resources)
 }

@@ -1,7 +1,10 @@
 //! The sun, and the shadow map that follows play.
 
+mod sky;
+
 use glam::camera::rh::{proj::directx, view};
 use glam::{Mat4, Vec2, Vec3};
+pub use sky::Sky;
 use touchline_scene::Scene;
 
 use crate::Theme;
@@ -42,7 +45,11 @@ impl ShadowFit {
         let (low, high) = (snapped - side / 2.0, snapped + side / 2.0);
         let (near, far) = (-centre.z - HALF_DEPTH_METRES, -centre.z + HALF_DEPTH_METRES);
         let clip_from_light = directx::orthographic(low.x, high.x, low.y, high.y, near, far);
-        Self { clip_from_world: clip_from_light * light_from_world, texel_metres, reach_per_metre: -sun.truncate() / sun.z }
+        Self {
+            clip_from_world: clip_from_light * light_from_world,
+            texel_metres,
+            reach_per_metre: -sun.truncate() / sun.z,
+        }
     }
 }
 
@@ -52,4 +59,9 @@ impl View {
         let half_reach = self.shadow.reach_per_metre * height / 2.0;
         self.sees((pos + half_reach).extend(0.0), half_reach.length() + 1.2)
     }
+}
+
+/// Where a point one metre up is thrown by the floodlights at the other three corners.
+pub fn other_floodlights(reach_per_metre: Vec2) -> [Vec2; 3] {
+    [Vec2::new(-1.0, 1.0), Vec2::new(1.0, -1.0), Vec2::NEG_ONE].map(|mirror| reach_per_metre * mirror)
 }

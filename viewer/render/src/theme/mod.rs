@@ -118,7 +118,8 @@ impl Theme {
     /// `name` is only for the error.
     pub fn from_toml(name: &str, text: &str) -> Result<Self, ThemeError> {
         let read = || {
-            let theme: Self = with_base(text)?.try_into().map_err(|error: toml::de::Error| error.to_string())?;
+            let theme: Self =
+                with_base(text)?.try_into().map_err(|error: toml::de::Error| error.to_string())?;
             let has_room = (1..=MAX_BRANDS).contains(&theme.boards.brands.len());
             has_room.then_some(theme).ok_or(format!("boards.brands must list 1 to {MAX_BRANDS} brands"))
         };
@@ -185,7 +186,10 @@ mod tests {
             ("boards.brands = []", "1 to 12"),
         ] {
             let message = Theme::from_toml("mine.toml", text).unwrap_err().to_string();
-            assert!(message.contains(clue) && message.contains("mine.toml") && !message.contains('\n'), "{message}");
+            assert!(
+                message.contains(clue) && message.contains("mine.toml") && !message.contains('\n'),
+                "{message}"
+            );
         }
     }
 }

@@ -13,7 +13,9 @@ impl<const MIN: i16, const MAX: i16> TryFrom<f32> for Within<MIN, MAX> {
 
     fn try_from(value: f32) -> Result<Self, String> {
         let is_within = (f32::from(MIN)..=f32::from(MAX)).contains(&value);
-        is_within.then_some(Self(value)).ok_or_else(|| format!("expected a number from {MIN} to {MAX}, not {value},"))
+        is_within
+            .then_some(Self(value))
+            .ok_or_else(|| format!("expected a number from {MIN} to {MAX}, not {value},"))
     }
 }
 
@@ -34,7 +36,8 @@ impl Color {
 
     /// `share` of the way to `other`.
     pub fn mix(self, other: Self, share: f32) -> Self {
-        let channel = |i: usize| f32::from(self.0[i]) + (f32::from(other.0[i]) - f32::from(self.0[i])) * share;
+        let channel =
+            |i: usize| f32::from(self.0[i]) + (f32::from(other.0[i]) - f32::from(self.0[i])) * share;
         Self(std::array::from_fn(|i| channel(i).round() as u8))
     }
 

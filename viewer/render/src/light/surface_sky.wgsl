@@ -1,0 +1,37 @@
+// A gradient, the sun's glow, and a layer of drifting cloud.
+
+struct SkyVaryings {
+    @builtin(position) clip: vec4f,
+    @location(0) ray: vec3f,
+}
+
+const SKY_DEPTH = 900.0;
+
+@vertex
+fn sky_vertex(@builtin(vertex_index) index: u32) -> SkyVaryings {
+    let ndc = vec2f(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
+    return SkyVaryings(vec4f(ndc, 1.0, 1.0), view_ray(ndc));
+}
+
+fn value_noise(point: vec2f) -> f32 {
+    let cell = floor(point);
+    let t = smoothstep(vec2f(0.0), vec2f(1.0), point - cell);
+    let lattice = fract((cell.x + vec4f(0.0, 1.0, 0.0, 1.0)) * 0.1031 + (cell.y + vec4f(0.0, 0.0, 1.0, 1.0)) * 0.3719);
+    let corners = fract(lattice * (lattice + 33.33) * (lattice + 7.7));
+    let rows = mix(corners.xz, corners.yw, t.x);
+    return mix(rows.x, rows.y, t.y);
+}
+
+@fragment
+fn sky_fragment(in: SkyVaryings) -> @location(0) vec4f {
+    let ray = normalize(in.ray);
+    let height = max(ray.z, 0.0);
+    let toward_sun = pow(saturate(dot(ray, frame.sun_direction)), 24.0) * (1.0 - frame.floodlights);
+    let clear = mix(frame.sky_horizon, frame.sky_zenith, 1.0 - exp(-height * 4.5)) + frame.sun_color * toward_sun * 0.6;
+
+    let point = ray.xy / (height + 0.18) * 2.2 + frame.time * 0.004;
+    let billow = value_noise(point) * 0.54 + value_noise(point * 2.3) * 0.27 + value_noise(point * 5.1) * 0.13 + value_noise(point * 11.7) * 0.06;
+    let thickness = billow - (0.85 - frame.cloud_cover * 0.75);
+    let cloud = smoothstep(0.0, 0.22, thickness) * saturate(height * 9.0);
+    return vec4f(mix(clear, frame.cloud_color * (0.9 - saturate(thickness) * 0.8), cloud), SKY_DEPTH);
+}

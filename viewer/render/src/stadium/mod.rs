@@ -1,0 +1,235 @@
+//! Everything built round the pitch: goals, boards, stands and the crowd.
+//!
+//! It is generated once for a pitch size, theme and pair of kits. Each frame picks the blocks in view, and
+//! lists their quads in one index buffer a layer, so the whole stadium takes five draw calls.
+
+mod bowl;
+mod crowd;
+mod goals;
+mod model;
+mod pitchside;
+mod plan;
+mod sightline;
+mod signs;
+mod sprites;
+#[cfg(test)]
+mod tests;
+
+use bytemuck::Pod;
+use glam::Vec3;
+use goals::{Goals, NetVertex};
+use model::{Block, Layer, Model, PersonVertex, Vertex};
+use sightline::Sightlines;
+use touchline_model::Side;
+use touchline_scene::{Ground, Scene};
+use wgpu::vertex_attr_array;
+
+use crate::frame::View;
+use crate::gpu::pass::Pass;
+use crate::gpu::pipeline::{Blend, PipelineSpec, Pipelines, ScenePipeline, vertices_of};
+use crate::gpu::shader::wgsl;
+use crate::gpu::upload::{self, StreamBuffer, TEXTURE};
+use crate::theme::{Brand, Color, Stands};
+use crate::{Gpu, Theme};
+
+/// All that the stadium's shape and paint depend on.
+#[derive(Clone, PartialEq)]
+struct Design {
+    ground: Ground,
+    stands: Stands,
+    brands: Vec<Brand>,
+    /// Each side's shirt colour, and a second one that stands out from it.
+    team_colors: [[Color; 2]; 2],
+}
+
+impl Design {
+    fn of(scene: &Scene, theme: &Theme) -> Self {
+        let kits = [Side::Home, Side::Away].map(|side| scene.cast.team_kit(side));
+        let team_colors = kits.map(|kit| [Color(kit.shirt.0), Color(kit.trim.0)]);
+        Self {
+            ground: scene.ground,
+            stands: theme.stands.clone(),
+            brands: theme.boards.brands.clone(),
+            team_colors,
+        }
+    }
+
+    /// The model, the goals, and how many of the first solid quads cast shadows.
+    fn build(&self) -> (Model, Goals, u32) {
+        let (mut model, mut crowd, half_size) =
+            (Model::default(), crowd::Crowd::new(self), self.ground.size / 2.0);
+        let goals =
+            if self.ground.is_football { Goals::build(&mut model, half_size) } else { Goals::default() };
+        let casters = model.solid.len() as u32 / 4;
+        pitchside::add(&mut model, &mut crowd, self);
+        for section in plan::sections(half_size) {
+            bowl::add_section(&mut model, &mut crowd, self, &section);
+        }
+        bowl::add_precinct(&mut model, half_size);
+        (model, goals, casters)
+    }
+}
+
+struct Built {
+    design: Design,
+    blocks: Vec<Block>,
+    bars: Vec<[Vec3; 2]>,
+    /// The signs' texture and the spectators' sprites.
+    textures: wgpu::BindGroup,
+    /// The blocks in the index buffers, farthest first.
+    shown: Vec<usize>,
+}
+
+struct Mesh {
+    pipeline: ScenePipeline,
+    vertices: StreamBuffer,
+    indices: StreamBuffer,
+}
+
+pub struct Stadium {
+    /// One for each [`Layer`].
+    layers: [Mesh; 3],
+    nets: Mesh,
+    shadow_pipeline: wgpu::RenderPipeline,
+    caster_indices: StreamBuffer,
+    layout: wgpu::BindGroupLayout,
+    sprites: wgpu::TextureView,
+    built: Option<Built>,
+}
+
+impl Stadium {
+    pub fn new(pipelines: &Pipelines<'_>) -> Self {
+        let gpu = pipelines.gpu;
+        let module = pipelines.shader(&[
+            wgsl!("stadium/common_stadium.wgsl"),
+            wgsl!("stadium/surface_built.wgsl"),
+            wgsl!("stadium/surface_crowd.wgsl"),
+            wgsl!("stadium/surface_net.wgsl"),
+        ]);
+        let layout = upload::layout(gpu, "stadium", &[TEXTURE, TEXTURE]);
+        let built = vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Snorm8x4, 3 => Unorm8x4, 4 => Unorm8x4, 5 => Unorm8x4];
+        let person = vertex_attr_array![0 => Float32x3, 1 => Unorm8x4, 2 => Uint8x4];
+        let net = vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2];
+        let mesh = |vertex, fragment, buffer, blend| Mesh {
+            pipeline: pipelines.scene(PipelineSpec {
+                buffers: &[buffer],
+                groups: &[&layout],
+                blend,
+                ..PipelineSpec::new(&module, vertex, fragment)
+            }),
+            vertices: StreamBuffer::new(gpu, wgpu::BufferUsages::VERTEX),
+            indices: StreamBuffer::new(gpu, wgpu::BufferUsages::INDEX),
+        };
+        let layers = [
+            mesh("solid_vertex", "solid_fragment", vertices_of::<Vertex>(&built), Blend::Opaque),
+            mesh("sign_vertex", "sign_fragment", vertices_of::<Vertex>(&built), Blend::Opaque),
+            mesh("person_vertex", "person_fragment", vertices_of::<PersonVertex>(&person), Blend::Over),
+        ];
+        let nets = mesh("net_vertex", "net_fragment", vertices_of::<NetVertex>(&net), Blend::Over);
+        let shadow_pipeline = pipelines.shadow(PipelineSpec {
+            buffers: &[vertices_of::<Vertex>(&built)],
+            ..PipelineSpec::new(&module, "solid_shadow_vertex", "")
+        });
+        let caster_indices = StreamBuffer::new(gpu, wgpu::BufferUsages::INDEX);
+        let sprites = upload::mipmapped(gpu, "spectators", &sprites::paint());
+        Self { layers, nets, shadow_pipeline, caster_indices, layout, sprites, built: None }
+    }
+
+    pub fn prepare(&mut self, gpu: &Gpu, scene: &Scene, theme: &Theme, view: &View) {
+        let design = Design::of(scene, theme);
+        let mut built = self
+            .built
+            .take()
+            .filter(|built| built.design == design)
+            .unwrap_or_else(|| self.build(gpu, design));
+        let shown = blocks_to_show(&built.blocks, scene, view);
+        if shown != built.shown {
+            for layer in [Layer::Solid, Layer::Signs, Layer::People] {
+                let quads = |&block: &usize| built.blocks[block].quads[layer as usize].clone();
+                // Spectators are blended, so the farthest go first. For the rest, nearest first saves shading.
+                let indices = match layer {
+                    Layer::People => quad_indices(shown.iter().flat_map(quads)),
+                    Layer::Solid | Layer::Signs => quad_indices(shown.iter().rev().flat_map(quads)),
+                };
+                self.layers[layer as usize].indices.write(gpu, &indices);
+            }
+            built.shown = shown;
+        }
+        self.built = Some(built);
+    }
+
+    fn build(&mut self, gpu: &Gpu, design: Design) -> Built {
+        let (model, goals, casters) = design.build();
+        self.layers[Layer::Solid as usize].fill(gpu, &model.solid);
+        self.layers[Layer::Signs as usize].fill(gpu, &model.signs);
+        self.layers[Layer::People as usize].fill(gpu, &model.people);
+        self.nets.fill(gpu, &goals.nets);
+        self.nets.indices.write(gpu, &(0..goals.nets.len() as u32).collect::<Vec<_>>());
+        self.caster_indices.write(gpu, &quad_indices(0..casters));
+        let signs = upload::mipmapped(gpu, "signs", &signs::paint(&design));
+        let textures = upload::bind_textures(gpu, &self.layout, &[&signs, &self.sprites]);
+        Built { design, blocks: model.blocks, bars: goals.bars, textures, shown: Vec::new() }
+    }
+
+    /// The ends of every bar that casts a shadow.
+    pub fn shadow_casters(&self) -> &[[Vec3; 2]] {
+        self.built.as_ref().map_or(&[], |built| &built.bars)
+    }
+
+    pub fn draw_shadows(&self, pass: &mut Pass<'_>) {
+        pass.set_pipeline(&self.shadow_pipeline);
+        draw_indexed(pass, &self.layers[Layer::Solid as usize].vertices, &self.caster_indices);
+    }
+
+    pub fn draw_opaque(&self, pass: &mut Pass<'_>) {
+        self.draw_meshes(pass, [&self.layers[Layer::Signs as usize], &self.layers[Layer::Solid as usize]]);
+    }
+
+    pub fn draw_translucent(&self, pass: &mut Pass<'_>) {
+        self.draw_meshes(pass, [&self.layers[Layer::People as usize], &self.nets]);
+    }
+
+    fn draw_meshes(&self, pass: &mut Pass<'_>, meshes: [&Mesh; 2]) {
+        let Some(built) = &self.built else { return };
+        pass.set_bind_group(1, &built.textures, &[]);
+        for mesh in meshes {
+            pass.set_scene_pipeline(&mesh.pipeline);
+            draw_indexed(pass, &mesh.vertices, &mesh.indices);
+        }
+    }
+}
+
+impl Mesh {
+    fn fill<T: Pod>(&mut self, gpu: &Gpu, vertices: &[T]) {
+        self.vertices.write(gpu, vertices);
+        self.indices.write::<u32>(gpu, &[]);
+    }
+}
+
+fn draw_indexed(pass: &mut Pass<'_>, vertices: &StreamBuffer, indices: &StreamBuffer) {
+    if !indices.is_empty() {
+        pass.set_vertex_buffer(0, vertices.slice());
+        pass.set_index_buffer(indices.slice(), wgpu::IndexFormat::Uint32);
+        pass.draw_indexed(0..indices.len(), 0, 0..1);
+    }
+}
+
+fn quad_indices(quads: impl Iterator<Item = u32>) -> Vec<u32> {
+    let mut indices = Vec::new();
+    quads.for_each(|quad| indices.extend([0, 1, 2, 2, 1, 3].map(|corner| quad * 4 + corner)));
+    indices
+}
+
+/// The blocks that are in view and hide no play, farthest first.
+fn blocks_to_show(blocks: &[Block], scene: &Scene, view: &View) -> Vec<usize> {
+    let camera = scene.camera.position;
+    let sightlines = Sightlines::new(camera, scene.ground.size / 2.0);
+    let is_shown = |block: &Block| {
+        view.sees_hull(&block.hull) && !(block.gives_way && sightlines.may_be_blocked_by(&block.hull))
+    };
+    let mut shown: Vec<_> = (0..blocks.len()).filter(|&index| is_shown(&blocks[index])).collect();
+    shown.sort_by_cached_key(|&index| {
+        std::cmp::Reverse(blocks[index].centre.distance_squared(camera).to_bits())
+    });
+    shown
+}

@@ -1,0 +1,80 @@
+// One upright card a spectator, turned to the camera. Cards are blended from the back row forward, so their
+// edges are smooth without multisampling.
+
+struct Person {
+    @location(0) position: vec3f,
+    @location(1) shirt: vec4f,
+    // The card's corner, the role, and two random bytes.
+    @location(2) traits: vec4u,
+}
+
+struct PersonVaryings {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+    // Lit colours. The shirt's alpha is the sprite's mip level.
+    @location(1) @interpolate(flat, either) shirt: vec4f,
+    @location(2) @interpolate(flat, either) skin: vec3f,
+    @location(3) @interpolate(flat, either) hair: vec3f,
+    // Added wherever the card covers: haze, and the colour of trousers.
+    @location(4) @interpolate(flat, either) dusk: vec3f,
+}
+
+// `Role` in crowd.rs.
+const AWAY_FAN = 1u;
+const STEWARD = 2u;
+// The sheet of sprites.rs.
+const SPRITE_CELLS = vec2f(8.0, 2.0);
+const SPRITE_METRES = vec2f(1.15, 2.3);
+const SPRITE_TEXELS_PER_METRE = 55.6;
+// How much lower the head is when seated.
+const SEATED_DROP = 0.5;
+
+@vertex
+fn person_vertex(in: Person) -> PersonVaryings {
+    let role = in.traits.y;
+    let seeds = (vec2f(in.traits.zw) + 0.5) / 256.0;
+    let random = fract(seeds.xyxy * vec4f(37.0, 53.0, 11.0, 19.0) + seeds.yxyx * vec4f(7.0, 13.0, 71.0, 43.0));
+    let is_fan = f32(role < STEWARD);
+
+    // Each has a threshold of their own, which staggers the rise. A few are always up for a moment.
+    let joy = select(frame.celebration.x, frame.celebration.y, role == AWAY_FAN) * is_fan;
+    let elation = smoothstep(0.0, 0.25, joy - seeds.x * 0.7);
+    let whim = smoothstep(0.965, 0.975, abs(fract(frame.time / 45.0 + random.x) * 2.0 - 1.0));
+    let tension = smoothstep(0.0, 0.12, frame.excitement - 0.4 - seeds.y * 0.8);
+    let standing = max(max(elation, max(whim, tension) * is_fan), f32(role == STEWARD || (role < STEWARD && random.w < 0.1)));
+    let cheers = elation > 0.5 || whim * is_fan * random.y > 0.6;
+
+    let beat = frame.time * (7.0 + 3.0 * random.y) + random.z * 6.28;
+    let jump = elation * 0.26 * max(sin(beat), 0.0);
+    let sway = sin(frame.time * (0.7 + random.x) + random.z * 6.28) * (0.025 + 0.04 * frame.excitement) + elation * 0.07 * sin(beat * 0.5);
+
+    // The card is cropped to the pose, and to what shows above the row in front.
+    let drop = SEATED_DROP * (1.0 - standing);
+    let corner = vec2f(f32(in.traits.x & 1u) * 2.0 - 1.0, f32(in.traits.x >> 1u));
+    let on_sprite = vec2f(corner.x * select(0.3, 0.45, cheers), mix(drop + 0.2 * is_fan, select(1.78, 2.1, cheers), corner.y));
+    let size = 0.92 + 0.16 * random.z;
+    let right = frame.camera_right * select(-1.0, 1.0, random.y < 0.5);
+    let up = normalize(UP + frame.camera_up);
+    let world = in.position + right * (on_sprite.x * size + sway * corner.y) + up * ((on_sprite.y - drop) * size + jump);
+
+    let cell = vec2f(f32(in.traits.z & 7u), f32(cheers));
+    let uv = (cell + vec2f(0.5, 1.0) + on_sprite / SPRITE_METRES * vec2f(1.0, -1.0)) / SPRITE_CELLS;
+    let metres_per_pixel = view_depth(in.position) * frame.tan_half_fov_y * 2.0 / frame.viewport.y;
+    let mip = clamp(log2(max(metres_per_pixel, 1e-4) * SPRITE_TEXELS_PER_METRE) - 0.2, 0.0, 4.0);
+
+    let facing = normalize(UP * 0.8 - frame.camera_forward);
+    let sun = roof_light(in.position) * (0.45 + 0.5 * saturate(dot(facing, frame.sun_direction)));
+    let haze = haze_at(in.position);
+    let level = in.shirt.a * mix(0.5 + 0.5 * frame.stand_brightness, frame.stand_brightness, is_fan) * (1.0 - haze);
+    let light = (frame.fill_color * 1.15 + frame.sun_color * sun) * level;
+    let skin = mix(vec3f(0.66, 0.4, 0.29), vec3f(0.14, 0.07, 0.04), random.x * random.x * random.x);
+    let hair = mix(vec3f(0.012, 0.009, 0.007), vec3f(0.3, 0.22, 0.13), pow(random.w, 6.0));
+    let dusk = frame.sky_horizon * haze + vec3f(0.012, 0.014, 0.02) * light;
+    return PersonVaryings(to_clip(world), uv, vec4f(linear_from_srgb(in.shirt.rgb) * light, mip), skin * light, hair * light, dusk);
+}
+
+@fragment
+fn person_fragment(in: PersonVaryings) -> @location(0) vec4f {
+    let sprite = textureSampleLevel(sprites_map, smooth_sampler, in.uv, in.shirt.a);
+    return vec4f(in.shirt.rgb * sprite.r + in.skin * sprite.g + in.hair * sprite.b + in.dusk * sprite.a, sprite.a);
+}
