@@ -1,1 +1,12 @@
-//! The viewer: window, controls and export.
+//! The viewer: the window and its controls, and pictures and clips without one.
+
+mod still;
+mod studio;
+mod style;
+mod view;
+
+pub use still::StillFormat;
+pub use studio::{Backdrop, Compositor, Graphics, Headless, Studio};
+pub use touchline_board::Overlay;
+pub use touchline_hud::Sheet;
+pub use view::{QualityChoice, ViewOptions};

@@ -1,1 +1,185 @@
-//! Broadcast graphics drawn over the picture.
+//! Broadcast graphics, painted with egui.
+//!
+//! They are a function of the Timeline, the Scene and the playhead: every animation runs on stream time. So
+//! they are right after any seek, and the same in the window, a still and a clip.
+
+mod canvas;
+mod caption;
+mod cues;
+mod fonts;
+mod marks;
+mod nameplate;
+mod names;
+pub mod palette;
+mod radar;
+mod score_bug;
+mod sheet;
+mod statistics;
+mod ticker;
+mod wipe;
+
+use std::collections::HashMap;
+
+use egui::{Painter, Rect, TextureHandle, pos2, vec2};
+use touchline_model::{PersonIx, Timeline};
+use touchline_scene::{Scene, Shot};
+
+pub use fonts::{Weight, install_fonts};
+pub use names::{interval_name, period_name};
+pub use radar::paint_pitch_preview;
+
+use canvas::{Canvas, presence};
+use sheet::Columns;
+use statistics::Statistics;
+
+/// The score bug's top on the tactical board, where it keeps clear of the pitch.
+const BOARD_BUG_TOP: f32 = 8.0;
+
+/// Which full-screen graphic shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sheet {
+    /// The summary at half and full time, and otherwise none.
+    #[default]
+    Auto,
+    Hidden,
+    Lineups,
+    Statistics,
+}
+
+impl Sheet {
+    pub const ALL: [Self; 4] = [Self::Auto, Self::Hidden, Self::Lineups, Self::Statistics];
+
+    pub fn name(self) -> &'static str {
+        ["auto", "hidden", "lineups", "statistics"][self as usize]
+    }
+}
+
+#[derive(Clone)]
+pub struct Hud {
+    /// Off leaves only the wipe, which belongs to the cut.
+    pub visible: bool,
+    pub radar: bool,
+    pub nameplates: bool,
+    pub ticker: bool,
+    pub sheet: Sheet,
+    /// Points at the foot of the picture to keep clear of, for a player's controls.
+    pub bottom_inset: f32,
+    /// Square faces for captions.
+    pub portraits: HashMap<PersonIx, TextureHandle>,
+}
+
+#[derive(Clone, Copy)]
+struct Moment<'a> {
+    timeline: &'a Timeline,
+    scene: &'a Scene,
+    /// The playhead, which runs on during a goal replay.
+    t: f64,
+}
+
+impl Moment<'_> {
+    fn is_replay(&self) -> bool {
+        self.scene.direction.shot == Shot::GoalReplay
+    }
+}
+
+impl Default for Hud {
+    fn default() -> Self {
+        Self {
+            visible: true,
+            radar: true,
+            nameplates: true,
+            ticker: true,
+            sheet: Sheet::Auto,
+            bottom_inset: 0.0,
+            portraits: HashMap::new(),
+        }
+    }
+}
+
+impl Hud {
+    /// Paints over `picture`, with the playhead at `t`. The context needs [`install_fonts`].
+    pub fn paint(&self, painter: &Painter, picture: Rect, timeline: &Timeline, scene: &Scene, t: f64) {
+        let canvas = Canvas::new(painter, picture);
+        let moment = Moment { timeline, scene, t };
+        if self.visible {
+            self.paint_graphics(&canvas, &moment);
+        }
+        if let Some(progress) = scene.direction.wipe {
+            wipe::paint(&canvas, &moment, progress);
+        }
+    }
+
+    /// The points at the top of the tactical board that the score bug takes.
+    pub fn board_margin(&self, painter: &Painter, picture: Rect) -> f32 {
+        let units = if self.visible { BOARD_BUG_TOP + score_bug::HEIGHT + 4.0 } else { 0.0 };
+        units * Canvas::new(painter, picture).points_per_unit()
+    }
+
+    /// Whether play is in a break that [`Sheet::Auto`] would summarise.
+    pub fn is_interval(timeline: &Timeline, t: f64) -> bool {
+        cues::interval_at(timeline, t).is_some()
+    }
+
+    fn paint_graphics(&self, canvas: &Canvas, moment: &Moment) {
+        let Moment { timeline, scene, t } = *moment;
+        let margin = vec2((canvas.size.x * 0.05).min(64.0), canvas.size.y * 0.05);
+        let bottom = canvas.size.y - margin.y.max(self.bottom_inset / canvas.points_per_unit() + 6.0);
+        let safe = Rect::from_min_max(margin.to_pos2(), pos2(canvas.size.x - margin.x, bottom));
+        let sheet = self.sheet_at(moment, safe.aspect_ratio() > 1.2);
+        let sheet_opacity = sheet.as_ref().map_or(0.0, |&(_, _, opacity)| opacity);
+
+        let beneath = canvas.faded(1.0 - sheet_opacity);
+        let in_3d = beneath.faded(1.0 - scene.board_opacity);
+        if self.nameplates {
+            nameplate::paint(&in_3d, moment);
+        }
+        let bug_top = egui::lerp(safe.top()..=BOARD_BUG_TOP, scene.board_opacity);
+        score_bug::paint(&beneath, pos2(safe.left(), bug_top), moment);
+        if moment.is_replay() {
+            wipe::paint_replay_tag(&beneath, safe.right_top());
+        }
+        self.paint_lower_third(&in_3d, safe, moment);
+
+        if let Some((title, columns, opacity)) = sheet.filter(|_| sheet_opacity > 0.0) {
+            let canvas = canvas.faded(opacity).shifted(vec2(0.0, (1.0 - opacity) * 24.0));
+            sheet::paint(&canvas, safe, moment, &title, columns, &Statistics::until(timeline, t));
+        }
+    }
+
+    fn paint_lower_third(&self, canvas: &Canvas, safe: Rect, moment: &Moment) {
+        let Moment { timeline, scene, t } = *moment;
+        let is_narrow = safe.width() < 800.0;
+        let is_wide_shot = !matches!(scene.direction.shot, Shot::GoalReplay | Shot::PlayerTrack);
+        if self.radar && is_wide_shot {
+            let corner = if is_narrow { safe.right_top() + vec2(0.0, radar::SIZE.y) } else { safe.max };
+            let plate = Rect::from_min_size(corner - radar::SIZE, radar::SIZE);
+            radar::paint(canvas, plate, palette::INK.gamma_multiply(0.5), timeline, &scene.cast, scene.t);
+        }
+        let width = if is_narrow { safe.width() } else { (safe.width() - radar::SIZE.x - 24.0).min(860.0) };
+        if let Some(cue) = cues::commentary_at(timeline, t).filter(|_| self.ticker) {
+            ticker::paint(canvas, safe.left_bottom(), width, t, cue);
+        }
+        if let Some(cue) = cues::caption_at(timeline, t).filter(|_| !moment.is_replay()) {
+            let corner = safe.left_bottom() - vec2(0.0, ticker::MAX_HEIGHT + 4.0);
+            caption::paint(canvas, corner, width, moment, cue, |ix| {
+                self.portraits.get(&ix).map(TextureHandle::id)
+            });
+        }
+    }
+
+    fn sheet_at(&self, moment: &Moment, is_wide: bool) -> Option<(String, Columns, f32)> {
+        match self.sheet {
+            Sheet::Hidden => None,
+            Sheet::Lineups => Some(("Line-ups".to_owned(), Columns::Lineups, 1.0)),
+            Sheet::Statistics => Some(("Match statistics".to_owned(), Columns::Statistics, 1.0)),
+            Sheet::Auto => {
+                let interval =
+                    cues::interval_at(moment.timeline, moment.t).filter(|_| !moment.is_replay())?;
+                let opacity =
+                    presence(moment.t, interval.start, interval.end) * (1.0 - moment.scene.board_opacity);
+                Some((interval.title, if is_wide { Columns::Both } else { Columns::Statistics }, opacity))
+            }
+        }
+    }
+}

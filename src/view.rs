@@ -1,0 +1,96 @@
+//! The VIEW flags, which `watch`, `shot`, `clip` and `bench render` share.
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use glam::UVec2;
+use touchline_app::{Headless, Overlay, QualityChoice, Sheet, ViewOptions};
+use touchline_render::ThemeSource;
+use touchline_scene::CameraMode;
+
+use crate::report;
+
+const SIDES: std::ops::RangeInclusive<u32> = 16..=16384;
+
+#[derive(clap::Args, Clone, Debug)]
+#[command(next_help_heading = "View")]
+pub struct ViewArgs {
+    /// The camera [default: director]
+    #[arg(long, value_parser = one_of(CameraMode::ALL, CameraMode::name))]
+    pub camera: Option<CameraMode>,
+
+    /// The preset [default: auto in the window, high otherwise]
+    #[arg(long, value_parser = one_of(QualityChoice::ALL, QualityChoice::name))]
+    pub quality: Option<QualityChoice>,
+
+    /// Post-processing: bloom, vignette, ambient occlusion and blur [default: on]
+    #[arg(long, value_parser = one_of([true, false], |on| if on { "on" } else { "off" }))]
+    pub fx: Option<bool>,
+
+    /// The picture's size in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    pub size: Option<UVec2>,
+
+    /// day, evening, night, or a theme file, which the window reloads when it is saved
+    #[arg(long, value_name = "NAME|FILE")]
+    pub theme: Option<String>,
+
+    /// Tactical overlays, separated by commas
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = one_of(Overlay::ALL, Overlay::name))]
+    pub overlay: Vec<Overlay>,
+
+    /// Leave out the score, captions and other broadcast graphics
+    #[arg(long)]
+    pub no_hud: bool,
+
+    /// A full-screen graphic; auto shows the summary at half and full time
+    #[arg(long, default_value = "auto", value_parser = one_of(Sheet::ALL, Sheet::name))]
+    pub sheet: Sheet,
+}
+
+impl ViewArgs {
+    pub fn options(&self) -> Result<ViewOptions> {
+        Ok(ViewOptions {
+            camera: self.camera,
+            quality: self.quality,
+            fx: self.fx,
+            size: self.size,
+            theme: self.theme.as_deref().map(ThemeSource::open).transpose()?,
+            overlays: self.overlay.clone(),
+            hud: !self.no_hud,
+            sheet: self.sheet,
+        })
+    }
+
+    /// Draws without a window, with any drawings that were saved beside the source.
+    pub fn headless(&self, sources: &[String]) -> Result<Headless> {
+        let mut headless = Headless::new(&self.options()?)?;
+        if let Some(path) = sources.first().map(Path::new).filter(|path| path.exists())
+            && let Err(error) = headless.studio.board.open_notes(path)
+        {
+            report::line(format!("warning: {error}"));
+        }
+        Ok(headless)
+    }
+}
+
+/// Parses by name, and lets clap list the names in help and suggest one for a slip.
+fn one_of<T, const N: usize>(values: [T; N], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(values.map(name)).try_map(move |given| {
+        values.into_iter().find(|&value| name(value) == given).ok_or("not a listed value")
+    })
+}
+
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| SIDES.contains(side));
+    let size = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or_else(|| {
+        format!("write a size such as 1280x720, each side from {} to {}", SIDES.start(), SIDES.end())
+    })
+}

@@ -1,0 +1,100 @@
+//! Draws the stadium, then egui's graphics over it at the output's own resolution.
+
+use egui::epaint::textures::TexturesDelta;
+use egui::{ClippedPrimitive, Color32};
+use glam::UVec2;
+use touchline_render::{FrameStats, Gpu, Renderer, Settings};
+use touchline_scene::Scene;
+
+#[derive(Clone, Copy)]
+pub enum Backdrop<'a> {
+    Stadium(&'a Scene),
+    Plain(Color32),
+}
+
+/// One egui pass, as triangles.
+#[derive(Default)]
+pub struct Graphics {
+    primitives: Vec<ClippedPrimitive>,
+    pixels_per_point: f32,
+}
+
+pub struct Compositor {
+    pub gpu: Gpu,
+    pub renderer: Renderer,
+    egui: egui_wgpu::Renderer,
+    /// Textures that the last pass may still draw with.
+    retired: Vec<egui::TextureId>,
+}
+
+impl Compositor {
+    /// `format` must not be an sRGB format.
+    pub fn new(gpu: Gpu, format: wgpu::TextureFormat, settings: Settings) -> Self {
+        // egui's dithering would cost the board a noise function for every pixel.
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let egui = egui_wgpu::Renderer::new(&gpu.device, format, options);
+        Self { renderer: Renderer::new(&gpu, format, settings), egui, gpu, retired: Vec::new() }
+    }
+
+    /// Takes the shapes and texture changes out of a pass. Every pass must come here, drawn or not.
+    pub fn prepare(&mut self, ctx: &egui::Context, output: &mut egui::FullOutput) -> Graphics {
+        self.update_textures(&mut output.textures_delta);
+        let pixels_per_point = output.pixels_per_point;
+        Graphics {
+            primitives: ctx.tessellate(std::mem::take(&mut output.shapes), pixels_per_point),
+            pixels_per_point,
+        }
+    }
+
+    /// Records a whole picture of `size` pixels. Submit the encoder before the next call.
+    pub fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        backdrop: Backdrop,
+        graphics: &Graphics,
+        target: &wgpu::TextureView,
+        size: UVec2,
+    ) -> FrameStats {
+        let (mut stats, load) = match backdrop {
+            Backdrop::Stadium(scene) => {
+                (self.renderer.render(&self.gpu, encoder, scene, target, size), wgpu::LoadOp::Load)
+            }
+            Backdrop::Plain(color) => {
+                let [r, g, b, _] = color.to_normalized_gamma_f32().map(f64::from);
+                (FrameStats::default(), wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }))
+            }
+        };
+        let Graphics { primitives, pixels_per_point } = graphics;
+        if primitives.is_empty() && load == wgpu::LoadOp::Load {
+            return stats;
+        }
+        let screen =
+            egui_wgpu::ScreenDescriptor { size_in_pixels: size.into(), pixels_per_point: *pixels_per_point };
+        // What this returns is the work of paint callbacks, and there are none.
+        self.egui.update_buffers(&self.gpu.device, &self.gpu.queue, encoder, primitives, &screen);
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("graphics"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: target,
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+            })],
+            ..Default::default()
+        });
+        self.egui.render(&mut pass.forget_lifetime(), primitives, &screen);
+        stats.draw_calls += primitives.len() as u32;
+        stats
+    }
+
+    fn update_textures(&mut self, delta: &mut TexturesDelta) {
+        for id in std::mem::replace(&mut self.retired, delta.free.drain().collect()) {
+            self.egui.free_texture(&id);
+        }
+        for (id, changes) in delta.set.drain() {
+            for change in &changes {
+                self.egui.update_texture(&self.gpu.device, &self.gpu.queue, id, change);
+            }
+        }
+    }
+}

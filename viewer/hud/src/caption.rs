@@ -1,0 +1,177 @@
+//! The lower third: goals, cards, substitutions, penalties and the start of each period.
+
+use egui::{Align2, Color32, Pos2, Rect, TextureId, pos2, vec2};
+use touchline_model::{EventKind, PenaltyOutcome, Person, PersonIx, Restart, Severity, Side};
+
+use crate::canvas::{Canvas, Type, area, ease, presence};
+use crate::cues::Cue;
+use crate::fonts::Weight;
+use crate::palette::{ACCENT, INK, MUTED, PAPER, RED, SLATE, YELLOW, color, legible_on};
+use crate::statistics::Statistics;
+use crate::{Moment, marks, names};
+
+const MAIN_HEIGHT: f32 = 50.0;
+const DETAIL_HEIGHT: f32 = 28.0;
+const TAG_HEIGHT: f32 = 24.0;
+const PAD: f32 = 16.0;
+
+struct Caption<'a> {
+    tag: String,
+    tag_color: Color32,
+    person: Option<&'a Person>,
+    title: String,
+    detail: String,
+    /// The detail is the player who makes way.
+    is_change: bool,
+    minute: Option<String>,
+}
+
+pub fn paint(
+    canvas: &Canvas,
+    bottom_left: Pos2,
+    max_width: f32,
+    moment: &Moment,
+    cue: Cue,
+    portrait_of: impl Fn(PersonIx) -> Option<TextureId>,
+) {
+    let Some(caption) = compose(canvas, moment, cue) else { return };
+    let shown = presence(moment.t, cue.start, cue.end);
+    let following = presence(moment.t, cue.start + 160.0, cue.end - 100.0);
+    let portrait = caption.person.and_then(|person| portrait_of(person.ix));
+    let tiles = usize::from(caption.person.is_some()) + usize::from(portrait.is_some());
+    let text_x = PAD + MAIN_HEIGHT * tiles as f32;
+    let arrow_room = if caption.is_change { 22.0 } else { 0.0 };
+    let minute_room = if caption.minute.is_some() { 72.0 } else { 0.0 };
+    let room = max_width - text_x - arrow_room - PAD;
+    let title_style = Type::new(25.0, Weight::Heavy, PAPER).within(room - minute_room);
+    let detail_style = Type::new(15.0, Weight::Strong, INK).within(room);
+    let text_width = (canvas.measure(&caption.title, title_style).x + minute_room)
+        .max(canvas.measure(&caption.detail, detail_style).x);
+    let width = (text_x + arrow_room + text_width + PAD + 4.0).max(340.0_f32.min(max_width));
+    let main = area(bottom_left.x, bottom_left.y - DETAIL_HEIGHT - MAIN_HEIGHT, width, MAIN_HEIGHT);
+    let detail = area(main.left(), main.bottom(), width, DETAIL_HEIGHT);
+
+    let revealed = main.with_max_x(main.left() + width * shown);
+    canvas.faded(shown).shadow(if caption.detail.is_empty() {
+        revealed
+    } else {
+        revealed.with_max_y(detail.bottom())
+    });
+    let canvas = canvas.clipped(revealed.expand2(vec2(0.0, 40.0)));
+
+    let tag_style = Type::new(13.0, Weight::Heavy, legible_on(caption.tag_color)).tracked(1.6);
+    let tag_width = canvas.measure(&caption.tag, tag_style).x + 24.0;
+    let tag = area(main.left(), main.top() - TAG_HEIGHT, tag_width, TAG_HEIGHT);
+    let rising = canvas.clipped(tag).shifted(vec2(0.0, (1.0 - following) * TAG_HEIGHT));
+    rising.fill(tag, 0.0, caption.tag_color);
+    rising.text(tag.center(), Align2::CENTER_CENTER, &caption.tag, tag_style);
+
+    let text_left = main.left() + text_x + arrow_room;
+    if !caption.detail.is_empty() {
+        let falling = canvas.clipped(detail).shifted(vec2(0.0, (following - 1.0) * DETAIL_HEIGHT));
+        falling.fill(detail, 0.0, PAPER);
+        falling.text(pos2(text_left, detail.center().y), Align2::LEFT_CENTER, &caption.detail, detail_style);
+        if caption.is_change {
+            marks::change_arrow(&falling, pos2(text_left - 15.0, detail.center().y), 6.0, false);
+        }
+    }
+
+    canvas.gradient(main, INK, SLATE);
+    if let Some(person) = caption.person {
+        let tile = Rect::from_min_size(main.min, vec2(MAIN_HEIGHT, MAIN_HEIGHT));
+        let kit = person
+            .side
+            .map_or(moment.scene.cast.look(person.ix).kit, |side| moment.scene.cast.team_kit(side));
+        marks::number_tile(&canvas, tile, [0.0; 2], kit, person.player.number);
+        canvas.fill(tile.with_min_x(tile.right() - 3.0), 0.0, color(kit.trim));
+        if let Some(texture) = portrait {
+            canvas.image(tile.translate(vec2(MAIN_HEIGHT, 0.0)), texture);
+        }
+    }
+    let slide = (1.0 - ease(moment.t - cue.start, 600.0)) * 24.0;
+    canvas.text(pos2(text_left + slide, main.center().y), Align2::LEFT_CENTER, &caption.title, title_style);
+    if caption.is_change {
+        marks::change_arrow(&canvas, pos2(text_left - 15.0, main.center().y), 7.0, true);
+    }
+    if let Some(minute) = &caption.minute {
+        let at = main.right_center() - vec2(PAD, 0.0);
+        canvas.text(at, Align2::RIGHT_CENTER, minute, Type::new(18.0, Weight::Strong, MUTED));
+    }
+}
+
+fn compose<'a>(canvas: &Canvas, moment: &Moment<'a>, cue: Cue) -> Option<Caption<'a>> {
+    let (timeline, at) = (moment.timeline, cue.event.t as f64);
+    let find = |id: &str| timeline.find(id).map(|ix| timeline.person(ix));
+    let team = |side: Side| names::team_name(canvas, timeline, side);
+    let name = |id: &str| find(id).map(|person| names::full_name(canvas, person));
+    let person = cue.event.kind.actor().and_then(|id| find(id));
+    let side = person.and_then(|person| person.side);
+    let score_line = || {
+        let [home, away] = timeline.score_at(moment.t);
+        format!("{}  {home} – {away}  {}", team(Side::Home), team(Side::Away))
+    };
+    let plain = |tag: &str, tag_color| Caption {
+        tag: tag.to_uppercase(),
+        tag_color,
+        person,
+        title: person.map_or_else(|| tag.to_owned(), |person| names::full_name(canvas, person)),
+        detail: side.map(team).unwrap_or_default(),
+        is_change: false,
+        minute: Some(timeline.clock_at(at).minute_label()),
+    };
+    Some(match &cue.event.kind {
+        EventKind::Goal { own_goal, assist, .. } => {
+            let assist = assist.as_deref().and_then(name).map(|name| format!("   ·   Assist: {name}"));
+            let detail = score_line() + &assist.unwrap_or_default();
+            Caption { detail, ..plain(if *own_goal { "Own goal" } else { "Goal" }, ACCENT) }
+        }
+        EventKind::Foul { severity: Severity::Red, .. } => plain("Red card", RED),
+        EventKind::Foul { .. } if person.is_some_and(|person| timeline.record_at(person.ix, at).sent_off) => {
+            plain("Second yellow card", RED)
+        }
+        EventKind::Foul { .. } => plain("Yellow card", YELLOW),
+        EventKind::Substitution { player_out, .. } => match name(player_out) {
+            Some(detail) => Caption { detail, is_change: true, ..plain("Substitution", ACCENT) },
+            None => plain("Substitution", ACCENT),
+        },
+        EventKind::PenaltyAttempt { outcome, .. } => Caption {
+            minute: None,
+            ..match outcome {
+                PenaltyOutcome::Scored => plain("Penalty scored", ACCENT),
+                PenaltyOutcome::Saved => plain("Penalty saved", RED),
+                _ => plain("Penalty missed", RED),
+            }
+        },
+        EventKind::Offside { .. } => plain("Offside", PAPER),
+        EventKind::OutOfBounds { restart, .. } => {
+            let tag = if *restart == Restart::Penalty { "Penalty" } else { "Corner" };
+            let title = side.map_or_else(|| format!("{tag} kick"), |side| team(side.opponent()));
+            Caption { person: None, title, detail: String::new(), ..plain(tag, PAPER) }
+        }
+        EventKind::PeriodStart { period } => {
+            let init = timeline.init();
+            let setting =
+                [&init.competition, &init.venue].into_iter().flatten().filter(|text| canvas.can_set(text));
+            let detail = setting.map(String::as_str).collect::<Vec<_>>().join("   ·   ");
+            let title = if *period == 1 {
+                format!("{}  v  {}", team(Side::Home), team(Side::Away))
+            } else {
+                score_line()
+            };
+            Caption { title, detail, minute: None, ..plain(&names::period_name(*period), ACCENT) }
+        }
+        EventKind::PeriodEnd { period } => {
+            let rows = Statistics::until(timeline, at).rows;
+            let rows =
+                rows.iter().take(3).map(|row| format!("{} {} – {}", row.name, row.text(0), row.text(1)));
+            let detail = rows.collect::<Vec<_>>().join("   ·   ");
+            Caption {
+                title: score_line(),
+                detail,
+                minute: None,
+                ..plain(&names::interval_name(*period), ACCENT)
+            }
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,46 @@
+//! Small symbols that several graphics use.
+
+use egui::{Align2, Color32, Pos2, Rect, vec2};
+use touchline_scene::KitColors;
+
+use crate::canvas::{Canvas, Type};
+use crate::fonts::Weight;
+use crate::palette::{GREEN, INK, PAPER, RED, color, legible_on};
+
+pub fn card(canvas: &Canvas, centre: Pos2, height: f32, fill: Color32) {
+    canvas.fill(Rect::from_center_size(centre, vec2(height * 0.72, height)), height * 0.12, fill);
+}
+
+pub fn ball(canvas: &Canvas, centre: Pos2, radius: f32) {
+    canvas.disc(centre, radius, PAPER);
+    let spoke = |index: usize| egui::Vec2::angled((index as f32 * 72.0 - 90.0).to_radians()) * radius;
+    canvas.polygon(&[0, 1, 2, 3, 4].map(|index| centre + spoke(index) * 0.45), INK);
+    for index in 0..5 {
+        canvas.line([centre + spoke(index) * 0.4, centre + spoke(index)], radius * 0.13, INK);
+    }
+}
+
+/// Green and up for a player coming on, red and down for one going off.
+pub fn change_arrow(canvas: &Canvas, centre: Pos2, radius: f32, coming_on: bool) {
+    let (sign, fill) = if coming_on { (1.0, GREEN) } else { (-1.0, RED) };
+    let corners = [vec2(0.0, -0.8), vec2(1.0, 0.8), vec2(-1.0, 0.8)];
+    canvas.polygon(&corners.map(|corner| centre + corner * radius * sign), fill);
+}
+
+/// A shirt over its shorts, with a pale edge so that a dark kit shows on ink.
+pub fn kit_chip(canvas: &Canvas, rect: Rect, kit: KitColors) {
+    canvas.fill(rect.expand(0.8), 1.5, PAPER.gamma_multiply(0.45));
+    let (shirt, shorts) = rect.split_top_bottom_at_fraction(0.68);
+    canvas.fill(shirt, 0.0, color(kit.shirt));
+    canvas.fill(shorts, 0.0, color(kit.shorts));
+}
+
+/// A shirt number on the shirt's colour. An unknown number leaves it plain.
+pub fn number_tile(canvas: &Canvas, rect: Rect, radii: [f32; 2], kit: KitColors, number: u16) {
+    canvas.fill_ends(rect, radii, color(kit.shirt));
+    if number > 0 {
+        let size = rect.height() * if number > 99 { 0.42 } else { 0.58 };
+        let style = Type::new(size, Weight::Heavy, legible_on(color(kit.shirt)));
+        canvas.text(rect.center(), Align2::CENTER_CENTER, &number.to_string(), style);
+    }
+}

@@ -1,0 +1,45 @@
+//! Names as the graphics give them: never empty, and never a row of missing glyphs.
+
+use touchline_model::{Person, Side, Timeline};
+
+use crate::canvas::Canvas;
+
+pub fn full_name(canvas: &Canvas, person: &Person) -> String {
+    let name = person.player.name.trim();
+    match person.player.number {
+        _ if !name.is_empty() && canvas.can_set(name) => name.to_owned(),
+        0 => "Player".to_owned(),
+        number => format!("No. {number}"),
+    }
+}
+
+pub fn team_name(canvas: &Canvas, timeline: &Timeline, side: Side) -> String {
+    let name = timeline.init().team(side).name.trim();
+    if !name.is_empty() && canvas.can_set(name) { name.to_owned() } else { team_code(canvas, timeline, side) }
+}
+
+pub fn team_code(canvas: &Canvas, timeline: &Timeline, side: Side) -> String {
+    let code = timeline.init().team(side).code();
+    if !code.is_empty() && canvas.can_set(&code) { code } else { ["HOME", "AWAY"][side.index()].to_owned() }
+}
+
+pub fn period_name(number: u8) -> String {
+    match number {
+        1 => "First half".to_owned(),
+        2 => "Second half".to_owned(),
+        3 => "Extra time".to_owned(),
+        4 => "Extra time, second half".to_owned(),
+        _ => format!("Period {number}"),
+    }
+}
+
+/// What the break after a period is called.
+pub fn interval_name(number: u8) -> String {
+    match number {
+        1 => "Half time".to_owned(),
+        2 => "End of normal time".to_owned(),
+        3 => "Half time in extra time".to_owned(),
+        4 => "End of extra time".to_owned(),
+        _ => format!("End of period {number}"),
+    }
+}

@@ -1,0 +1,56 @@
+//! The wipe into and out of a replay, and the tag that marks one.
+
+use egui::{Align2, Pos2, pos2, vec2};
+use touchline_model::Side;
+
+use crate::canvas::{Canvas, Type, area};
+use crate::fonts::Weight;
+use crate::palette::{ACCENT, INK, PAPER, shirt};
+use crate::{Moment, score_bug};
+
+/// Slanted bands cross from left to right. The ink band covers the whole picture from 0.42 to 0.58.
+pub fn paint(canvas: &Canvas, moment: &Moment, progress: f32) {
+    let size = canvas.size;
+    let slant = size.y * 0.3;
+    // Where an edge is that starts to cross at `start`, and takes 0.3 of the wipe to do it.
+    let edge = |start: f32| {
+        let share = egui::emath::easing::sin_in_out(((progress - start) / 0.3).clamp(0.0, 1.0));
+        share * (size.x + slant + 4.0) - slant - 2.0
+    };
+    let [home, away] = Side::BOTH.map(|side| shirt(&moment.scene.cast, side));
+    for (lead, color) in [(0.12, ACCENT), (0.09, home), (0.045, away), (0.0, INK)] {
+        let (right, left) = (edge(0.12 - lead), edge(0.58 + lead));
+        if right > left {
+            let (top, bottom) = (-2.0, size.y + 2.0);
+            canvas.polygon(
+                &[pos2(left + slant, top), pos2(right + slant, top), pos2(right, bottom), pos2(left, bottom)],
+                color,
+            );
+        }
+    }
+    let on_ink =
+        egui::Rect::from_x_y_ranges(edge(0.58) + slant / 2.0..=edge(0.12) + slant / 2.0, 0.0..=size.y);
+    if on_ink.is_positive() {
+        let centre = (size / 2.0).to_pos2() + vec2((progress - 0.5) * 120.0, 0.0);
+        let canvas = canvas.clipped(on_ink);
+        let word = canvas.text(
+            centre,
+            Align2::CENTER_CENTER,
+            "TOUCHLINE",
+            Type::new(64.0, Weight::Heavy, PAPER).tracked(7.0),
+        );
+        canvas.fill(area(word.left(), word.bottom() + 2.0, word.width(), 5.0), 0.0, ACCENT);
+    }
+}
+
+pub fn paint_replay_tag(canvas: &Canvas, top_right: Pos2) {
+    let tag = area(top_right.x - 132.0, top_right.y, 132.0, score_bug::HEIGHT);
+    canvas.shadow(tag);
+    canvas.fill(tag, 5.0, INK);
+    for offset in [13.0, 21.0] {
+        let tip = tag.left_center() + vec2(offset, 0.0);
+        canvas.polygon(&[tip, tip + vec2(8.0, -5.5), tip + vec2(8.0, 5.5)], ACCENT);
+    }
+    let style = Type::new(16.0, Weight::Heavy, PAPER).tracked(2.0);
+    canvas.text(tag.center() + vec2(14.0, 0.0), Align2::CENTER_CENTER, "REPLAY", style);
+}
