@@ -6,6 +6,8 @@
 use glam::{Quat, Vec2, Vec3};
 use touchline_model::PersonIx;
 
+use crate::{Action, Gait};
+
 /// The height in metres of the body that [`Bone::rest`] describes.
 pub const NOMINAL_HEIGHT: f32 = 1.8;
 
@@ -21,6 +23,9 @@ pub struct Figure {
     pub opacity: f32,
     /// Height over [`NOMINAL_HEIGHT`].
     pub scale: f32,
+    pub gait: Gait,
+    /// The one-shot that is playing over the gait.
+    pub action: Option<Action>,
     /// In world space, in the order of [`Bone::ALL`].
     pub joints: [Joint; Bone::COUNT],
 }
@@ -31,7 +36,7 @@ impl Figure {
         let rotation = Quat::from_rotation_z(yaw);
         let joints =
             Bone::ALL.map(|bone| Joint { pos: pos.extend(0.0) + rotation * bone.rest() * scale, rotation });
-        Self { ix, pos, vel: Vec2::ZERO, yaw, opacity: 1.0, scale, joints }
+        Self { ix, pos, vel: Vec2::ZERO, yaw, opacity: 1.0, scale, gait: Gait::Idle, action: None, joints }
     }
 
     pub fn joint(&self, bone: Bone) -> Joint {

@@ -13,7 +13,7 @@ mod playhead;
 mod scene;
 mod stage;
 
-pub use animation::Animator;
+pub use animation::{Action, Animator, Gait};
 pub use cast::{Cast, HairStyle, KitColors, Look};
 pub use figure::{Bone, Figure, Joint, NOMINAL_HEIGHT};
 pub use camera::Camera;

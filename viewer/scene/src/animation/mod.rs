@@ -1,33 +1,197 @@
 //! Poses everyone, and spins the ball.
+//!
+//! A state machine stepped frame by frame would have to replay the match to seek. Instead each person's
+//! movement is planned five seconds at a time from the stream around it: his [`track`] is smoothed into a
+//! [`path`], his [`gait`] sets a rhythm, events and tags become [`cues`], and [`steps`] fixes his footprints.
+//! The pose at any instant is a closed form of that [`plan`], so seeking, reversing and playing all agree.
 
-use glam::{Quat, Vec3};
-use touchline_model::{BALL_RADIUS, Timeline};
+mod action;
+mod contact;
+mod cues;
+mod curve;
+mod gait;
+mod locomotion;
+mod moves;
+mod path;
+mod plan;
+mod pose;
+mod spin;
+mod steps;
+mod track;
 
-use crate::{Ball, Cast, Figure, NOMINAL_HEIGHT};
+use glam::{Vec2, Vec3};
+use touchline_model::{BALL_RADIUS, PersonSample, Timeline, wrap_angle};
 
-/// Holds only caches: what it gives is a function of the Timeline and the time.
+pub use action::Action;
+pub use gait::Gait;
+use plan::{Plan, Posed};
+use pose::Pose;
+
+use crate::{Ball, Bone, Cast, Figure, Look};
+
+/// A longer step than this is a seek.
+const LONGEST_FRAME_MS: f64 = 250.0;
+const CORRECTION_HALF_LIFE_MS: f64 = 50.0;
+
+/// Gives the poses for a Timeline and a time, whatever it was asked before.
+///
+/// There is one exception, which lasts a fraction of a second. When data arrives that changes the very
+/// instant being played, as it does at the edge of a live stream, the change is eased in rather than shown as
+/// a jump.
 #[derive(Clone, Default)]
-pub struct Animator {}
+pub struct Animator {
+    people: Vec<Option<Planned>>,
+    last_t: f64,
+}
+
+#[derive(Clone)]
+struct Planned {
+    plan: Plan,
+    seed: u32,
+    revision: u64,
+    evidence: Evidence,
+    correction: Option<Correction>,
+}
+
+/// Changes whenever the stream does between two times.
+#[derive(Clone, Copy, PartialEq)]
+struct Evidence {
+    frames: usize,
+    events: usize,
+    /// Changes that added nothing: a frame written over, or a new `match.init`.
+    rewrites: u64,
+}
+
+impl Evidence {
+    fn of(timeline: &Timeline, (from, until): (f64, f64)) -> Self {
+        let frames_until = |t| timeline.frame_at(t).map_or(0, |frame| frame.index() + 1);
+        Self {
+            frames: frames_until(until) - frames_until(from - 1.0),
+            // A throw-in is told from a pass by an event long before it.
+            events: timeline.events_between(f64::NEG_INFINITY, until).len(),
+            rewrites: timeline
+                .revision()
+                .wrapping_sub((timeline.frame_count() + timeline.events().len()) as u64),
+        }
+    }
+}
+
+/// What was shown, less what newer data says should have been.
+#[derive(Clone, Copy)]
+struct Correction {
+    pos: Vec2,
+    yaw: f32,
+    pose: Pose,
+    weight: f32,
+}
+
+impl Correction {
+    fn between(shown: &Posed, right: &Posed) -> Option<Self> {
+        let pos = shown.root.pos - right.root.pos;
+        let (yaw, pose) = (wrap_angle(shown.root.yaw - right.root.yaw), shown.pose + right.pose * -1.0);
+        let is_same = pos == Vec2::ZERO && shown.pose == right.pose;
+        (!is_same && pos.length() < 2.0).then_some(Self { pos, yaw, pose, weight: 1.0 })
+    }
+
+    fn apply(correction: Option<Self>, mut posed: Posed) -> Posed {
+        if let Some(Self { pos, yaw, pose, weight }) = correction {
+            posed.root.pos += pos * weight;
+            posed.root.yaw += yaw * weight;
+            posed.pose = posed.pose + pose * weight;
+        }
+        posed
+    }
+}
 
 impl Animator {
     /// Everyone who is drawn at `t`, in order of index, and the ball unless it is lost.
+    ///
+    /// An Animator serves one Timeline, which may grow and change.
     pub fn animate(&mut self, timeline: &Timeline, cast: &Cast, t: f64) -> (Vec<Figure>, Option<Ball>) {
+        let t = timeline.frame_span().map_or(t, |(first, _)| t.max(first as f64));
         let Some(sample) = timeline.sample(t) else { return (Vec::new(), None) };
-        let figures = sample.people.iter().map(|person| Figure {
-            opacity: person.opacity,
-            vel: person.vel,
-            ..Figure::at_rest(
-                person.ix,
-                person.pos,
-                person.facing,
-                cast.look(person.ix).height / NOMINAL_HEIGHT,
-            )
-        });
-        let ball = sample.ball.tracked.then(|| Ball {
-            pos: sample.ball.pos.max(Vec3::new(f32::MIN, f32::MIN, BALL_RADIUS)),
-            vel: sample.ball.vel,
-            rotation: Quat::IDENTITY,
-        });
-        (figures.collect(), ball)
+        let ball_pos =
+            sample.ball.tracked.then(|| sample.ball.pos.with_z(sample.ball.pos.z.max(BALL_RADIUS)));
+        let mut ball =
+            ball_pos.map(|pos| Ball { pos, vel: sample.ball.vel, rotation: spin::rotation(timeline, t) });
+        self.people.resize(timeline.people().len(), None);
+        let mut figures = Vec::with_capacity(sample.people.len());
+        for person in &sample.people {
+            let Posed { root, pose, vel, gait, action, grip } =
+                self.pose(timeline, person, cast.look(person.ix), ball_pos, t);
+            let figure = Figure {
+                ix: person.ix,
+                pos: root.pos,
+                vel,
+                yaw: wrap_angle(root.yaw),
+                opacity: person.opacity,
+                scale: root.scale,
+                gait,
+                action,
+                joints: pose.joints(&root),
+            };
+            if let Some(ball) = ball.as_mut().filter(|_| grip > 0.0) {
+                ball.pos = ball.pos.lerp(between_the_palms(&figure), grip);
+            }
+            figures.push(figure);
+        }
+        self.last_t = t;
+        (figures, ball)
     }
+
+    fn pose(
+        &mut self,
+        timeline: &Timeline,
+        person: &PersonSample,
+        look: &Look,
+        ball: Option<Vec3>,
+        t: f64,
+    ) -> Posed {
+        let (last_t, revision) = (self.last_t, timeline.revision());
+        let is_playing = (0.0..LONGEST_FRAME_MS).contains(&(t - last_t));
+        let slot = &mut self.people[person.ix.index()];
+        let is_true = |planned: &Planned| {
+            planned.seed == look.seed
+                && (planned.revision == revision
+                    || planned.evidence == Evidence::of(timeline, planned.plan.reads()))
+        };
+        let mut planned = match slot.take() {
+            Some(planned) if planned.plan.covers(t) && is_true(&planned) => planned,
+            old => {
+                let plan = Plan::make(timeline, person, look, t);
+                let correction =
+                    match old.filter(|old| is_playing && old.seed == look.seed && old.plan.covers(last_t)) {
+                        Some(old) if !is_true(&old) && plan.is_unbroken_since(last_t) => {
+                            let shown = Correction::apply(old.correction, old.plan.pose(look, ball, last_t));
+                            Correction::between(&shown, &plan.pose(look, ball, last_t))
+                        }
+                        old => old.and_then(|old| old.correction),
+                    };
+                Planned {
+                    evidence: Evidence::of(timeline, plan.reads()),
+                    plan,
+                    seed: look.seed,
+                    revision,
+                    correction,
+                }
+            }
+        };
+        planned.revision = revision;
+        // It also fades while paused, so that a still picture is the true one.
+        let fade = 0.5_f64.powf((t - last_t).max(8.0) / CORRECTION_HALF_LIFE_MS) as f32;
+        planned.correction =
+            (planned.correction.filter(|correction| is_playing && correction.weight > 0.004))
+                .map(|correction| Correction { weight: correction.weight * fade, ..correction });
+        let posed = Correction::apply(planned.correction, planned.plan.pose(look, ball, t));
+        *slot = Some(planned);
+        posed
+    }
+}
+
+fn between_the_palms(figure: &Figure) -> Vec3 {
+    let palm = |bone| {
+        let wrist = figure.joint(bone);
+        wrist.pos + wrist.rotation * Vec3::NEG_Z * 0.1 * figure.scale
+    };
+    palm(Bone::LeftHand).midpoint(palm(Bone::RightHand))
 }

@@ -1,0 +1,141 @@
+//! The one-shots that play over a gait, and the rules for when two want the same moment.
+
+use glam::{Vec2, Vec3};
+
+/// Cues for one deed that lie this close together are the same deed: an event and its `anim` tag, say.
+const SAME_DEED_SECS: f32 = 0.75;
+const SAME_KICK_SECS: f32 = 0.45;
+pub const GETTING_UP_SECS: f32 = 1.0;
+
+/// A one-shot, set off by an event or by an `anim` tag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    Pass,
+    Kick,
+    Shoot,
+    Header,
+    Tackle,
+    Fall,
+    Celebrate,
+    /// A team-mate has scored.
+    Cheer,
+    /// The other side has scored.
+    Despair,
+    Throw,
+    Catch,
+    Dive,
+    Jump,
+}
+
+impl Action {
+    /// Seconds before and after its moment.
+    fn timing(self) -> (f32, f32) {
+        match self {
+            Self::Pass => (0.2, 0.2),
+            Self::Kick | Self::Shoot => (0.3, 0.3),
+            Self::Header | Self::Jump => (0.45, 0.45),
+            Self::Tackle => (0.3, 0.5),
+            Self::Fall => (0.0, 1.0 + GETTING_UP_SECS),
+            Self::Celebrate => (0.0, 3.0),
+            Self::Cheer | Self::Despair => (0.0, 3.5),
+            Self::Throw => (1.3, 0.5),
+            Self::Catch => (0.35, 0.6),
+            Self::Dive => (0.4, 0.7 + GETTING_UP_SECS),
+        }
+    }
+
+    pub(super) fn is_kick(self) -> bool {
+        matches!(self, Self::Pass | Self::Kick | Self::Shoot)
+    }
+
+    fn sends_the_ball(self) -> bool {
+        self.is_kick() || matches!(self, Self::Header | Self::Throw)
+    }
+
+    fn is_same_deed(self, other: Self) -> bool {
+        let is_leap = |action| matches!(action, Self::Catch | Self::Dive | Self::Jump | Self::Header);
+        self == other || self.sends_the_ball() && other.sends_the_ball() || is_leap(self) && is_leap(other)
+    }
+
+    /// While a cue plays, those of a lower rank cannot.
+    fn rank(self) -> u8 {
+        match self {
+            Self::Celebrate => 3,
+            Self::Fall | Self::Dive => 2,
+            Self::Cheer | Self::Despair => 0,
+            _ => 1,
+        }
+    }
+}
+
+/// An action, placed in time and aimed. Times are seconds since the plan's origin.
+#[derive(Clone, Copy, Debug)]
+pub struct Cue {
+    pub action: Action,
+    pub start: f32,
+    /// When the ball is met, or else when the action is set off.
+    pub moment: f32,
+    pub end: f32,
+    /// Where the ball is met, if it is within reach.
+    pub ball: Option<Vec3>,
+    /// Which way he turns for it.
+    pub toward: Vec2,
+    /// The leading side: 0 for the left, 1 for the right.
+    pub side: usize,
+    /// A tackle made at speed goes to ground.
+    pub slides: bool,
+}
+
+impl Cue {
+    pub fn new(action: Action, moment: f32, toward: Vec2, side: usize) -> Self {
+        let (before, after) = action.timing();
+        Self {
+            action,
+            start: moment - before,
+            moment,
+            end: moment + after,
+            ball: None,
+            toward,
+            side,
+            slides: false,
+        }
+    }
+
+    /// Whether a foot swings at the ball while the other stands.
+    pub fn swings_a_foot(&self) -> bool {
+        self.action.is_kick() || self.action == Action::Tackle && !self.slides
+    }
+}
+
+/// Adds a cue, unless it repeats one already there, which it may then prolong.
+pub fn add(cues: &mut Vec<Cue>, cue: Cue) {
+    let is_lasting = matches!(cue.action, Action::Celebrate | Action::Fall);
+    let repeats = |earlier: &&mut Cue| {
+        let window =
+            if cue.action.is_kick() && earlier.action.is_kick() { SAME_KICK_SECS } else { SAME_DEED_SECS };
+        let overlaps = is_lasting && cue.start < earlier.end && earlier.start < cue.end;
+        earlier.action.is_same_deed(cue.action) && (overlaps || (earlier.moment - cue.moment).abs() < window)
+    };
+    match cues.iter_mut().find(repeats) {
+        Some(earlier) if is_lasting || cue.action == Action::Throw && earlier.action == Action::Throw => {
+            (earlier.start, earlier.end) = (earlier.start.min(cue.start), earlier.end.max(cue.end));
+        }
+        Some(_) => {}
+        None => cues.push(cue),
+    }
+}
+
+/// Drops the cues that something weightier shuts out, and puts the rest in the order they are layered.
+pub fn settle(cues: Vec<Cue>) -> Vec<Cue> {
+    let is_shut_out = |cue: &Cue| {
+        cues.iter().any(|other| {
+            let outranks = other.action.rank() >= 2 && other.action.rank() > cue.action.rank();
+            // A beaten keeper finishes his dive, and despairs beneath it.
+            let is_beneath = cue.action.rank() == 0 && other.action != Action::Celebrate;
+            outranks && !is_beneath && cue.moment > other.start + 0.05 && cue.moment < other.end - 0.3
+        })
+    };
+    let mut kept: Vec<Cue> = cues.iter().filter(|cue| !is_shut_out(cue)).copied().collect();
+    kept.sort_by(|a, b| a.action.rank().cmp(&b.action.rank()).then(a.moment.total_cmp(&b.moment)));
+    kept
+}

@@ -1,0 +1,184 @@
+//! Reads one person's actions out of the events and his `anim` tags.
+
+use glam::{Vec2, Vec3};
+use touchline_model::{Anim, Event, EventKind, Id, PersonIx, Restart, Role, Timeline};
+
+use super::action::{self, Action, Cue, GETTING_UP_SECS};
+use super::contact::{self, Contact};
+use super::track::{Sighting, TICK_SECS, Track};
+use crate::Look;
+use crate::cast::chance;
+
+const HEAD_HEIGHT: f32 = 1.3;
+const LONG_PASS_METRES: f32 = 28.0;
+const SLIDING_SPEED: f32 = 3.2;
+/// A keeper dives for a ball further to one side than he can reach standing, and no further than this.
+const STANDING_REACH: f32 = 0.85;
+const DIVING_REACH: f32 = 4.5;
+
+pub fn cues(timeline: &Timeline, ix: PersonIx, look: &Look, track: &Track) -> Vec<Cue> {
+    let reader = Reader { timeline, id: &timeline.person(ix).player.id, look, track };
+    let mut cues = Vec::new();
+    let last_secs = track.ticks.len() as f32 * TICK_SECS;
+    // A cut ends an action's claim on him, but a goal is still celebrated after one.
+    let is_on_this_run = |event: &Event| {
+        (track.shown.0 - 1.0..track.shown.1).contains(&(event.t as f64))
+            || matches!(event.kind, EventKind::Goal { .. })
+    };
+    for event in timeline.events_between(track.origin, track.time(last_secs)) {
+        if let Some(cue) = is_on_this_run(event).then(|| reader.event_cue(event)).flatten() {
+            action::add(&mut cues, cue);
+        }
+    }
+    let mut runs = track.sightings.chunk_by(|a, b| a.anim == b.anim).peekable();
+    while let Some(run) = runs.next() {
+        let until = runs.peek().map_or(run[run.len() - 1].secs + 0.5, |next| next[0].secs);
+        if let Some(cue) = reader.tag_cue(run[0], until) {
+            action::add(&mut cues, cue);
+        }
+    }
+    action::settle(cues)
+}
+
+struct Reader<'a> {
+    timeline: &'a Timeline,
+    id: &'a Id,
+    look: &'a Look,
+    track: &'a Track,
+}
+
+impl Reader<'_> {
+    fn event_cue(&self, event: &Event) -> Option<Cue> {
+        let secs = self.track.secs(event.t as f64);
+        let me = self.id;
+        match &event.kind {
+            EventKind::Pass { from, target, .. } if from == me => {
+                let is_long = self.track.pos(secs).distance(*target) > LONG_PASS_METRES;
+                let by_foot = if is_long { Action::Kick } else { Action::Pass };
+                let action = if self.is_throw_in(event, secs) { Action::Throw } else { by_foot };
+                Some(self.strike(action, secs, Some(*target), true))
+            }
+            EventKind::Shot { player, target, .. } if player == me => {
+                Some(self.strike(Action::Shoot, secs, Some(target.truncate()), true))
+            }
+            EventKind::PenaltyAttempt { player, target, .. } if player == me => {
+                Some(self.strike(Action::Shoot, secs, target.map(Vec3::truncate), false))
+            }
+            EventKind::Shot { player, .. } | EventKind::PenaltyAttempt { player, .. } => {
+                let is_against = self
+                    .timeline
+                    .find(player)
+                    .is_none_or(|ix| self.timeline.person(ix).side != self.look.side);
+                let arrival = || contact::arrival(self.timeline, self.track, secs, secs + 1.8, DIVING_REACH);
+                let arrival = (self.look.role == Role::Keeper && is_against).then(arrival)??;
+                Some(self.save(arrival))
+            }
+            EventKind::Save { keeper } if keeper == me => Some(self.catch(secs - 0.5, secs + 0.5)),
+            EventKind::Tackle { player, .. } if player == me => Some(self.tackle(secs)),
+            EventKind::Foul { victim: Some(victim), .. } if victim == me => {
+                Some(self.plain(Action::Fall, secs))
+            }
+            EventKind::Goal { player, own_goal: false, .. } if player == me => {
+                Some(self.plain(Action::Celebrate, secs))
+            }
+            EventKind::Goal { team, .. } => {
+                let has_scored = self.timeline.init().side_of_team(team)? == self.look.side?;
+                let reaction = 0.25 + 0.7 * chance(self.look.seed, event.t as u32);
+                Some(self.plain(if has_scored { Action::Cheer } else { Action::Despair }, secs + reaction))
+            }
+            _ => None,
+        }
+    }
+
+    /// The cue for a tag that is first seen in `first` and lasts until `until`.
+    fn tag_cue(&self, first: Sighting, until: f32) -> Option<Cue> {
+        let secs = first.secs;
+        // Some producers tag only the frame of contact, and others the whole action.
+        let middle = secs + if until - secs < 0.25 { 0.0 } else { 0.2 };
+        let lasting = |action, extra_secs: f32| {
+            let cue = self.plain(action, secs);
+            Cue { end: cue.end.max(until + extra_secs), ..cue }
+        };
+        Some(match first.anim {
+            Anim::Idle | Anim::Walk | Anim::Run | Anim::Sprint | Anim::Dribble => return None,
+            Anim::Pass => self.strike(Action::Pass, middle, None, false),
+            Anim::Kick => self.strike(Action::Kick, middle, None, false),
+            Anim::Shoot => self.strike(Action::Shoot, middle, None, false),
+            Anim::Header => self.strike(Action::Header, middle, None, false),
+            Anim::Throw => {
+                let cue = self.strike(Action::Throw, middle.max(until - 0.3), None, false);
+                Cue { start: cue.start.min(secs), ..cue }
+            }
+            Anim::Tackle => self.tackle(middle),
+            Anim::Fall => lasting(Action::Fall, GETTING_UP_SECS * 0.5),
+            Anim::Celebrate => lasting(Action::Celebrate, 0.0),
+            Anim::Catch => self.catch(secs - 0.2, secs + 0.6),
+            Anim::Jump => match contact::arrival(self.timeline, self.track, secs, secs + 0.7, DIVING_REACH) {
+                Some(arrival) if self.look.role == Role::Keeper => self.save(arrival),
+                _ => self.plain(Action::Jump, secs + 0.3),
+            },
+        })
+    }
+
+    fn plain(&self, action: Action, secs: f32) -> Cue {
+        Cue::new(action, secs, self.track.heading(secs), usize::from(!self.look.left_footed))
+    }
+
+    /// An event does not say how the ball was played, so for one the ball's height may `choose` the action.
+    fn strike(&self, action: Action, secs: f32, target: Option<Vec2>, choose: bool) -> Cue {
+        let contact = contact::strike(self.timeline, self.track, secs);
+        let moment = contact.map_or(secs, |contact| contact.secs);
+        let action = match contact {
+            Some(contact) if choose && action.is_kick() && contact.ball.z > HEAD_HEIGHT => {
+                if self.look.role == Role::Keeper { Action::Throw } else { Action::Header }
+            }
+            _ => action,
+        };
+        let cue = self.plain(action, moment);
+        let aim = target.and_then(|target| (target - self.track.pos(moment)).try_normalize());
+        let toward = contact.and_then(|contact| contact.direction()).or(aim).unwrap_or(cue.toward);
+        Cue { ball: contact.map(|contact| contact.ball), toward, ..cue }
+    }
+
+    fn is_throw_in(&self, pass: &Event, secs: f32) -> bool {
+        let is_at_the_line = self.track.pos(secs).y.abs() > self.timeline.field_size().y / 2.0 - 2.0;
+        let earlier = || self.timeline.events_between(pass.t as f64 - 90_000.0, pass.t as f64 - 1.0);
+        let restart = |event: &Event| match &event.kind {
+            EventKind::OutOfBounds { restart, .. } => Some(*restart == Restart::ThrowIn),
+            EventKind::Pass { .. } | EventKind::Shot { .. } | EventKind::Kickoff { .. } => Some(false),
+            _ => None,
+        };
+        is_at_the_line && earlier().iter().rev().find_map(restart).unwrap_or(false)
+    }
+
+    fn tackle(&self, secs: f32) -> Cue {
+        let cue = self.plain(Action::Tackle, secs);
+        let near = contact::arrival(self.timeline, self.track, secs, secs, contact::PLAYABLE_METRES);
+        let ball = near.map(|near| near.ball).filter(|ball| ball.z < 0.8);
+        let to_ball = ball.and_then(|ball| (ball.truncate() - self.track.pos(secs - 0.3)).try_normalize());
+        let slides = self.track.vel(secs - 0.2).length() > SLIDING_SPEED;
+        let toward = if slides { self.track.heading(secs - 0.2) } else { to_ball.unwrap_or(cue.toward) };
+        Cue { ball, toward, slides, ..cue }
+    }
+
+    fn catch(&self, from: f32, until: f32) -> Cue {
+        let reach = if self.look.role == Role::Keeper { DIVING_REACH } else { STANDING_REACH };
+        let arrival = contact::arrival(self.timeline, self.track, from, until, reach);
+        arrival.map_or_else(|| self.plain(Action::Catch, (from + until) / 2.0), |arrival| self.save(arrival))
+    }
+
+    fn save(&self, arrival: Contact) -> Cue {
+        let cue = self.plain(Action::Catch, arrival.secs);
+        let toward = arrival.direction().map_or(cue.toward, |direction| -direction);
+        // Measured from where he set off, since the stream may already have carried him to the ball.
+        let to_the_left = toward.perp_dot(arrival.ball.truncate() - self.track.pos(arrival.secs - 0.45));
+        let dives = self.look.role == Role::Keeper
+            && to_the_left.abs() > STANDING_REACH
+            && arrival.vel.length() > 7.0;
+        let action = if dives { Action::Dive } else { Action::Catch };
+        Cue {
+            ball: Some(arrival.ball),
+            ..Cue::new(action, arrival.secs, toward, usize::from(to_the_left < 0.0))
+        }
+    }
+}

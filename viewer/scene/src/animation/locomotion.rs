@@ -1,0 +1,133 @@
+//! The body over its feet: standing, walking, running, sprinting, dribbling, and a keeper's crouch.
+//!
+//! The amounts here were tuned by eye on strips of consecutive frames.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{FloatExt, Vec2, Vec3};
+use touchline_model::BALL_RADIUS;
+
+use super::curve::{Linear, ease, envelope, lookup, soft_min, wave};
+use super::plan::Moment;
+use super::pose::{Arm, LEG_REACH, Leg, Pose, SIDES, arm};
+use crate::cast::chance;
+
+const GRAVITY: f32 = 9.81;
+const MAX_LEAN: f32 = 0.44;
+const ARM_SWING: [(f32, f32); 6] =
+    [(0.1, 0.0), (1.4, 0.3), (2.7, 0.42), (5.0, 0.72), (7.0, 0.98), (9.0, 1.1)];
+
+pub fn pose(now: &Moment<'_>) -> Pose {
+    let carriage = now.body.carriage;
+    let vel = now.root.local_direction(now.body.vel);
+    let (speed, run) = (vel.length(), carriage.run);
+    let (moving, sprint) = (ease(0.1, 0.9, speed), ease(4.0, 7.5, speed));
+    // `stride` is 1 with the left leg furthest back, and `support` is 1 over the left foot.
+    let (stride, support) = (TAU * (now.phase + 0.03 * run)).sin_cos();
+    let stride = stride * (vel.x / speed.max(0.3));
+    let bounce = (2.0 * TAU * (now.phase - 0.01)).cos();
+    let style = chance(now.look.seed, 20) - 0.5;
+
+    let push = now.root.local_direction(carriage.acceleration) / GRAVITY;
+    let lean = (push * 0.55 + Vec2::X * vel.x.max(0.0) * 0.024).clamp_length_max(MAX_LEAN);
+    let crouch = 0.13 * carriage.ready
+        + 0.03 * carriage.dribble
+        + 0.045 * ease(0.5, 2.0, vel.y.abs() + (-vel.x).max(0.0));
+    let shift = wave(now.t, 6.5 + 3.0 * style, style) * (1.0 - moving);
+    let breath = wave(now.t, 2.6, style) * (1.0 - moving);
+    let hips = Vec3::new(
+        -lean.y * 0.8 + support * moving * 0.045 + 0.03 * shift,
+        lean.x * 0.75 + 0.05 * run + 2.4 * crouch,
+        stride * moving * (0.1 + 0.05 * sprint),
+    );
+    let chest = Vec3::new(
+        -lean.y * 0.2 - support * moving * 0.06 - 0.045 * shift,
+        0.03 + lean.x * 0.3
+            + 0.04 * style
+            + 0.012 * breath
+            + 0.1 * carriage.dribble
+            + 0.6 * crouch
+            + 0.015 * bounce * run,
+        -stride * moving * (0.19 + 0.14 * run + 0.1 * sprint) + 0.24 * carriage.gaze.x,
+    );
+    let gaze = Vec3::new(0.0, carriage.gaze.y * 0.8, carriage.gaze.x * (1.0 - 0.3 * sprint));
+    let height = 0.966.lerp(0.938 - 0.018 * sprint - (0.034 - 0.008 * sprint) * bounce, run) - crouch;
+    let sway = support * moving * 0.018 * (1.0 - 0.6 * run) + 0.028 * shift;
+    let mut pose = Pose {
+        pelvis: Vec3::new(-0.5 * crouch, sway, height),
+        hips,
+        chest,
+        head: gaze - (hips + chest) * Vec3::new(0.7, 0.8, 1.0),
+        arms: SIDES.map(|sign| swinging_arm(now, stride * sign, speed, style)),
+        legs: now.feet.map(|foot| Leg {
+            ankle: now.root.local(foot.ankle),
+            pitch: foot.pitch,
+            yaw: foot.yaw - now.root.yaw,
+            relax: foot.relax,
+        }),
+    };
+    touch_the_ball(&mut pose, now);
+    keep_feet_in_reach(&mut pose, now);
+    if let Some(ball) = now.ball.filter(|_| carriage.hold > 0.0) {
+        let holding = pose.arms_around(in_front(now.root.local(ball)));
+        pose.arms = [0, 1].map(|side| {
+            pose.arms[side]
+                .mix(holding[side], carriage.hold * ease(1.6, 0.9, now.root.local(ball).truncate().length()))
+        });
+    }
+    pose
+}
+
+/// The nearest place to a point that hands can go without passing through the body.
+pub fn in_front(point: Vec3) -> Vec3 {
+    let clearance = 0.3.lerp(-0.2, ease(1.7, 2.0, point.z));
+    Vec3::new(point.x.max(clearance), point.y.clamp(-0.7, 0.7), point.z)
+}
+
+/// `forward` goes from −1 to 1 as the arm swings from back to front.
+fn swinging_arm(now: &Moment<'_>, forward: f32, speed: f32, style: f32) -> Arm {
+    let carriage = now.body.carriage;
+    let reach = lookup(&ARM_SWING, speed) * (1.0 + 0.25 * style);
+    let swing = forward * reach;
+    let walking = arm(swing - 0.05, 0.12, 0.25, 0.28 + 0.1 * style + reach * 0.4 * (1.0 + forward));
+    let running =
+        arm(swing - 0.22, 0.2 + 0.08 * style, 0.42 + 0.15 * forward, 1.42 + 0.3 * style + 0.42 * swing);
+    let mut arm_now = walking.mix(running, carriage.run);
+    arm_now.spread += 0.2 * carriage.dribble + 0.025 * carriage.acceleration.length_squared().min(36.0) / 6.0;
+    arm_now.mix(arm(0.45, 0.42, -0.15, 1.05), carriage.ready)
+}
+
+/// A dribbler's better foot reaches for the ball at the end of each swing.
+fn touch_the_ball(pose: &mut Pose, now: &Moment<'_>) {
+    let side = usize::from(!now.look.left_footed);
+    let (Some(ball), Some((lift, land))) = (now.ball, now.feet[side].swing) else { return };
+    let ball = now.root.local(ball);
+    let is_playable =
+        envelope([0.15, 0.35, 0.75, 1.1], ball.x) * ease(0.55, 0.3, ball.y.abs()) * ease(0.6, 0.3, ball.z);
+    let timing = envelope([0.35, 0.72, 0.78, 1.0], (now.secs - lift) / (land - lift));
+    let weight = now.body.carriage.dribble * is_playable * timing * ease(0.3, 1.0, now.body.vel.length());
+    let leg = &mut pose.legs[side];
+    let touch = Vec3::new((ball.x - BALL_RADIUS - 0.16).min(0.5), ball.y, 0.19);
+    *leg = leg.mix(Leg { ankle: touch, pitch: 0.35, yaw: 0.0, relax: 0.0 }, weight * 0.85);
+}
+
+/// Lowers the pelvis before a planted leg overstretches, which is also what makes a walk rise and fall.
+/// A foot in the air gives way instead.
+pub fn keep_feet_in_reach(pose: &mut Pose, now: &Moment<'_>) {
+    let airborne = now
+        .feet
+        .map(|foot| foot.swing.map_or(0.0, |(lift, land)| (PI * (now.secs - lift) / (land - lift)).sin()));
+    let headroom = [0, 1].map(|side| {
+        let to_ankle = pose.legs[side].ankle - pose.hip(side);
+        let across = to_ankle.truncate().length_squared().min(0.66 * 0.66);
+        to_ankle.z
+            + (LEG_REACH * LEG_REACH - across).sqrt()
+            + airborne[side] * (0.03 + 0.25 * now.body.carriage.run)
+    });
+    pose.pelvis.z += soft_min(soft_min(headroom[0], headroom[1], 0.01), 0.0, 0.012);
+    for (side, airborne) in airborne.into_iter().enumerate() {
+        let (hip, leg) = (pose.hip(side), &mut pose.legs[side]);
+        let slack = 0.02 * airborne * now.body.carriage.run;
+        leg.ankle = hip + (leg.ankle - hip).clamp_length_max(LEG_REACH - slack);
+    }
+}

@@ -1,0 +1,57 @@
+//! After a goal: the scorer, his team-mates, and the other side.
+
+use glam::FloatExt;
+
+use super::super::action::{Action, Cue};
+use super::super::curve::{ease, envelope, wave};
+use super::super::plan::Moment;
+use super::super::pose::{Pose, arm};
+use super::blend_arms;
+use crate::cast::chance;
+
+pub fn celebrate(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
+    let weight = envelope([cue.start, cue.start + 0.45, cue.end - 0.2, cue.end + 0.45], secs);
+    let habit = chance(now.look.seed, 30);
+    let pump = wave(now.t, 0.62, habit * 7.0);
+    let running = ease(1.5, 3.5, now.body.vel.length());
+    let both_fists = [arm(2.75 + 0.12 * pump, 0.45, 0.2, 0.55 - 0.4 * pump); 2];
+    let one_fist = [arm(2.7 + 0.2 * pump, 0.25, 0.2, 0.6 - 0.5 * pump), pose.arms[1 - cue.side]];
+    let applause = [arm(1.9, 0.1 + 0.12 * wave(now.t, 0.36, habit), 0.75, 1.1); 2];
+    let is_scorer = cue.action == Action::Celebrate;
+    let arms = match habit {
+        ..0.45 => both_fists,
+        ..0.75 if is_scorer => both_fists,
+        ..0.75 => one_fist,
+        _ if is_scorer => one_fist,
+        _ => applause,
+    };
+    blend_arms(pose, cue.side, arms, weight);
+    if is_scorer && (0.3..0.75).contains(&habit) {
+        // Wheeling away like an aeroplane.
+        blend_arms(pose, 0, [arm(0.2, 1.5, 0.0, 0.12); 2], weight * running);
+        pose.chest.x += 0.22 * wave(now.t, 2.4, habit) * weight * running;
+    }
+    pose.chest.y = pose.chest.y.lerp(-0.18, weight);
+    pose.head.y = pose.head.y.lerp(-0.2, weight);
+    pose.head.z *= 1.0 - weight;
+    if is_scorer || habit < 0.3 {
+        let hop = weight * ease(1.2, 0.4, now.body.vel.length());
+        let aloft = pump.max(0.0) * hop;
+        pose.pelvis.z += 0.1 * pump.min(0.0) * hop;
+        pose.legs.iter_mut().for_each(|leg| leg.pitch += 0.6 * aloft);
+        pose.rise(0.2 * aloft);
+    }
+}
+
+pub fn despair(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
+    let weight = envelope([cue.start, cue.start + 0.8, cue.end - 0.3, cue.end + 0.6], secs);
+    let standing = weight * ease(2.8, 1.6, now.body.vel.length());
+    let (hands_on_head, hands_on_hips) = (arm(2.4, 0.75, 1.15, 2.0), arm(-0.5, 0.62, 1.25, 1.55));
+    match chance(now.look.seed, 31) {
+        ..0.3 => blend_arms(pose, 0, [hands_on_head; 2], standing),
+        ..0.7 => blend_arms(pose, 0, [hands_on_hips; 2], standing),
+        _ => pose.chest.y += 0.12 * standing,
+    }
+    pose.head.y = pose.head.y.lerp(0.45, weight);
+    pose.head.z *= 1.0 - weight;
+}

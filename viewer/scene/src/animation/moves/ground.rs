@@ -1,0 +1,135 @@
+//! Going to ground and getting up: falls, sliding tackles and a keeper's dive.
+
+use glam::{FloatExt, Vec3, vec3};
+
+use super::super::action::{Cue, GETTING_UP_SECS};
+use super::super::curve::{Linear, ease, envelope, keyed};
+use super::super::plan::Moment;
+use super::super::pose::{Pose, SIDES, arm, leg};
+
+const TRIPPING: Pose = Pose {
+    pelvis: vec3(0.0, 0.0, 0.68),
+    hips: vec3(-0.1, 0.9, 0.0),
+    chest: vec3(0.0, 0.1, 0.0),
+    head: vec3(0.0, -0.5, 0.0),
+    arms: [arm(1.6, 0.45, 0.2, 0.4), arm(1.3, 0.6, 0.2, 0.5)],
+    legs: [leg(-0.45, 0.12, 0.18, 0.9, 0.6), leg(-0.68, -0.12, 0.45, 1.2, 1.0)],
+};
+const SPRAWLED: Pose = Pose {
+    pelvis: vec3(0.0, 0.0, 0.15),
+    hips: vec3(-0.1, 1.52, 0.0),
+    chest: vec3(0.0, -0.25, 0.0),
+    head: vec3(0.0, -0.4, 0.2),
+    arms: [arm(2.0, 0.5, 0.9, 1.3), arm(1.9, 0.6, 0.9, 1.4)],
+    legs: [leg(-0.85, 0.17, 0.2, 1.5, 1.0), leg(-0.7, -0.14, 0.42, 1.5, 1.0)],
+};
+const LYING: Pose = Pose {
+    head: vec3(0.0, 0.0, 0.5),
+    legs: [leg(-0.87, 0.17, 0.15, 1.5, 1.0), leg(-0.85, -0.16, 0.17, 1.5, 1.0)],
+    ..SPRAWLED
+};
+const ON_ALL_FOURS: Pose = Pose {
+    pelvis: vec3(-0.15, 0.0, 0.49),
+    hips: vec3(0.0, 1.25, 0.0),
+    chest: vec3(0.0, 0.2, 0.0),
+    head: vec3(0.0, -0.4, 0.0),
+    arms: [arm(1.45, 0.15, 0.3, 0.35); 2],
+    legs: [leg(-0.48, 0.13, 0.17, 1.1, 0.2), leg(-0.56, -0.13, 0.17, 1.1, 0.2)],
+};
+const RISING: Pose = Pose {
+    pelvis: vec3(-0.12, 0.0, 0.6),
+    hips: vec3(0.0, 0.6, 0.0),
+    chest: vec3(0.0, 0.3, 0.0),
+    head: vec3(0.0, -0.4, 0.0),
+    arms: [arm(0.6, 0.25, 0.5, 1.0), arm(0.6, 0.3, 0.2, 0.4)],
+    legs: [leg(0.15, 0.14, 0.08, 0.0, 0.0), leg(-0.45, -0.13, 0.16, 0.9, 0.0)],
+};
+const SLIDING: Pose = Pose {
+    pelvis: vec3(0.0, 0.0, 0.17),
+    hips: vec3(0.45, -0.95, 0.0),
+    chest: vec3(-0.1, 0.45, 0.0),
+    head: vec3(-0.2, 0.5, 0.0),
+    arms: [arm(0.9, 1.1, 0.2, 0.6), arm(-0.7, 0.6, 0.0, 0.6)],
+    legs: [leg(0.84, 0.05, 0.12, -0.5, 0.8), leg(0.28, 0.1, 0.09, 0.3, 0.9)],
+};
+const SPRINGING: Pose = Pose {
+    pelvis: vec3(0.0, 0.0, 0.74),
+    hips: vec3(-0.4, 0.35, 0.0),
+    chest: vec3(-0.15, 0.1, 0.0),
+    head: vec3(0.3, -0.3, 0.0),
+    arms: [arm(1.0, 0.6, 0.2, 1.0), arm(1.2, 0.1, 0.5, 1.2)],
+    legs: [leg(0.0, 0.08, 0.08, 0.0, 0.0), leg(0.0, -0.5, 0.14, 0.5, 0.0)],
+};
+const ON_HIS_SIDE: Pose = Pose {
+    pelvis: vec3(0.0, 0.25, 0.19),
+    hips: vec3(-1.45, 0.1, 0.0),
+    chest: vec3(0.12, 0.3, 0.0),
+    head: vec3(0.3, 0.0, 0.0),
+    arms: [arm(2.3, -0.05, 0.4, 0.6), arm(2.0, -0.25, 0.5, 0.8)],
+    legs: [leg(-0.05, -0.52, 0.08, 0.5, 1.0), leg(0.05, -0.45, 0.26, 0.5, 1.0)],
+};
+const PROPPED: Pose = Pose {
+    pelvis: vec3(-0.05, 0.15, 0.4),
+    hips: vec3(-0.6, 0.6, 0.0),
+    chest: vec3(0.0, 0.3, 0.0),
+    head: vec3(0.3, -0.4, 0.0),
+    arms: [arm(0.8, 0.5, 0.2, 0.3), arm(0.9, 0.1, 0.5, 1.1)],
+    legs: [leg(-0.35, -0.1, 0.14, 1.0, 0.5), leg(0.1, -0.28, 0.08, 0.0, 0.0)],
+};
+
+pub fn fall(cue: &Cue, secs: f32, pose: &mut Pose) {
+    let (start, up) = (cue.start, cue.end - GETTING_UP_SECS);
+    let landing = ease(0.1, 0.5, secs - start);
+    let keys = [
+        (start + 0.5, TRIPPING.mix(SPRAWLED, landing)),
+        (start + 0.85, LYING),
+        (up, LYING),
+        (up + 0.35, ON_ALL_FOURS),
+        (up + 0.7, RISING),
+    ];
+    *pose = pose.mix(
+        keyed(&keys, secs).led_by(cue.side),
+        envelope([start - 0.05, start + 0.3, up + 0.6, cue.end + 0.1], secs),
+    );
+}
+
+pub fn slide(cue: &Cue, secs: f32, pose: &mut Pose) {
+    let since = secs - cue.moment;
+    let keys = [(0.2, SLIDING), (0.55, RISING)];
+    *pose = pose.mix(keyed(&keys, since).led_by(cue.side), envelope([-0.36, -0.02, 0.45, 0.85], since));
+}
+
+pub fn dive(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
+    let (since, up) = (secs - cue.moment, cue.end - cue.moment - GETTING_UP_SECS);
+    let ball = cue.ball.map_or(vec3(0.25, SIDES[cue.side], 1.0), |ball| now.root.local(ball));
+    let stretched = stretched_to(ball.z);
+    let dropping = ((since - 0.02) / 0.2.lerp(0.42, ease(0.3, 2.2, ball.z))).clamp(0.0, 1.0);
+    let flying = SPRINGING.mix(stretched, ease(-0.3, 0.0, since)).mix(ON_HIS_SIDE, ease(0.0, 1.0, dropping));
+    let keys = [(up, flying), (up + 0.4, PROPPED), (up + 0.7, RISING)];
+    let mut diving = keyed(&keys, since).led_by(cue.side);
+    let hands = diving.arms_around(Vec3::new(
+        ball.x.clamp(0.15, 0.6),
+        SIDES[cue.side] * ball.y.abs().max(0.8),
+        ball.z,
+    ));
+    diving.arms =
+        [0, 1].map(|side| diving.arms[side].mix(hands[side], envelope([-0.25, -0.03, 0.03, 0.3], since)));
+    *pose = pose.mix(diving, envelope([-0.55, -0.28, up + 0.6, up + GETTING_UP_SECS + 0.1], since));
+}
+
+/// At full stretch to the left, for a ball at this height.
+fn stretched_to(height: f32) -> Pose {
+    let high = (height / 2.4).clamp(0.0, 1.0);
+    let (roll, lift) = (1.55.lerp(0.8, high * high), 0.24.lerp(1.45, high));
+    let feet =
+        |length: f32, raised: f32| (-length * roll.sin(), (lift - length * roll.cos() + raised).max(0.1));
+    let (lower, upper) = (feet(0.86, -0.08), feet(0.68, 0.2));
+    Pose {
+        pelvis: vec3(0.0, 0.0, lift),
+        hips: vec3(-roll, 0.1, 0.0),
+        chest: vec3(-0.1, 0.05, 0.0),
+        head: vec3(0.25, -0.2, 0.0),
+        arms: [arm(2.8, 0.05, 0.4, 0.25), arm(2.7, -0.15, 0.4, 0.35)],
+        legs: [leg(-0.08, lower.0, lower.1, 0.6, 1.0), leg(-0.05, upper.0, upper.1, 0.6, 1.0)],
+    }
+}

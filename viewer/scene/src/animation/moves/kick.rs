@@ -1,0 +1,84 @@
+//! A foot swung through the ball while the other stands beside it: passes, shots and standing tackles.
+
+use glam::{FloatExt, Vec2, Vec3};
+use touchline_model::BALL_RADIUS;
+
+use super::super::action::{Action, Cue};
+use super::super::curve::{Linear, ease, envelope, hermite, keyed};
+use super::super::locomotion::keep_feet_in_reach;
+use super::super::plan::Moment;
+use super::super::pose::{Leg, Pose, SIDES, arm};
+use super::blend_arms;
+
+pub fn kick(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
+    let since = secs - cue.moment;
+    let (side, sign) = (cue.side, SIDES[cue.side]);
+    let power = match cue.action {
+        Action::Shoot => 1.0,
+        Action::Kick => 0.85,
+        _ => 0.3,
+    };
+    let effort = envelope([-0.5, -0.18, 0.18, 0.55], since);
+    // From −1, wound up, to 1, followed through.
+    let whip = 2.0 * ease(-0.14, 0.14, since) - 1.0;
+    let lunge = if cue.action == Action::Tackle { envelope([-0.35, -0.02, 0.12, 0.5], since) } else { 0.0 };
+
+    pose.pelvis.z -= 0.035 * effort + 0.17 * lunge;
+    let hips = Vec3::new(sign * 0.2 * power, -0.14 * power * (0.6 + whip), -sign * 0.35 * power * whip);
+    let chest = Vec3::new(
+        -sign * 0.1 * power,
+        0.16 + 0.24 * power * (0.6 + whip) + 0.2 * lunge,
+        sign * 0.6 * power * whip,
+    );
+    pose.hips = pose.hips.mix(hips, effort);
+    pose.chest = pose.chest.mix(chest, effort);
+    pose.head =
+        pose.head.mix(Vec3::new(0.0, 0.4 - 0.5 * ease(0.05, 0.4, since), -(hips.z + chest.z)), effort);
+    let near = arm(0.1 - 0.55 * whip * power, 0.35 + 0.2 * power, 0.2, 0.6);
+    let far = arm(0.45 + 0.35 * whip, (0.55 + 0.85 * power) * (0.8 - 0.2 * whip), 0.4, 0.5 + 0.25 * whip);
+    blend_arms(pose, side, [near, far], effort);
+
+    if let Some((lift, land)) =
+        now.feet[side].swing.filter(|(lift, land)| (*lift..*land).contains(&cue.moment))
+    {
+        // From −1 as the foot leaves the grass, through 0 at the ball, to 1 as it lands.
+        let stage = (now.secs - cue.moment)
+            / if now.secs < cue.moment { cue.moment - lift } else { land - cue.moment }.max(1e-3);
+        let weight = envelope([-1.0, -0.45, 0.4, 1.0], stage) * ease(0.4, 0.3, secs - now.secs);
+        pose.legs[side] = pose.legs[side].mix(swung_leg(cue, now, power, stage), weight);
+    }
+    if secs <= now.secs {
+        let before = *pose;
+        keep_feet_in_reach(pose, now);
+        // The swung leg must not pull the hips down after it.
+        pose.legs[side] = before.legs[side];
+        *pose = before.mix(*pose, effort);
+    }
+}
+
+fn swung_leg(cue: &Cue, now: &Moment<'_>, power: f32, stage: f32) -> Leg {
+    let sign = SIDES[cue.side];
+    let aim = now.root.local_direction(cue.toward);
+    let aim = (aim + Vec2::X * 1.2 * ease(0.5, -0.5, aim.x)).normalize_or(Vec2::X);
+    // The body moves on during the swing, so the ball is taken where it lies against the body at contact.
+    let travelled = (now.body.vel * (now.secs - cue.moment)).extend(0.0);
+    let ball =
+        cue.ball.map_or(Vec3::new(0.4, sign * 0.1, BALL_RADIUS), |ball| now.root.local(ball + travelled));
+    let ball = Vec3::new(ball.x.clamp(-0.2, 0.9), ball.y.clamp(-0.6, 0.6), ball.z.min(1.1));
+    // A pass is pushed with the inside of the foot, and a shot struck with the laces.
+    let instep = ease(0.4, 0.8, power);
+    let contact = ball
+        - (aim * 0.16.lerp(0.19, instep)).extend(-0.02.lerp(0.08, instep))
+        - (aim.perp() * sign * 0.05 * (1.0 - instep)).extend(0.0);
+    let drawn_back = Vec3::new(-0.3 - 0.22 * power, sign * 0.17, 0.2 + 0.42 * power);
+    let followed = (contact.truncate() + aim * (0.2 + 0.3 * power) - Vec2::Y * sign * 0.12 * power)
+        .extend(contact.z + 0.05 + 0.45 * power);
+    let through = (aim * (0.5 + 0.6 * power)).extend(0.0);
+    let ankle = if stage < 0.0 {
+        hermite(drawn_back, Vec3::ZERO, contact, through, (1.0 + stage / 0.5).max(0.0))
+    } else {
+        hermite(contact, through, followed, Vec3::ZERO, (stage / 0.5).min(1.0))
+    };
+    let relax = keyed(&[(-0.5, 0.9), (0.0, 0.0), (0.45, instep)], stage);
+    Leg { ankle, pitch: 0.85 * instep, yaw: aim.to_angle() + sign * 1.1.lerp(0.25, instep), relax }
+}

@@ -1,0 +1,73 @@
+//! Going up for the ball: headers, jumps and catches.
+
+use glam::{FloatExt, Vec3, vec3};
+
+use super::super::action::{Action, Cue};
+use super::super::curve::{Linear, ease, envelope, keyed};
+use super::super::locomotion::in_front;
+use super::super::plan::Moment;
+use super::super::pose::{Pose, SIDES, arm, leg};
+use super::blend_arms;
+
+const GRAVITY: f32 = 9.81;
+const FOREHEAD_HEIGHT: f32 = 1.74;
+const HIGHEST_LEAP: f32 = 0.7;
+/// The highest ball that he can catch without jumping.
+const STANDING_REACH: f32 = 2.05;
+
+pub fn leap(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
+    let since = secs - cue.moment;
+    let effort = envelope([-0.55, -0.2, 0.15, 0.55], since);
+    if cue.action == Action::Jump {
+        blend_arms(pose, cue.side, [arm(2.5, 0.4, 0.2, 0.5), arm(2.3, 0.5, 0.2, 0.7)], effort);
+        pose.head.y = pose.head.y.lerp(-0.35, effort);
+        return jump(pose, cue.side, since, 0.5);
+    }
+    let needed = cue.ball.map_or(0.35, |ball| ball.z / now.root.scale - FOREHEAD_HEIGHT);
+    let nod = keyed(&[(-0.14, -1.0), (0.1, 1.0)], since);
+    let stoop = ease(0.0, -0.5, needed);
+    pose.hips = pose.hips.mix(vec3(0.0, 0.1 * nod + 0.5 * stoop, 0.0), effort);
+    pose.chest = pose.chest.mix(vec3(0.0, 0.36 * nod, 0.0), effort);
+    pose.head = pose.head.mix(vec3(0.0, 0.3 * nod - 0.15 - 0.4 * stoop, 0.0), effort);
+    pose.pelvis.z -= 0.2 * stoop * effort;
+    blend_arms(pose, cue.side, [arm(0.55 - 0.6 * nod, 0.9, 0.1, 1.3); 2], effort);
+    jump(pose, cue.side, since, needed.clamp(0.0, HIGHEST_LEAP));
+}
+
+pub fn catch(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
+    let since = secs - cue.moment;
+    let ball = cue
+        .ball
+        .map_or(vec3(0.45, 0.0, 1.4), |ball| now.root.local(ball + (now.body.vel * since).extend(0.0)));
+    let ball = in_front(ball.min(Vec3::new(0.6, 1.0, 2.8)));
+    let reaching = envelope([-0.45, -0.06, 0.08, 0.6], since);
+    let stoop = ease(1.1, 0.1, ball.z) * reaching;
+    pose.pelvis += vec3(-0.12, 0.0, 0.55 - pose.pelvis.z) * stoop;
+    pose.hips.y = pose.hips.y.lerp(0.0, reaching) + 0.85 * stoop;
+    pose.chest.y += 0.35 * stoop;
+    pose.chest.x -= 0.5 * ball.y * reaching;
+    pose.head.y = pose.head.y.lerp(-0.4 * ease(1.5, 2.2, ball.z) - 0.3 * stoop, reaching);
+    jump(pose, cue.side, since, (ball.z - STANDING_REACH).clamp(0.0, HIGHEST_LEAP));
+    let (out, gathered) = (pose.arms_around(ball), arm(0.35, 0.2, 0.55, 1.75));
+    let arms = out.map(|out| out.mix(gathered, ease(0.05, 0.4, since)));
+    blend_arms(pose, 0, arms, envelope([-0.4, -0.06, 0.5, 0.9], since));
+}
+
+/// Gathers, flies under gravity to `height` when `since` is 0, and lands.
+fn jump(pose: &mut Pose, side: usize, since: f32, height: f32) {
+    let commitment = ease(0.0, 0.2, height);
+    if commitment == 0.0 {
+        return;
+    }
+    let flight = (2.0 * height / GRAVITY).sqrt().max(0.12);
+    let from_peak = since.abs();
+    let gather = envelope([flight - 0.04, flight + 0.1, flight + 0.11, flight + 0.32], from_peak);
+    let airborne = ease(flight + 0.06, flight * 0.3, from_peak) * commitment;
+    let tucked =
+        [leg(-0.12, 0.1 * SIDES[side], 0.3, 0.7, 1.0), leg(-0.2, -0.12 * SIDES[side], 0.15, 0.7, 1.0)];
+    pose.legs[side] = pose.legs[side].mix(tucked[0], airborne);
+    pose.legs[1 - side] = pose.legs[1 - side].mix(tucked[1], airborne);
+    pose.pelvis.z = pose.pelvis.z.lerp(0.97, airborne) - 0.13 * gather * commitment;
+    pose.hips.y += 0.25 * gather * commitment;
+    pose.rise(height * (1.0 - (from_peak / flight).powi(2)).max(0.0));
+}

@@ -1,0 +1,40 @@
+//! What each action does to a pose. Poses are written with the left side leading, and tuned by eye.
+
+mod emotion;
+mod ground;
+mod kick;
+mod leap;
+mod throw;
+
+use super::action::{Action, Cue};
+use super::curve::Linear;
+use super::plan::Moment;
+use super::pose::{Arm, Pose};
+
+/// No action eases in or out for longer than this beyond its own time.
+const MARGIN_SECS: f32 = 0.7;
+
+/// Plays a cue over a pose at `secs`, and says how much it has taken the ball into the hands.
+pub fn play(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) -> f32 {
+    if secs < cue.start - MARGIN_SECS || secs > cue.end + MARGIN_SECS {
+        return 0.0;
+    }
+    match cue.action {
+        Action::Tackle if cue.slides => ground::slide(cue, secs, pose),
+        Action::Pass | Action::Kick | Action::Shoot | Action::Tackle => kick::kick(cue, secs, now, pose),
+        Action::Header | Action::Jump => leap::leap(cue, secs, now, pose),
+        Action::Catch => leap::catch(cue, secs, now, pose),
+        Action::Fall => ground::fall(cue, secs, pose),
+        Action::Dive => ground::dive(cue, secs, now, pose),
+        Action::Celebrate | Action::Cheer => emotion::celebrate(cue, secs, now, pose),
+        Action::Despair => emotion::despair(cue, secs, now, pose),
+        Action::Throw => return throw::throw(cue, secs, now, pose),
+    }
+    0.0
+}
+
+/// Blends in a leading arm, on `side`, and a trailing one.
+fn blend_arms(pose: &mut Pose, side: usize, [leading, trailing]: [Arm; 2], weight: f32) {
+    pose.arms[side] = pose.arms[side].mix(leading, weight);
+    pose.arms[1 - side] = pose.arms[1 - side].mix(trailing, weight);
+}

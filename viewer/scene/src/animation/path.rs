@@ -1,0 +1,204 @@
+//! Where the body goes and how it is carried: the track, smoothed, turned, and drawn towards the ball.
+
+use glam::{FloatExt, Vec2};
+use touchline_model::{Anim, Role, wrap_angle};
+
+use super::action::{Action, Cue, GETTING_UP_SECS};
+use super::curve::{Spline, blur, ease, envelope, linear};
+use super::gait::Gait;
+use super::pose::SIDES;
+use super::track::{Sighting, TICK_SECS, Track, slopes};
+use crate::Look;
+
+/// How far the eyes turn from the hips, in radians: 70° of neck and a little of spine.
+const MAX_GAZE: f32 = 1.45;
+/// How far ahead of its carrier a ball is kept, where a producer puts it right under him.
+const CARRY_AHEAD: f32 = 0.5;
+
+/// The slow parts of a pose. Each weight goes from 0 to 1.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Carriage {
+    pub acceleration: Vec2,
+    /// Yaw from the hips, then pitch downwards.
+    pub gaze: Vec2,
+    pub run: f32,
+    pub dribble: f32,
+    /// A keeper's crouch.
+    pub ready: f32,
+    /// The ball is in his hands.
+    pub hold: f32,
+}
+linear!(Carriage { acceleration, gaze, run, dribble, ready, hold });
+
+#[derive(Clone)]
+pub struct Path {
+    positions: Vec<Vec2>,
+    /// Unwrapped, so that neighbours can be blended.
+    yaws: Vec<f32>,
+    carriages: Vec<Carriage>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Body {
+    pub pos: Vec2,
+    pub vel: Vec2,
+    pub yaw: f32,
+    pub carriage: Carriage,
+}
+
+impl Path {
+    pub fn of(track: &Track, gaits: &[Gait], cues: &[Cue], look: &Look, field: Vec2) -> Self {
+        let is_keeper = look.role == Role::Keeper;
+        let guards: Vec<f32> =
+            track.ticks.iter().map(|tick| if is_keeper { guard(tick, field) } else { 0.0 }).collect();
+        let yaws = yaws(track, &guards, cues);
+
+        let mut room: Vec<Vec2> =
+            track.ticks.iter().zip(&yaws).map(|(tick, &yaw)| room_for_ball(tick, yaw)).collect();
+        blur(&mut room, 5);
+        let mut positions: Vec<Vec2> =
+            track.positions.iter().zip(room).map(|(pos, room)| *pos + room).collect();
+        cues.iter().for_each(|cue| draw_towards(cue, &mut positions));
+
+        let velocities = slopes(&positions);
+        let accelerations = slopes(&velocities);
+        let carriage = |(index, tick): (usize, &Sighting)| {
+            let speed = velocities[index].length();
+            let to_ball = tick.ball.truncate() - positions[index];
+            let distance = to_ball.length();
+            let is_at_feet = tick.ball_tracked && tick.ball.z < 0.6 && distance < 1.3;
+            let may_handle = is_keeper || tick.pos.y.abs() > field.y / 2.0 - 0.5;
+            Carriage {
+                acceleration: accelerations[index].clamp_length_max(9.0),
+                gaze: if tick.ball_tracked { gaze(to_ball, tick.ball.z, yaws[index]) } else { Vec2::ZERO },
+                run: ease(1.75, 2.5, speed).max(f32::from(gaits[index] >= Gait::Run) * ease(1.0, 2.0, speed)),
+                dribble: f32::from(tick.anim == Anim::Dribble || is_at_feet),
+                ready: guards[index]
+                    * ease(38.0, 20.0, distance)
+                    * ease(3.5, 2.0, speed)
+                    * f32::from(!tick.carries),
+                hold: f32::from(may_handle && tick.carries && tick.ball.z > 0.6 && distance < 1.0),
+            }
+        };
+        let mut carriages: Vec<Carriage> = track.ticks.iter().enumerate().map(carriage).collect();
+        blur(&mut carriages, 3);
+        Self { positions, yaws, carriages }
+    }
+
+    pub fn body(&self, secs: f32) -> Body {
+        let spline = Spline::at(secs / TICK_SECS, self.positions.len());
+        Body {
+            pos: spline.value(&self.positions),
+            vel: spline.slope(&self.positions) / TICK_SECS,
+            yaw: spline.value(&self.yaws),
+            carriage: spline.value(&self.carriages),
+        }
+    }
+}
+
+/// How much a keeper is minding his goal, and so keeps his eyes and chest to the ball.
+fn guard(tick: &Sighting, field: Vec2) -> f32 {
+    let distance = tick.ball.truncate().distance(tick.pos);
+    let is_watching = tick.ball_tracked && !tick.carries && tick.ball.x.abs() < field.x / 2.0;
+    f32::from(is_watching)
+        * ease(25.0, 18.0, field.x / 2.0 - tick.pos.x.abs())
+        * envelope([1.0, 2.5, 45.0, 60.0], distance)
+}
+
+fn yaws(track: &Track, guards: &[f32], cues: &[Cue]) -> Vec<f32> {
+    let wish = |((tick, vel), &guard): ((&Sighting, &Vec2), &f32)| {
+        let mut facing = Vec2::from_angle(tick.facing);
+        if guard > 0.0 {
+            facing = facing.lerp((tick.ball.truncate() - tick.pos).normalize_or_zero(), guard);
+        }
+        // He can backpedal faster than he can side-step. Any faster, and the hips turn to the run.
+        let (speed, travel) = (vel.length(), vel.normalize_or_zero());
+        let limit = 1.7 + 1.4 * ease(-0.3, -0.8, facing.dot(travel));
+        facing.lerp(travel, ease(limit, limit + 1.2, speed))
+    };
+    let mut wishes: Vec<Vec2> = track.ticks.iter().zip(&track.velocities).zip(guards).map(wish).collect();
+    blur(&mut wishes, 2);
+    let mut yaw = 0.0;
+    let unwrap = |wish: &Vec2| {
+        // The bias settles an exact about-turn the same way in every plan.
+        yaw += wrap_angle(wish.to_angle() - yaw + 0.01) - 0.01;
+        yaw
+    };
+    let mut yaws: Vec<f32> = wishes.iter().map(unwrap).collect();
+    blur(&mut yaws, 2);
+    cues.iter().for_each(|cue| turn_towards(cue, track, &mut yaws));
+    yaws
+}
+
+fn turn_towards(cue: &Cue, track: &Track, yaws: &mut [f32]) {
+    let (held, most) = match cue.action {
+        Action::Celebrate | Action::Cheer | Action::Despair | Action::Jump => return,
+        Action::Fall | Action::Dive | Action::Throw => ((cue.start + 0.2, cue.end - 0.4), f32::INFINITY),
+        Action::Tackle if cue.slides => ((cue.start, cue.end), f32::INFINITY),
+        _ => (
+            (cue.moment - 0.05, cue.moment + 0.1),
+            3.2.lerp(0.7, ease(1.5, 5.0, track.vel(cue.moment).length())),
+        ),
+    };
+    let usual = super::track::at(yaws, cue.moment);
+    let wanted = usual + wrap_angle(cue.toward.to_angle() - usual).clamp(-most, most);
+    let times = [held.0 - 0.55, held.0, held.1, held.1 + 0.7];
+    // If he has turned right round meanwhile, he comes out of the action the short way.
+    let turns = |secs: f32| {
+        let gap = super::track::at(yaws, secs) - wanted;
+        gap - wrap_angle(gap)
+    };
+    let (turns_before, turns_after) = (turns(held.0), turns(held.1));
+    for (index, yaw) in yaws.iter_mut().enumerate() {
+        let secs = index as f32 * TICK_SECS;
+        *yaw -= if secs < cue.moment { turns_before } else { turns_after };
+        *yaw = yaw.lerp(wanted, envelope(times, secs));
+    }
+}
+
+fn room_for_ball(tick: &Sighting, yaw: f32) -> Vec2 {
+    let to_ball = tick.ball.truncate() - tick.pos;
+    if !tick.carries || tick.ball.z > 1.7 {
+        return Vec2::ZERO;
+    }
+    let ahead = if tick.ball.z > 0.6 { 0.3 } else { CARRY_AHEAD };
+    -Vec2::from_angle(yaw) * ahead * ease(0.3, 0.05, to_ball.length())
+}
+
+/// Tracking puts a player up to a metre from a ball that he plays, and keeps a fallen one moving. This
+/// shifts him to where the action needs him, and lets him catch up afterwards.
+fn draw_towards(cue: &Cue, positions: &mut [Vec2]) {
+    let at = |secs| super::track::at(positions, secs);
+    let (left, moment) = (cue.toward.perp() * SIDES[cue.side], cue.moment);
+    let ball = cue.ball.map(|ball| ball.truncate());
+    let down_until = cue.end - GETTING_UP_SECS * 0.4;
+    let (place, held, most) = match (cue.action, ball) {
+        (Action::Fall, _) => (at(cue.start + 0.45), (cue.start + 0.45, down_until), 3.0),
+        (Action::Dive, Some(ball)) => (ball - left * 0.95 - cue.toward * 0.25, (moment, down_until), 1.5),
+        (Action::Tackle, Some(ball)) if cue.slides => (ball - cue.toward * 0.8, (moment, moment), 0.8),
+        (Action::Tackle, Some(ball)) => (ball - cue.toward * 0.65, (moment, moment), 0.8),
+        (Action::Header, Some(ball)) => (ball - cue.toward * 0.3, (moment, moment), 1.2),
+        (Action::Catch, Some(ball)) => (ball - cue.toward * 0.42, (moment, moment), 0.8),
+        (action, Some(ball)) if action.is_kick() => {
+            (ball - cue.toward * 0.36 - left * 0.1, (moment, moment), 1.5)
+        }
+        _ => return,
+    };
+    let shift_at = |secs: f32| (place - at(secs.clamp(held.0, held.1))).clamp_length_max(most);
+    let (lead, recovery) = (0.45 + 0.5 * shift_at(held.0).length(), 0.7 + 0.5 * shift_at(held.1).length());
+    let times = [held.0 - lead, held.0, held.1, held.1 + recovery];
+    let shifts: Vec<Vec2> = (0..positions.len())
+        .map(|index| index as f32 * TICK_SECS)
+        .map(|secs| shift_at(secs) * envelope(times, secs))
+        .collect();
+    positions.iter_mut().zip(shifts).for_each(|(pos, shift)| *pos += shift);
+}
+
+fn gaze(to_ball: Vec2, height: f32, yaw: f32) -> Vec2 {
+    let distance = to_ball.length();
+    let bearing = wrap_angle(to_ball.to_angle() - yaw);
+    // A ball right behind him is let go, or the head would whip from one shoulder to the other.
+    let interest = ease(3.0, 2.2, bearing.abs());
+    let pitch = ((1.65 - height) / (distance + 0.6)).clamp(-0.6, 0.7);
+    Vec2::new(bearing.clamp(-MAX_GAZE, MAX_GAZE) * ease(0.2, 1.5, distance), pitch) * interest
+}

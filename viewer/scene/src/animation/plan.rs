@@ -1,0 +1,126 @@
+//! Five seconds of one person's movement, worked out ahead, from which any instant is a quick sum.
+
+use glam::{Vec2, Vec3};
+use touchline_model::{PersonSample, Role, Timeline, wrap_angle};
+
+use super::action::{Action, Cue};
+use super::curve::{Linear, ease};
+use super::gait::{self, ANCHOR_TICKS, FIRST_ANCHOR, Gait, Phase};
+use super::path::{Body, Path};
+use super::pose::{Pose, Root};
+use super::steps::{Foot, Steps};
+use super::track::{Sighting, TICK_MS, TICK_SECS, Track};
+use super::{cues, locomotion, moves};
+use crate::{Look, NOMINAL_HEIGHT};
+
+/// A plan is used from this tick, far enough past its second anchor for the steps and kicks under way.
+const FIRST_TICK: usize = FIRST_ANCHOR + ANCHOR_TICKS + 32;
+/// How far past its last instant a plan reads: to the next footprint, and whatever moves that.
+const TICKS_AHEAD: usize = 48;
+const TICK_COUNT: usize = FIRST_TICK + ANCHOR_TICKS + TICKS_AHEAD;
+
+#[derive(Clone)]
+pub struct Plan {
+    origin: f64,
+    valid: (f64, f64),
+    last_cut: f64,
+    last_seen: Sighting,
+    scale: f32,
+    gaits: Vec<Gait>,
+    cues: Vec<Cue>,
+    phase: Phase,
+    path: Path,
+    steps: Steps,
+}
+
+/// What a pose is made from.
+pub struct Moment<'a> {
+    pub t: f64,
+    pub secs: f32,
+    pub look: &'a Look,
+    pub root: Root,
+    pub body: Body,
+    pub phase: f32,
+    pub feet: [Foot; 2],
+    pub ball: Option<Vec3>,
+}
+
+/// Someone at one instant.
+#[derive(Clone, Copy)]
+pub struct Posed {
+    pub root: Root,
+    pub pose: Pose,
+    pub vel: Vec2,
+    pub gait: Gait,
+    pub action: Option<Action>,
+    /// How much the ball is drawn in his hands, not where the stream has it.
+    pub grip: f32,
+}
+
+impl Plan {
+    pub fn make(timeline: &Timeline, person: &PersonSample, look: &Look, t: f64) -> Self {
+        // Anchors differ from person to person, so neither their steps nor their replanning fall together.
+        let offset = f64::from(look.seed % ANCHOR_TICKS as u32) * TICK_MS;
+        let length = ANCHOR_TICKS as f64 * TICK_MS;
+        let from = ((t - offset) / length).floor() * length + offset;
+        let origin = from - FIRST_TICK as f64 * TICK_MS;
+        let track = Track::gather(timeline, person, t, origin, TICK_COUNT);
+        let valid = (from.max(track.shown.0), (from + length).min(track.shown.1));
+        let scale = look.height / NOMINAL_HEIGHT;
+
+        let gaits = gait::gaits(timeline, person.ix, &track);
+        let mut cues = cues::cues(timeline, person.ix, look, &track);
+        let mut phase = Phase::of(&track, scale, look.role == Role::Keeper);
+        for cue in cues.iter_mut().filter(|cue| cue.swings_a_foot()) {
+            cue.side = phase.meet(cue.moment, cue.side);
+        }
+        let path = Path::of(&track, &gaits, &cues, look, timeline.field_size());
+        let last_seen = track.last();
+        let stepping =
+            ((track.secs(valid.0) - 0.25).min(last_seen.secs), track.secs(valid.1).min(last_seen.secs));
+        let steps = Steps::plan(&path, &phase, &cues, scale, stepping);
+        Self { origin, valid, last_cut: track.shown.0, last_seen, scale, gaits, cues, phase, path, steps }
+    }
+
+    pub fn covers(&self, t: f64) -> bool {
+        (self.valid.0..self.valid.1).contains(&t)
+    }
+
+    pub fn is_unbroken_since(&self, t: f64) -> bool {
+        self.last_cut <= t
+    }
+
+    /// The stream times whose frames and events the plan was made from.
+    pub fn reads(&self) -> (f64, f64) {
+        Track::reads(self.origin, TICK_COUNT)
+    }
+
+    pub fn pose(&self, look: &Look, ball: Option<Vec3>, t: f64) -> Posed {
+        let clock = ((t - self.origin) / 1000.0) as f32;
+        let secs = clock.min(self.last_seen.secs);
+        let body = self.path.body(secs);
+        let root = Root { pos: body.pos, yaw: body.yaw, scale: self.scale };
+        let feet = [0, 1].map(|side| self.steps.foot(side, secs, &body));
+        let mut now = Moment { t, secs, look, root, body, phase: self.phase.at(secs), feet, ball };
+        let mut pose = locomotion::pose(&now);
+        let mut gait = self.gaits[((secs / TICK_SECS + 0.002) as usize).min(TICK_COUNT - 1)];
+
+        // With no frames to go on he stops where he was last seen, rather than hang in mid-stride.
+        let unseen = ease(0.15, 0.6, clock - secs);
+        if unseen > 0.0 {
+            pose = pose.mix(Pose::STANDING, unseen);
+            now.root.pos = root.pos.lerp(self.last_seen.pos, unseen);
+            now.root.yaw += wrap_angle(self.last_seen.facing - root.yaw) * unseen;
+            now.body.vel *= 1.0 - unseen;
+            gait = Gait::Idle;
+        }
+
+        let grip = self.cues.iter().map(|cue| moves::play(cue, clock, &now, &mut pose)).fold(0.0, f32::max);
+        let action = self
+            .cues
+            .iter()
+            .rfind(|cue| (cue.start..cue.end).contains(&(clock + 2e-4)))
+            .map(|cue| cue.action);
+        Posed { root: now.root, pose, vel: now.body.vel, gait, action, grip }
+    }
+}

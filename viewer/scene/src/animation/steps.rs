@@ -1,0 +1,166 @@
+//! Footprints, and each foot's way from one to the next.
+//!
+//! A foot that is down stays on its print, rolling from heel to toe, so it cannot slide.
+
+use std::f32::consts::PI;
+
+use glam::{FloatExt, Vec2, Vec3};
+use touchline_model::wrap_angle;
+
+use super::action::Cue;
+use super::curve::{ease, envelope, hermite, lookup};
+use super::gait::{Phase, duty};
+use super::path::{Body, Path};
+use super::pose::SIDES;
+
+/// From the joint of the toes, on which a foot pivots, to the ankle and the heel: forwards, then up.
+const TOES_TO_ANKLE: Vec2 = Vec2::new(-0.135, 0.06);
+const TOES_TO_HEEL: Vec2 = Vec2::new(-0.19, -0.02);
+const TOES_HEIGHT: f32 = 0.02;
+/// The furthest that the body travels over a planted foot.
+const MAX_STANCE_METRES: f32 = 0.92;
+/// A planted foot swivels on its toes rather than twist further than this from the hips.
+const MAX_TWIST: f32 = 0.9;
+const RUNNING_LIFT: [(f32, f32); 5] = [(1.5, 0.1), (2.7, 0.19), (3.5, 0.26), (5.2, 0.38), (8.0, 0.5)];
+
+#[derive(Clone, Copy, Debug)]
+struct Step {
+    land: f32,
+    lift: f32,
+    toes: Vec2,
+    yaw: f32,
+    /// The foot's pitch on landing and on leaving; positive raises the heel.
+    pitches: (f32, f32),
+    /// The body on landing and on leaving.
+    bodies: (Body, Body),
+}
+
+/// A foot in the world, in metres.
+#[derive(Clone, Copy, Debug)]
+pub struct Foot {
+    pub ankle: Vec3,
+    pub pitch: f32,
+    pub yaw: f32,
+    /// How much it hangs from the shin, from 0 to 1.
+    pub relax: f32,
+    /// When it left the ground and when it will land, if it is in the air.
+    pub swing: Option<(f32, f32)>,
+}
+
+#[derive(Clone)]
+pub struct Steps {
+    feet: [Vec<Step>; 2],
+    scale: f32,
+}
+
+impl Steps {
+    /// The steps that matter between two times.
+    pub fn plan(path: &Path, phase: &Phase, cues: &[Cue], scale: f32, (from, until): (f32, f32)) -> Self {
+        let mut feet = [Vec::new(), Vec::new()];
+        let (first, last) =
+            ((phase.at(from) * 2.0).floor() as i32 - 1, (phase.at(until) * 2.0).ceil() as i32 + 1);
+        for number in first..=last {
+            let side = number.rem_euclid(2) as usize;
+            feet[side].push(Step::plan(path, phase, cues, scale, number as f32 / 2.0, SIDES[side]));
+        }
+        Self { feet, scale }
+    }
+
+    pub fn foot(&self, side: usize, secs: f32, body: &Body) -> Foot {
+        let steps = &self.feet[side];
+        let next = steps.partition_point(|step| step.land <= secs).max(1);
+        let step = &steps[next - 1];
+        match steps.get(next) {
+            Some(next) if secs > step.lift => self.swing(step, next, secs, body),
+            _ => step.stand(secs, body.yaw, self.scale),
+        }
+    }
+
+    fn swing(&self, from: &Step, to: &Step, secs: f32, body: &Body) -> Foot {
+        let (left, landing) = (from.bodies.1, to.bodies.0);
+        let (start, end) =
+            (from.stand(from.lift, left.yaw, self.scale), to.stand(to.land, landing.yaw, self.scale));
+        let duration = to.land - from.lift;
+        let u = (secs - from.lift) / duration;
+        let length = from.toes.distance(to.toes) + 0.1 * wrap_angle(to.yaw - from.yaw).abs();
+        let run = (left.carriage.run + landing.carriage.run) / 2.0;
+
+        // Measured from the body, so that a swing follows a swerve. A runner's foot is already turning back
+        // as it leaves, and still moving as it lands.
+        let grip = -duration * (1.0 - 0.35 * run);
+        let offsets = (start.ankle.truncate() - left.pos, end.ankle.truncate() - landing.pos);
+        let with_body = body.pos + hermite(offsets.0, left.vel * grip, offsets.1, landing.vel * grip, u);
+        let direct = start.ankle.lerp(end.ankle, ease(0.0, 1.0, u));
+        let over_ground = direct.truncate().lerp(with_body, ease(0.1, 0.5, length));
+
+        let travel = (left.vel + landing.vel) / 2.0;
+        let forwards = ease(-0.2, 0.8, travel.normalize_or_zero().dot(Vec2::from_angle(body.yaw)));
+        let running = 0.09.lerp(lookup(&RUNNING_LIFT, travel.length()), forwards);
+        let height = 0.05.lerp(running, run).min(0.45 * length) * self.scale;
+        // The heel comes up early, and the foot reaches forward low.
+        let arc = 5.38 * u * (1.0 - u) * (1.0 - u).max(0.0).sqrt();
+        Foot {
+            ankle: over_ground.extend(direct.z + height * arc.lerp((PI * u).sin(), 0.25)),
+            pitch: start.pitch.lerp(end.pitch, ease(0.05, 0.9, u)),
+            yaw: start.yaw.lerp(end.yaw, ease(0.0, 1.0, u)),
+            relax: envelope([0.0, 0.3, 0.55, 0.95], u) * run * forwards,
+            swing: Some((from.lift, to.land)),
+        }
+    }
+}
+
+impl Step {
+    fn plan(path: &Path, phase: &Phase, cues: &[Cue], scale: f32, middle: f32, side: f32) -> Self {
+        let secs = phase.secs_of(middle);
+        let body = path.body(secs);
+        let (speed, run) = (body.vel.length(), body.carriage.run);
+        let kicking = |cue: &Cue| envelope([-0.9, -0.55, 0.55, 0.9], secs - cue.moment);
+        let kicking = cues.iter().filter(|cue| cue.swings_a_foot()).map(kicking).fold(0.0, f32::max);
+        let share = duty(speed, run);
+        let share = share.lerp(share.min(0.42), kicking);
+        let (mut land, mut lift) = (phase.secs_of(middle - share / 2.0), phase.secs_of(middle + share / 2.0));
+
+        let forward = Vec2::from_angle(body.yaw);
+        let (mut bodies, sideways) = (
+            (path.body(land), path.body(lift)),
+            ease(0.3, 0.9, forward.perp_dot(body.vel).abs() / speed.max(0.3)),
+        );
+        let fastest =
+            |bodies: &(Body, Body)| bodies.0.pos.distance(body.pos).max(bodies.1.pos.distance(body.pos));
+        let allowed = MAX_STANCE_METRES.lerp(0.55, sideways) * scale / 2.0;
+        if fastest(&bodies) > allowed {
+            let keep = allowed / fastest(&bodies);
+            (land, lift) = (secs.lerp(land, keep), secs.lerp(lift, keep));
+            bodies = (path.body(land), path.body(lift));
+        }
+
+        let stance = bodies.1.pos - bodies.0.pos;
+        let (ahead, across) = (forward.dot(stance), forward.perp_dot(stance).abs());
+        // Feet close in on a line with speed, and spread so as not to cross in a side-step.
+        let width = 0.125.lerp(0.075, ease(0.2, 1.2, speed)) - 0.02 * run
+            + 0.07 * kicking
+            + 0.14 * body.carriage.ready;
+        let width = width.max((0.05 + across / 2.0).min(0.27));
+        // He lands nearer his hips than he leaves, and his feet go the other way from where he is pushing.
+        let under = (bodies.0.pos + bodies.1.pos + body.pos) / 3.0
+            - forward * ahead.max(0.0) * 0.04.lerp(0.12, run)
+            - body.carriage.acceleration.clamp_length_max(5.0) * 0.035;
+        let yaw = body.yaw + side * (0.2.lerp(0.08, ease(0.2, 2.5, speed)));
+        let toes = under + (forward.perp() * side * width + Vec2::from_angle(yaw) * 0.115) * scale;
+        let (striding, backing) = (ease(0.1, 0.85, ahead), ease(-0.05, -0.5, ahead));
+        let landing = striding * (-0.3).lerp((-0.12).lerp(0.2, ease(3.5, 6.5, speed)), run) + 0.45 * backing;
+        let leaving = striding * 0.9.lerp(1.0, run) + 0.3 * sideways * ease(0.1, 0.4, across);
+        Self { land, lift, toes, yaw, pitches: (landing, leaving), bodies }
+    }
+
+    fn stand(&self, secs: f32, hips_yaw: f32, scale: f32) -> Foot {
+        let u = ((secs - self.land) / (self.lift - self.land).max(1e-3)).clamp(0.0, 1.0);
+        let push = ((u - 0.42) / 0.58).max(0.0);
+        let pitch = self.pitches.0 * ease(0.25, 0.0, u) + self.pitches.1 * push * push;
+        let yaw = self.yaw.clamp(hips_yaw - MAX_TWIST, hips_yaw + MAX_TWIST);
+        let pivot = if pitch < 0.0 { TOES_TO_HEEL } else { Vec2::ZERO };
+        let ankle = (pivot + Vec2::from_angle(-pitch).rotate(TOES_TO_ANKLE - pivot)) * scale;
+        let ankle = (self.toes + Vec2::from_angle(yaw) * ankle.x).extend(ankle.y + TOES_HEIGHT * scale);
+        Foot { ankle, pitch, yaw, relax: 0.0, swing: None }
+    }
+}

@@ -1,0 +1,174 @@
+//! One person's unbroken run through the frames, and the same on an even beat.
+
+use glam::{Vec2, Vec3};
+use touchline_model::{Anim, Frame, MAX_GAP_MS, PersonSample, Timeline, wrap_angle};
+
+use super::curve::blur;
+
+/// Plans are made on this beat, counted from stream time 0.
+pub const TICK_SECS: f32 = 0.1;
+pub const TICK_MS: f64 = 100.0;
+/// Asking a frame for its carrier is slow, so only someone this near the ball is asked about.
+const CARRY_METRES: f32 = 2.0;
+const MAX_SPEED: f32 = 11.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sighting {
+    /// Since the track's origin.
+    pub secs: f32,
+    pub pos: Vec2,
+    pub facing: f32,
+    pub anim: Anim,
+    pub ball: Vec3,
+    pub ball_tracked: bool,
+    pub carries: bool,
+}
+
+pub struct Track {
+    /// The stream time of tick 0.
+    pub origin: f64,
+    /// Never empty, and with no cut inside.
+    pub sightings: Vec<Sighting>,
+    /// The stream times between which this run is the one shown.
+    pub shown: (f64, f64),
+    /// Before the first sighting and after the last he runs straight on, so that no stride falters at a cut.
+    pub ticks: Vec<Sighting>,
+    /// At each tick, with the tracking noise taken out.
+    pub positions: Vec<Vec2>,
+    pub velocities: Vec<Vec2>,
+}
+
+impl Track {
+    /// The run that `person`, sampled at `t`, is on.
+    pub fn gather(
+        timeline: &Timeline,
+        person: &PersonSample,
+        t: f64,
+        origin: f64,
+        tick_count: usize,
+    ) -> Self {
+        let (from, until) = Self::reads(origin, tick_count);
+        let mut shown = (f64::NEG_INFINITY, f64::INFINITY);
+        let mut sightings = Vec::with_capacity(512);
+        let mut last: Option<Frame<'_>> = None;
+        for frame in timeline.frames_between(from, until) {
+            let Some(placed) = frame.person(person.ix) else { continue };
+            if !last.is_some_and(|last| last.person_continues_to(frame, person.ix)) {
+                if frame.t() as f64 > t {
+                    shown.1 = frame.t() as f64;
+                    break;
+                }
+                shown.0 = frame.t() as f64;
+                sightings.clear();
+            }
+            last = Some(frame);
+            let is_near = frame.ball().truncate().distance_squared(placed.pos) < CARRY_METRES * CARRY_METRES;
+            sightings.push(Sighting {
+                secs: ((frame.t() as f64 - origin) / 1000.0) as f32,
+                pos: placed.pos,
+                facing: placed.facing,
+                anim: placed.anim,
+                ball: frame.ball(),
+                ball_tracked: frame.ball_tracked(),
+                carries: is_near && frame.carrier() == Some(person.ix),
+            });
+        }
+        if sightings.is_empty() {
+            // He has been held still since before anything that a plan reads.
+            let (pos, facing, anim) = (person.pos, person.facing, Anim::Idle);
+            let ball = Vec3::ZERO;
+            sightings.push(Sighting {
+                secs: 0.0,
+                pos,
+                facing,
+                anim,
+                ball,
+                ball_tracked: false,
+                carries: false,
+            });
+        }
+
+        let ticks = resample(&sightings, tick_count);
+        let mut positions: Vec<Vec2> = ticks.iter().map(|tick| tick.pos).collect();
+        blur(&mut positions, 1);
+        let mut velocities = slopes(&positions);
+        blur(&mut velocities, 1);
+        Self { origin, sightings, shown, ticks, positions, velocities }
+    }
+
+    /// The stream times whose frames and events a track and its cues depend on.
+    pub fn reads(origin: f64, tick_count: usize) -> (f64, f64) {
+        (origin - MAX_GAP_MS as f64, origin + tick_count as f64 * TICK_MS + MAX_GAP_MS as f64)
+    }
+
+    pub fn secs(&self, t: f64) -> f32 {
+        ((t - self.origin) / 1000.0) as f32
+    }
+
+    pub fn time(&self, secs: f32) -> f64 {
+        self.origin + f64::from(secs) * 1000.0
+    }
+
+    pub fn last(&self) -> Sighting {
+        self.sightings[self.sightings.len() - 1]
+    }
+
+    pub fn pos(&self, secs: f32) -> Vec2 {
+        at(&self.positions, secs)
+    }
+
+    pub fn vel(&self, secs: f32) -> Vec2 {
+        at(&self.velocities, secs)
+    }
+
+    /// Where he is going, or where he faces if he is going nowhere.
+    pub fn heading(&self, secs: f32) -> Vec2 {
+        let tick = self.ticks[((secs / TICK_SECS).round() as usize).min(self.ticks.len() - 1)];
+        (Vec2::from_angle(tick.facing) + self.vel(secs) * 0.6).normalize_or(Vec2::X)
+    }
+}
+
+/// A value between ticks, on a straight line.
+pub fn at<T: super::curve::Linear>(values: &[T], secs: f32) -> T {
+    let place = (secs / TICK_SECS).clamp(0.0, values.len() as f32 - 1.001);
+    values[place as usize].mix(values[place as usize + 1], place.fract())
+}
+
+/// The change a second at each tick.
+pub fn slopes(values: &[Vec2]) -> Vec<Vec2> {
+    let slope = |index: usize| {
+        let index = index.clamp(1, values.len() - 2);
+        (values[index + 1] - values[index - 1]) / (2.0 * TICK_SECS)
+    };
+    (0..values.len()).map(slope).collect()
+}
+
+fn resample(sightings: &[Sighting], tick_count: usize) -> Vec<Sighting> {
+    let (first, last) = (sightings[0], sightings[sightings.len() - 1]);
+    let velocity = |end: Sighting, inner: Option<&Sighting>| {
+        inner.map_or(Vec2::ZERO, |inner| {
+            ((end.pos - inner.pos) / (end.secs - inner.secs)).clamp_length_max(MAX_SPEED)
+        })
+    };
+    let entry = velocity(first, sightings.iter().find(|seen| seen.secs > first.secs + 0.09));
+    let exit = velocity(last, sightings.iter().rfind(|seen| seen.secs < last.secs - 0.09));
+    let mut next = 0;
+    let tick = |index: usize| {
+        let secs = index as f32 * TICK_SECS;
+        // The slack keeps a frame that falls on a tick on the same side of it, whatever the origin.
+        while sightings.get(next).is_some_and(|seen| seen.secs <= secs + 2e-4) {
+            next += 1;
+        }
+        match (next.checked_sub(1).map(|before| sightings[before]), sightings.get(next)) {
+            (None, _) => Sighting { secs, pos: first.pos + entry * (secs - first.secs), ..first },
+            (_, None) => Sighting { secs, pos: last.pos + exit * (secs - last.secs), ..last },
+            (Some(from), Some(to)) => {
+                let share = ((secs - from.secs) / (to.secs - from.secs)).max(0.0);
+                let facing = from.facing + wrap_angle(to.facing - from.facing) * share;
+                let (pos, ball) = (from.pos.lerp(to.pos, share), from.ball.lerp(to.ball, share));
+                Sighting { secs, pos, facing, ball, ..from }
+            }
+        }
+    };
+    (0..tick_count).map(tick).collect()
+}
