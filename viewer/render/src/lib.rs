@@ -1,6 +1,7 @@
 //! Draws a Scene with wgpu.
 
 mod auto_scale;
+mod baseline;
 pub mod figure;
 mod frame;
 mod gpu;
@@ -16,6 +17,7 @@ mod stadium;
 mod theme;
 
 pub use auto_scale::AutoScale;
+pub use baseline::Baseline;
 pub use gpu::{Gpu, GpuError, Offscreen};
 pub use quality::{AmbientOcclusion, Bloom, Preset, Quality};
 pub use renderer::{FrameStats, Renderer, Step};

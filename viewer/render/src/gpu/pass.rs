@@ -69,6 +69,14 @@ impl<'a> Pass<'a> {
         self.raw.draw_indexed(indices, base_vertex, instances);
     }
 
+    /// Covers the target with one triangle, reading `input` as group 1, and ends the pass.
+    pub fn fill(mut self, pipeline: &wgpu::RenderPipeline, input: &wgpu::BindGroup) -> u32 {
+        self.set_pipeline(pipeline);
+        self.set_bind_group(1, input, &[]);
+        self.draw(0..3, 0..1);
+        self.end()
+    }
+
     /// Ends the pass, and returns how many draw calls it made.
     pub fn end(self) -> u32 {
         self.draw_calls

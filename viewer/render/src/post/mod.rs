@@ -96,11 +96,7 @@ pub struct Recording<'a> {
 impl Recording<'_> {
     fn pass(&mut self, pipeline: &wgpu::RenderPipeline, input: &Input, target: &wgpu::TextureView) -> u32 {
         let attachments = Attachments { color: Some(target), ..Default::default() };
-        let mut pass = Pass::begin(self.encoder, "post", attachments, self.frame);
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(1, input, &[]);
-        pass.draw(0..3, 0..1);
-        pass.end()
+        Pass::begin(self.encoder, "post", attachments, self.frame).fill(pipeline, input)
     }
 }
 
