@@ -106,6 +106,16 @@ impl Bone {
         [Self::RightThigh, Self::RightShin, Self::RightFoot, Self::RightToes],
     ];
 
+    /// The same bone on the other side.
+    pub fn mirrored(self) -> Self {
+        let pairs =
+            Self::ARMS[0].into_iter().zip(Self::ARMS[1]).chain(Self::LEGS[0].into_iter().zip(Self::LEGS[1]));
+        pairs
+            .flat_map(|(left, right)| [(left, right), (right, left)])
+            .find(|pair| pair.0 == self)
+            .map_or(self, |pair| pair.1)
+    }
+
     /// Where the bone starts in the nominal body at rest.
     pub const fn rest(self) -> Vec3 {
         use Bone::*;
