@@ -1,7 +1,11 @@
 //! The `touchline` command line: a file per subcommand, wiring only.
 
+mod bench;
 mod check;
+#[cfg(feature = "viewer")]
+mod clip;
 mod convert;
+mod import_flags;
 mod info;
 mod interrupt;
 mod look;
@@ -10,6 +14,7 @@ mod report;
 mod schema;
 #[cfg(feature = "viewer")]
 mod shot;
+mod simulate;
 mod source;
 mod stats;
 #[cfg(feature = "viewer")]
@@ -37,6 +42,9 @@ enum Command {
     /// Render one moment to a picture, with no display needed
     #[cfg(feature = "viewer")]
     Shot(shot::Args),
+    /// Export a stretch of a match, or its highlights, as video
+    #[cfg(feature = "viewer")]
+    Clip(clip::Args),
     /// Summarise a match: teams, score, frames, events and warnings
     Info(info::Args),
     /// Check a stream strictly against the spec
@@ -47,6 +55,11 @@ enum Command {
     Stats(stats::Args),
     /// Import, record or repackage a match
     Convert(convert::Args),
+    /// Play a match from a seed, and write its stream
+    Simulate(simulate::Args),
+    /// Measure speed
+    #[command(subcommand)]
+    Bench(bench::Bench),
     /// Print the stream's JSON Schema
     Schema,
 }
@@ -57,11 +70,15 @@ fn main() -> ExitCode {
     let result = match cli.command {
         #[cfg(feature = "viewer")]
         Command::Shot(args) => shot::run(args),
+        #[cfg(feature = "viewer")]
+        Command::Clip(args) => clip::run(args),
         Command::Info(args) => info::run(args),
         Command::Check(args) => check::run(args),
         Command::Look(args) => look::run(args),
         Command::Stats(args) => stats::run(args),
         Command::Convert(args) => convert::run(args),
+        Command::Simulate(args) => simulate::run(args),
+        Command::Bench(bench) => bench::run(bench),
         Command::Schema => schema::run(),
     };
     result.map_or_else(|error| report::failure(&error), |()| ExitCode::SUCCESS)

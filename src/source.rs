@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use touchline_client::{Feed, FeedOptions, Link, Location, Update};
 use touchline_model::{Decoder, Message, Reader, StreamError, TimeSpec, Timeline, Warnings, unpack};
 
+use crate::import_flags::ImportFlags;
 use crate::{interrupt, report};
 
 /// Sampling and the cameras look this far past the time that they show.
@@ -26,7 +27,10 @@ pub struct SourceArgs {
 
 /// How to read a source. Commands whose SOURCE is optional or repeated flatten this by itself.
 #[derive(clap::Args, Clone, Debug, Default)]
-pub struct SourceFlags {}
+pub struct SourceFlags {
+    #[command(flatten)]
+    import: ImportFlags,
+}
 
 pub struct Opened {
     pub feed: Feed,
@@ -35,7 +39,18 @@ pub struct Opened {
 }
 
 /// Opens one match. Nothing is read on the caller's thread but the few bytes that tell a file's format.
-pub fn open(sources: &[String], _flags: &SourceFlags, options: FeedOptions) -> Result<Opened> {
+pub fn open(sources: &[String], flags: &SourceFlags, options: FeedOptions) -> Result<Opened> {
+    if let [source] = sources
+        && let Some(seed) = source.strip_prefix("sim:")
+    {
+        return Ok(Opened { feed: crate::simulate::open(seed)?, is_generated: true });
+    }
+    if flags.import.claims(sources) {
+        return Ok(Opened { feed: flags.import.open(sources), is_generated: true });
+    }
+    if flags.import.are_given() {
+        report::line("warning: the flags for tracking files were ignored, as SOURCE is not one");
+    }
     let feed = match sources {
         [source] => Feed::open(Location::parse(source)?, options),
         paths => joined_files(paths, &options)?,

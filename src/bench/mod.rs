@@ -1,10 +1,16 @@
 //! `touchline bench`: measures speed.
 
+mod load;
 #[cfg(feature = "viewer")]
 mod render;
+mod simulate;
 
 #[derive(clap::Subcommand)]
 pub enum Bench {
+    /// Time loading a match and seeking in it, beside `gzip -dc`
+    Load(load::Args),
+    /// Set the means of simulated matches beside real football's
+    Simulate(simulate::Args),
     /// Time frames drawn off screen
     #[cfg(feature = "viewer")]
     Render(render::Args),
@@ -12,6 +18,8 @@ pub enum Bench {
 
 pub fn run(bench: Bench) -> anyhow::Result<()> {
     match bench {
+        Bench::Load(args) => load::run(args),
+        Bench::Simulate(args) => simulate::run(args),
         #[cfg(feature = "viewer")]
         Bench::Render(args) => render::run(args),
     }
