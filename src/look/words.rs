@@ -63,12 +63,25 @@ pub fn sentences(timeline: &Timeline, sample: &Sample) -> String {
 pub fn map(timeline: &Timeline, sample: &Sample) -> String {
     let mut grid: Vec<Vec<char>> =
         (0..ROWS).map(|row| (0..COLUMNS).map(|column| marking(row, column)).collect()).collect();
+    let mut taken = [[false; COLUMNS]; ROWS];
     let mut put = |pos: Vec2, label: &str| {
         let share = (pos / timeline.field_size() * Vec2::new(1.0, -1.0) + 0.5).clamp(Vec2::ZERO, Vec2::ONE);
-        let row = (share.y * (ROWS - 1) as f32).round() as usize;
-        let column = ((share.x * (COLUMNS - 1) as f32).round() as usize).min(COLUMNS - label.len());
-        grid[row].splice(column..column + label.len(), label.chars());
+        let wanted = share * Vec2::new((COLUMNS - 1) as f32, (ROWS - 1) as f32);
+        // A label that overwrote or touched another would read as a different number, so it moves aside.
+        let places = (0..ROWS).flat_map(|row| (0..=COLUMNS - label.len()).map(move |column| (row, column)));
+        let is_free = |&(row, column): &(usize, usize)| {
+            !taken[row][column.saturating_sub(1)..COLUMNS.min(column + label.len() + 1)].contains(&true)
+        };
+        let offset =
+            |(row, column): (usize, usize)| (column as f32 - wanted.x).hypot(2.0 * (row as f32 - wanted.y));
+        if let Some((row, column)) = places.filter(is_free).min_by(|a, b| offset(*a).total_cmp(&offset(*b))) {
+            grid[row].splice(column..column + label.len(), label.chars());
+            taken[row][column..column + label.len()].fill(true);
+        }
     };
+    if sample.ball.tracked {
+        put(sample.ball.pos.truncate(), "*");
+    }
     for placed in &sample.people {
         let person = timeline.person(placed.ix);
         let label = match (person.side, person.role) {
@@ -77,9 +90,6 @@ pub fn map(timeline: &Timeline, sample: &Sample) -> String {
             (None, _) => "?".to_owned(),
         };
         put(placed.pos, &label);
-    }
-    if sample.ball.tracked {
-        put(sample.ball.pos.truncate(), "*");
     }
     grid.iter().flat_map(|row| row.iter().chain(&['\n'])).collect()
 }

@@ -1,5 +1,7 @@
 //! The binary, end to end.
 
+#[cfg(feature = "viewer")]
+mod clip;
 mod streams;
 
 use std::path::{Path, PathBuf};

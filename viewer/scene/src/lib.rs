@@ -18,6 +18,7 @@ pub use cast::{Cast, HairStyle, KitColors, Look};
 pub use figure::{Bone, Figure, Joint, NOMINAL_HEIGHT};
 pub use camera::Camera;
 pub use direction::{CameraMode, Direction, Shot};
+pub use director::highlights;
 pub use playhead::{Motion, Playhead, Status, Supply, TimeCommand};
 pub use scene::*;
 pub use stage::Stage;

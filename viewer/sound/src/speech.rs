@@ -8,11 +8,11 @@ use kira::sound::static_sound::StaticSoundData;
 
 use crate::clip::Clip;
 
-const MAX_FILE_BYTES: u64 = 4 << 20;
+const MAX_FILE_BYTES: usize = 4 << 20;
 const MAX_SECS: usize = 60;
 
 /// Gets the bytes at a URI, up to a size. It may block. Whoever supplies it decides which URIs are allowed.
-pub type Fetch = Arc<dyn Fn(&str, u64) -> Result<Vec<u8>, String> + Send + Sync>;
+pub type Fetch = Arc<dyn Fn(&str, usize) -> Result<Vec<u8>, String> + Send + Sync>;
 
 pub(crate) struct Voice {
     fetch: Fetch,

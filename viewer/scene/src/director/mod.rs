@@ -5,6 +5,7 @@
 
 mod damper;
 mod framing;
+mod highlights;
 mod rig;
 mod running_order;
 mod stoppage;
@@ -12,6 +13,7 @@ mod stoppage;
 mod tests;
 
 pub(crate) use damper::Damper;
+pub use highlights::highlights;
 pub(crate) use rig::Rig;
 use running_order::{Segment, running_order};
 use touchline_model::{EventKind, Millis, Timeline};

@@ -131,6 +131,19 @@ fn skipping_returns_to_the_present_until_the_goal_is_played_again() {
 }
 
 #[test]
+fn highlights_hold_each_goal_with_its_replays_and_the_best_chances_only() {
+    let mut timeline = stopped_by(goal(), 60_000);
+    for (t, y, on_target) in [(STOP_T - 500, 1.0, true), (60_000, 2.0, true), (80_000, 25.0, false)] {
+        let shot =
+            EventKind::Shot { player: "H9".into(), target: Vec3::new(52.5, y, 1.0), on_target, saved: None };
+        timeline.push(&Event::new(t, shot).into()).unwrap();
+    }
+    let chance = 53_000.0..63_000.0;
+    assert_eq!(crate::highlights(&timeline, true), [2000.0..42_600.0, chance.clone()]);
+    assert_eq!(crate::highlights(&timeline, false), [2000.0..17_000.0, chance]);
+}
+
+#[test]
 fn a_change_of_camera_eases_over_300_ms() {
     let (timeline, mut stage) = (stopped_by(goal(), 0), Stage::default());
     stage.scene(&timeline, 1000.0, ASPECT, 0.0);

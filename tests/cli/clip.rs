@@ -1,0 +1,67 @@
+use std::fs;
+use std::process::Command;
+
+use serde_json::{Value, json};
+use touchline_model::{Event, EventKind, testing};
+
+use crate::{Run, Scratch, command, touchline};
+
+const SMALL: [&str; 4] = ["--camera", "tactical", "--size", "161x90"];
+
+fn clip(source: &str, args: &[&str]) -> Run {
+    touchline(&[&["clip", source], &SMALL[..], args].concat())
+}
+
+fn streams_of(video: &str) -> Value {
+    let entries = "stream=codec_name,width,r_frame_rate,nb_frames,duration";
+    Run::of(Command::new("ffprobe").args(["-v", "error", "-of", "json", "-show_entries", entries, video]))
+        .json()["streams"]
+        .take()
+}
+
+#[test]
+fn a_clip_is_h264_and_aac_with_an_exact_number_of_frames() {
+    let scratch = Scratch::new();
+    let (source, video) =
+        (scratch.stream("match.ndjson", &testing::jogging_match(5000, 100)), scratch.path("a:b.mp4"));
+    clip(&source, &["--from", "1s", "--to", "3s", "--fps", "25", "-o", &video]).succeeds();
+    let streams = streams_of(&video);
+    let picture = json!({"codec_name": "h264", "width": 162, "r_frame_rate": "25/1", "nb_frames": "50", "duration": "2.000000"});
+    assert_eq!((&streams[0], &streams[1]["codec_name"]), (&picture, &json!("aac")));
+    assert!((streams[1]["duration"].as_str().unwrap().parse::<f64>().unwrap() - 2.0).abs() < 0.03);
+    assert_eq!(fs::read_dir(scratch.folder()).unwrap().count(), 2, "no drafts are left");
+}
+
+#[test]
+fn highlights_cut_to_the_goals_or_say_that_there_are_none() {
+    let (scratch, mut messages) = (Scratch::new(), testing::jogging_match(100_000, 100));
+    let video = scratch.path("reel.mp4");
+    clip(&scratch.stream("dull.ndjson", &messages), &["--highlights", "-o", &video])
+        .fails_with(1, "no goals");
+    let goal = EventKind::Goal { player: "H9".into(), team: "H".into(), assist: None, own_goal: false };
+    messages.extend([20_000, 70_000].map(|t| Event::new(t, goal.clone()).into()));
+    clip(&scratch.stream("two.ndjson", &messages), &["--highlights", "--fps", "1", "-o", &video]).succeeds();
+    assert_eq!(streams_of(&video)[0]["nb_frames"], "30");
+}
+
+#[test]
+fn without_ffmpeg_it_says_how_to_get_it_and_frames_match_stills() {
+    let scratch = Scratch::new();
+    let source = scratch.stream("match.ndjson", &testing::jogging_match(5000, 100));
+    let without_ffmpeg = |out: &str| {
+        let args =
+            [&["clip", &source, "--from", "1s", "--to", "2s", "--fps", "4", "-o", out], &SMALL[..]].concat();
+        Run::of(command(&args).env("PATH", scratch.folder()))
+    };
+    without_ffmpeg(&scratch.path("out.mp4")).fails_with(1, "install ffmpeg");
+    without_ffmpeg(&scratch.path("frames/")).succeeds();
+    assert_eq!(fs::read_dir(scratch.path("frames")).unwrap().count(), 4);
+
+    touchline(&[&["shot", &source, "--at", "1.5s", "-o", &scratch.path("still.png")], &SMALL[..]].concat())
+        .succeeds();
+    let open = |name| image::open(scratch.path(name)).unwrap();
+    assert!(
+        open("frames/frame-000003.png") == open("still.png")
+            && open("frames/frame-000002.png") != open("still.png")
+    );
+}

@@ -1,0 +1,44 @@
+//! A folder of numbered PNG frames.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use image::RgbaImage;
+use tempfile::TempDir;
+
+use crate::StillFormat;
+
+/// Frames gather in a hidden folder, and replace those of an earlier export only once all are drawn.
+pub(super) struct FrameFolder {
+    folder: PathBuf,
+    drafts: TempDir,
+    count: usize,
+}
+
+impl FrameFolder {
+    pub fn create(folder: &Path) -> io::Result<Self> {
+        fs::create_dir_all(folder)?;
+        let drafts = tempfile::Builder::new().prefix(".touchline-").tempdir_in(folder)?;
+        Ok(Self { folder: folder.to_owned(), drafts, count: 0 })
+    }
+
+    pub fn add(&mut self, picture: RgbaImage) -> io::Result<()> {
+        self.count += 1;
+        fs::write(
+            self.drafts.path().join(name(self.count)),
+            StillFormat::Png.encode(picture).map_err(io::Error::other)?,
+        )
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        for name in (1..=self.count).map(name) {
+            fs::rename(self.drafts.path().join(&name), self.folder.join(&name))?;
+        }
+        let left_over = (self.count + 1..).map(|number| self.folder.join(name(number)));
+        left_over.take_while(|path| path.is_file()).try_for_each(fs::remove_file)
+    }
+}
+
+fn name(number: usize) -> String {
+    format!("frame-{number:06}.png")
+}

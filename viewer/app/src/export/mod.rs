@@ -1,0 +1,154 @@
+//! Stretches of a match as video, PNG frames or sound, at an exact frame rate and with no display.
+
+mod ffmpeg;
+mod frames;
+mod job;
+
+use std::io::{self, BufWriter};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use image::RgbaImage;
+use touchline_client::{draft_beside, publish};
+use touchline_model::Timeline;
+use touchline_render::GpuError;
+use touchline_sound::{Fetch, Soundtrack};
+
+pub use job::ExportJob;
+
+use crate::Headless;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    #[error(
+        "video needs ffmpeg, which is not on the PATH: install it (apt install ffmpeg, brew install ffmpeg or \
+         winget install ffmpeg), or give -o FOLDER/ for PNG frames"
+    )]
+    NoFfmpeg,
+    #[error("ffmpeg could not make the video: {0}")]
+    Ffmpeg(String),
+    #[error("end the name {} with .mp4, .mov, .mkv or .wav, or with / for a folder of PNG frames", .0.display())]
+    UnknownFormat(PathBuf),
+    #[error("cannot write {}: {source}", path.display())]
+    Write { path: PathBuf, source: io::Error },
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+    #[error("the export was stopped, and nothing was written")]
+    Cancelled,
+}
+
+/// What to export.
+#[derive(Clone)]
+pub struct Clip {
+    /// Spans of stream time, joined by cuts.
+    pub spans: Vec<Range<f64>>,
+    pub fps: f64,
+    pub sound: bool,
+    pub commentary: Option<Fetch>,
+    pub path: PathBuf,
+}
+
+enum Format {
+    Video { container: &'static str },
+    Frames,
+    Sound,
+}
+
+impl Format {
+    fn of(path: &Path) -> Result<Self, ExportError> {
+        if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+            return Ok(Self::Frames);
+        }
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("mp4" | "m4v") => Ok(Self::Video { container: "mp4" }),
+            Some("mov") => Ok(Self::Video { container: "mov" }),
+            Some("mkv") => Ok(Self::Video { container: "matroska" }),
+            Some("wav") => Ok(Self::Sound),
+            _ => Err(ExportError::UnknownFormat(path.to_owned())),
+        }
+    }
+}
+
+impl Clip {
+    /// Fails now for what would fail later, before any time is spent on loading or drawing.
+    pub fn check_output(path: &Path) -> Result<(), ExportError> {
+        match Format::of(path)? {
+            Format::Video { .. } => ffmpeg::check_installed(),
+            Format::Frames | Format::Sound => Ok(()),
+        }
+    }
+
+    /// Writes the whole clip or nothing. `progress` hears the share done, and stops the export by
+    /// returning false. `studio` is not called for sound alone.
+    pub fn export<E: From<ExportError>>(
+        &self,
+        timeline: &Timeline,
+        studio: impl FnOnce() -> Result<Headless, E>,
+        progress: &dyn Fn(f32) -> bool,
+    ) -> Result<(), E> {
+        let written = match Format::of(&self.path)? {
+            Format::Sound => publish(self.soundtrack(timeline)?, &self.path),
+            Format::Frames => {
+                let mut folder = frames::FrameFolder::create(&self.path).map_err(self.cannot_write())?;
+                self.each_picture(timeline, studio()?, progress, |picture| {
+                    folder.add(picture).map_err(self.cannot_write())
+                })?;
+                folder.finish()
+            }
+            Format::Video { container } => {
+                let draft = draft_beside(&self.path).map_err(self.cannot_write())?;
+                let sound = self.sound.then(|| self.soundtrack(timeline)).transpose()?;
+                let studio = studio()?;
+                let sound_path = sound.as_ref().map(|sound| sound.path());
+                let mut encoder =
+                    ffmpeg::Encoder::start(studio.size(), self.fps, sound_path, container, draft.path())?;
+                self.each_picture(timeline, studio, progress, |picture| encoder.add(&picture))?;
+                encoder.finish()?;
+                publish(draft, &self.path)
+            }
+        };
+        Ok(written.map_err(self.cannot_write())?)
+    }
+
+    fn frames_in(&self, span: &Range<f64>) -> u32 {
+        ((span.end - span.start) / 1000.0 * self.fps).round().max(1.0) as u32
+    }
+
+    fn each_picture(
+        &self,
+        timeline: &Timeline,
+        mut studio: Headless,
+        progress: &dyn Fn(f32) -> bool,
+        mut take: impl FnMut(RgbaImage) -> Result<(), ExportError>,
+    ) -> Result<(), ExportError> {
+        let total: f32 = self.spans.iter().map(|span| self.frames_in(span) as f32).sum();
+        let times = self.spans.iter().flat_map(|span| {
+            (0..self.frames_in(span)).map(|frame| span.start + f64::from(frame) * 1000.0 / self.fps)
+        });
+        for (done, t) in times.enumerate() {
+            if !progress(done as f32 / total) {
+                return Err(ExportError::Cancelled);
+            }
+            take(studio.picture(timeline, t)?)?;
+        }
+        Ok(())
+    }
+
+    /// Each span lasts exactly as long as its frames, so that sound and picture never drift.
+    fn soundtrack(&self, timeline: &Timeline) -> Result<tempfile::NamedTempFile, ExportError> {
+        let write = || {
+            let mut draft = draft_beside(&self.path)?;
+            let mut soundtrack = Soundtrack::new(BufWriter::new(&mut draft), self.commentary.clone())?;
+            for span in &self.spans {
+                soundtrack.add(timeline, span.start, f64::from(self.frames_in(span)) / self.fps)?;
+            }
+            soundtrack.finish()?;
+            Ok(draft)
+        };
+        write().map_err(self.cannot_write())
+    }
+
+    fn cannot_write(&self) -> impl Fn(io::Error) -> ExportError {
+        |source| ExportError::Write { path: self.path.clone(), source }
+    }
+}
