@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use touchline_model::{Event, EventKind, Millis, PersonIx, Side, Timeline};
 
-use crate::{Filter, Passage, Possession};
+use crate::{Filter, Possession};
 
 /// The longest that a shot can take to become a goal.
 const GOAL_FOLLOWS_MS: f64 = 6000.0;
@@ -57,12 +57,22 @@ pub struct Network {
 
 impl Play {
     /// Whoever passes or shoots has a live ball, so only the out-of-possession filter removes any.
-    pub fn of(timeline: &Timeline, passage: &Passage, filter: Filter) -> Self {
+    pub fn of(timeline: &Timeline, from: Millis, to: Millis, filter: Filter) -> Self {
+        let is_wanted = |kind: &EventKind| matches!(kind, EventKind::Pass { .. } | EventKind::Shot { .. });
+        Self::gather(timeline, from, to, |kind| filter.possession != Possession::Out && is_wanted(kind))
+    }
+
+    /// The shots alone, which are few and so quick to find.
+    pub fn shots(timeline: &Timeline, from: Millis, to: Millis) -> Vec<Attempt> {
+        Self::gather(timeline, from, to, |kind| matches!(kind, EventKind::Shot { .. })).shots
+    }
+
+    fn gather(timeline: &Timeline, from: Millis, to: Millis, is_wanted: impl Fn(&EventKind) -> bool) -> Self {
+        let shootout = timeline.events().iter().find(|event| event.kind == EventKind::ShootoutStart);
+        let end = shootout.map_or(to, |start| to.min(start.t - 1));
         let mut play = Self::default();
-        if filter.possession != Possession::Out {
-            let shootout = timeline.events().iter().find(|event| event.kind == EventKind::ShootoutStart);
-            let end = shootout.map_or(passage.to, |start| passage.to.min(start.t - 1));
-            for event in timeline.events_between(passage.from as f64 - 1.0, end as f64) {
+        for event in timeline.events_between(from as f64 - 1.0, end as f64) {
+            if is_wanted(&event.kind) {
                 play.add(timeline, event);
             }
         }

@@ -81,3 +81,15 @@ pub(crate) fn is_live(timeline: &Timeline, frame: Frame<'_>) -> bool {
         verdict.unwrap_or(true)
     })
 }
+
+/// When the move that led to the moment `t` began: as `side` won the ball or restarted play, but no more
+/// than `longest_ms` earlier.
+pub fn build_up_start(timeline: &Timeline, t: Millis, side: Side, longest_ms: Millis) -> Millis {
+    let is_in_move = |frame: &Frame<'_>| {
+        // Event times are often half a second out, so the last moments prove nothing.
+        t - frame.t() < DRIBBLE_MS
+            || is_live(timeline, *frame) && evidence(timeline, *frame) != Some(side.opponent())
+    };
+    let frames = timeline.frame_at(t as f64).into_iter().flat_map(|frame| looking_back(frame, longest_ms));
+    frames.take_while(is_in_move).last().map_or(t, Frame::t)
+}

@@ -1,97 +1,205 @@
-//! The board's state, and the calls that a host makes each frame.
+//! The board's state, and the one place where commands change it.
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use egui::{Color32, Painter, Rect, Ui};
-use touchline_model::{Side, Timeline};
-use touchline_scene::{MarkVertex, Scene};
+use egui::{Color32, Rect, Ui};
+use touchline_model::{Millis, PersonIx, Side, Timeline};
+use touchline_scene::Scene;
 
-use crate::palette::Palette;
-use crate::pieces::Pieces;
+use crate::aggregates::Aggregates;
+use crate::notes::{Bookmark, During, Notebook, NotesError};
+use crate::options::{Extent, Options};
+use crate::panel::{self, PanelState};
+use crate::picture::Layout;
+use crate::pointer::{self, Hand};
 use crate::view::View;
-use crate::{BoardCommand, BoardRequest, Overlay, Style, pitch};
+use crate::{BoardCommand, BoardRequest, Overlay, Style};
 
-#[derive(Debug, thiserror::Error)]
-#[error("the drawings could not be read")]
-pub struct NotesError;
+/// How long a new drawing or bookmark lasts, unless it is made inside the marked range.
+const NOTE_MS: Millis = 5000;
 
-#[derive(Clone, Default)]
+/// Each frame a host calls [`ground_marks`](Self::ground_marks) if it draws in 3D, then
+/// [`paint`](Self::paint), and in a window [`ui`](Self::ui).
+#[derive(Default)]
 pub struct Board {
-    overlays: BTreeSet<Overlay>,
-    style: Style,
-    view: View,
-    margins: (f32, f32),
-    range: Option<(f64, f64)>,
+    pub(crate) options: Options,
+    pub(crate) view: View,
+    /// Ids rather than indices, which another match would give other meanings.
+    pub(crate) selected: Vec<String>,
+    pub(crate) notebook: Notebook,
+    pub(crate) replay: Option<PathBuf>,
+    pub(crate) aggregates: Aggregates,
+    pub(crate) layout: Layout,
+    pub(crate) hand: Hand,
+    pub(crate) panel: PanelState,
+    pub(crate) requests: Vec<BoardRequest>,
 }
 
 impl Board {
     pub fn new(overlays: &[Overlay]) -> Self {
-        Self { overlays: overlays.iter().copied().collect(), ..Self::default() }
+        let options = Options { overlays: overlays.iter().copied().collect(), ..Options::default() };
+        Self { options, ..Self::default() }
     }
 
-    pub fn open_notes(&mut self, _replay: &Path) -> Result<(), NotesError> {
-        Ok(())
+    /// Reads the drawings and bookmarks kept beside a replay, and saves changes there. After an error the
+    /// board still works, and never touches that file.
+    pub fn open_notes(&mut self, replay: &Path) -> Result<(), NotesError> {
+        let (notebook, result) = Notebook::open(replay);
+        (self.notebook, self.replay) = (notebook, Some(replay.to_owned()));
+        (self.hand, self.aggregates) = Default::default();
+        result
     }
 
+    /// A board that shows the same, with no panel and no file.
     pub fn clone_for_export(&self) -> Self {
-        self.clone()
+        Self {
+            options: self.options.clone(),
+            view: self.view,
+            selected: self.selected.clone(),
+            notebook: Notebook::unsaved(self.notebook.notes.clone()),
+            ..Self::default()
+        }
     }
 
+    /// The colour to clear to when the picture is all board. Filling it here would shade every pixel.
     pub fn backdrop(&self) -> Color32 {
-        self.style.backdrop()
+        self.options.style.backdrop()
     }
 
+    /// The points at the top and bottom of the picture that the host covers.
     pub fn set_margins(&mut self, top: f32, bottom: f32) {
-        self.margins = (top, bottom);
+        self.layout.margins = (top, bottom);
     }
 
+    /// The marked range, in stream milliseconds.
     pub fn range(&self) -> Option<(f64, f64)> {
-        self.range
+        self.options.marked(self.layout.span)
     }
 
+    /// Each bookmark's start and title.
     pub fn bookmarks(&self) -> impl Iterator<Item = (f64, &str)> {
-        std::iter::empty()
+        self.notebook.notes.bookmarks.iter().map(|mark| (mark.during.from as f64, mark.title.as_str()))
     }
 
-    pub fn apply(&mut self, command: BoardCommand, _timeline: &Timeline, _t: f64) -> Vec<BoardRequest> {
-        if let BoardCommand::Toggle(overlay) = command
-            && !self.overlays.remove(&overlay)
-        {
-            self.overlays.insert(overlay);
-        }
-        Vec::new()
+    pub fn apply(&mut self, command: BoardCommand, timeline: &Timeline, t: f64) -> Vec<BoardRequest> {
+        self.layout.follow(timeline);
+        self.run(command, t);
+        std::mem::take(&mut self.requests)
     }
 
-    pub fn ground_marks(&mut self, _timeline: &Timeline, _scene: &Scene) -> Vec<MarkVertex> {
-        Vec::new()
-    }
-
-    pub fn paint(&mut self, painter: &Painter, rect: Rect, timeline: &Timeline, scene: &Scene) {
-        if scene.board_opacity <= 0.0 {
-            return;
-        }
-        let mut painter = painter.with_clip_rect(rect);
-        painter.multiply_opacity(scene.board_opacity);
-        let palette = Palette::new(self.style, Some(Side::BOTH.map(|side| scene.cast.team_kit(side).shirt)));
-        if scene.board_opacity < 1.0 {
-            painter.rect_filled(rect, 0.0, palette.backdrop);
-        }
-        let area = rect.with_min_y(rect.top() + self.margins.0).with_max_y(rect.bottom() - self.margins.1);
-        let map = self.view.mapping(area, 0.0, scene.ground.size, 1.0);
-        pitch::paint(&painter, map, &scene.ground, &palette);
-        if let Some(sample) = timeline.sample(scene.t) {
-            Pieces { map, palette: &palette, selected: &[] }.paint(&painter, timeline, &sample);
-        }
-    }
-
+    /// The panel and the pointer: panning, zooming, selecting and drawing.
     pub fn ui(
         &mut self,
-        _ui: &mut Ui,
-        _rect: Rect,
-        _timeline: &Timeline,
-        _scene: &Scene,
+        ui: &mut Ui,
+        picture: Rect,
+        timeline: &Timeline,
+        scene: &Scene,
     ) -> Vec<BoardRequest> {
-        Vec::new()
+        if let Some(secs) = self.aggregates.settle(timeline, ui.input(|input| input.time)) {
+            ui.ctx().request_repaint_after_secs(secs as f32);
+        }
+        self.aggregates.follow(timeline, scene.t, &self.options);
+        pointer::pitch_ui(self, ui, picture, timeline, scene);
+        panel::panel_ui(self, ui, picture, timeline, scene);
+        if !self.hand.is_busy()
+            && !ui.ctx().egui_wants_keyboard_input()
+            && !ui.input(|input| input.pointer.any_down())
+        {
+            self.keep(Notebook::commit);
+        }
+        std::mem::take(&mut self.requests)
+    }
+
+    pub(crate) fn run(&mut self, command: BoardCommand, t: f64) {
+        let options = &mut self.options;
+        match command {
+            BoardCommand::Toggle(overlay) => {
+                if !options.overlays.remove(&overlay) {
+                    options.overlays.insert(overlay);
+                }
+            }
+            BoardCommand::ClearOverlays => options.overlays.clear(),
+            BoardCommand::Style(style) => options.style = style,
+            BoardCommand::ToggleStyle => {
+                options.style = if options.style == Style::Dark { Style::Light } else { Style::Dark };
+            }
+            BoardCommand::ToggleSafeColors => options.safe_colors ^= true,
+            BoardCommand::Rightward(side) => options.rightward = side,
+            BoardCommand::CycleRightward => {
+                options.rightward = match options.rightward {
+                    None => Some(Side::Home),
+                    Some(Side::Home) => Some(Side::Away),
+                    Some(Side::Away) => None,
+                };
+            }
+            BoardCommand::SwitchTeam => options.team = options.team.opponent(),
+            BoardCommand::ResetView => self.view = View::default(),
+            BoardCommand::TogglePanel => self.panel.toggle(),
+            BoardCommand::Select(ids) => self.selected = ids,
+            BoardCommand::Range { from, to } => {
+                options.marks = (from.filter(|t| t.is_finite()), to.filter(|t| t.is_finite()));
+                options.extent = if options.marks == (None, None) { Extent::Match } else { Extent::Marked };
+            }
+            BoardCommand::Tool(tool) => {
+                self.finish_drawing();
+                self.hand.tool = tool;
+            }
+            BoardCommand::Bookmark => {
+                let (during, bookmarks) = (self.lifetime_from(t), &mut self.notebook.notes.bookmarks);
+                let title = format!("Bookmark {}", bookmarks.len() + 1);
+                bookmarks.insert(
+                    bookmarks.partition_point(|mark| mark.during.from <= during.from),
+                    Bookmark { during, title },
+                );
+                self.finish_drawing();
+            }
+            BoardCommand::DeleteDrawing => {
+                self.finish_drawing();
+                if let Some(index) =
+                    self.hand.chosen.take().filter(|&index| index < self.notebook.notes.drawings.len())
+                {
+                    self.notebook.notes.drawings.remove(index);
+                    self.keep(Notebook::commit);
+                }
+            }
+            BoardCommand::Undo | BoardCommand::Redo => {
+                self.finish_drawing();
+                self.hand.chosen = None;
+                self.keep(if command == BoardCommand::Undo { Notebook::undo } else { Notebook::redo });
+            }
+        }
+    }
+
+    pub(crate) fn finish_drawing(&mut self) {
+        self.hand.finish(&mut self.notebook.notes.drawings);
+        self.keep(Notebook::commit);
+    }
+
+    /// Changes the notebook, and tells the user if it could not be saved where it belongs.
+    fn keep(&mut self, change: fn(&mut Notebook) -> Result<(), NotesError>) {
+        if let Err(error) = change(&mut self.notebook) {
+            self.requests.push(BoardRequest::Notice(error.to_string()));
+        }
+    }
+
+    /// When something made at `t` is shown.
+    pub(crate) fn lifetime_from(&self, t: f64) -> During {
+        let marked =
+            self.range().map(|(from, to)| During { from: from.floor() as Millis, to: to.ceil() as Millis });
+        let from = t.floor() as Millis;
+        marked
+            .filter(|marked| marked.contains(t))
+            .unwrap_or(During { from, to: from.saturating_add(NOTE_MS) })
+    }
+
+    pub(crate) fn selected_players(&self, timeline: &Timeline) -> Vec<PersonIx> {
+        self.selected.iter().filter_map(|id| timeline.find(id)).collect()
+    }
+
+    pub(crate) fn toggle_selected(&mut self, id: &str) {
+        match self.selected.iter().position(|selected| selected == id) {
+            Some(place) => drop(self.selected.remove(place)),
+            None => self.selected.push(id.to_owned()),
+        }
     }
 }

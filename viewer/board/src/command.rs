@@ -68,13 +68,13 @@ impl Tool {
 
     fn describe(self) -> (&'static str, &'static str, Key) {
         match self {
-            Self::Select => ("Select", "click a player or drawing, drag to pan, scroll to zoom", Key::V),
-            Self::Ruler => ("Ruler", "drag between two places or players", Key::R),
-            Self::Arrow => ("Arrow", "drag from tail to head", Key::W),
-            Self::Zone => ("Zone", "drag between opposite corners", Key::Z),
-            Self::Spotlight => ("Spotlight", "click a player or a place", Key::X),
-            Self::Text => ("Text", "click a player or a place, then type", Key::T),
-            Self::Link => ("Link", "click players in turn, then the grass", Key::U),
+            Self::Select => ("Select", "Click to select, drag to pan, scroll to zoom", Key::V),
+            Self::Ruler => ("Ruler", "Drag between two places or players", Key::R),
+            Self::Arrow => ("Arrow", "Drag from tail to head", Key::W),
+            Self::Zone => ("Zone", "Drag between opposite corners", Key::Z),
+            Self::Spotlight => ("Spotlight", "Click a player or a place", Key::X),
+            Self::Text => ("Text", "Click a player or a place, then type", Key::T),
+            Self::Link => ("Link", "Click players in turn, then the grass", Key::U),
         }
     }
 }

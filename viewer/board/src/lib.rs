@@ -3,15 +3,23 @@
 //! Each overlay and drawing is sketched once, as marks in pitch metres. The same marks are then mapped onto
 //! the board, or turned into triangles for the grass under a 3D camera.
 
+mod aggregates;
 mod board;
 mod command;
+mod notes;
+mod options;
 mod overlay;
 mod palette;
+mod panel;
+mod picture;
 mod pieces;
 mod pitch;
+mod pointer;
+mod sketch;
 mod view;
 
-pub use board::{Board, NotesError};
+pub use board::Board;
 pub use command::{BoardCommand, BoardRequest, KeyBinding, Tool, key_bindings};
+pub use notes::NotesError;
 pub use overlay::Overlay;
 pub use palette::Style;

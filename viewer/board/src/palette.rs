@@ -43,7 +43,7 @@ pub(crate) struct Palette {
 
 impl Style {
     pub(crate) fn backdrop(self) -> Color32 {
-        self.pick(0x14201F, 0xF4F5F0)
+        self.pick(0x161D30, 0xF3F5F8)
     }
 
     pub(crate) fn pick(self, on_dark: u32, on_light: u32) -> Color32 {
@@ -55,16 +55,16 @@ impl Palette {
     /// Without shirts, or with two that look alike, the teams get Okabe and Ito's orange and blue.
     pub fn new(style: Style, shirts: Option<[Color; 2]>) -> Self {
         let backdrop = style.backdrop();
-        let ink = style.pick(0xF1F5F2, 0x17211F);
+        let ink = style.pick(0xF6F8FC, 0x141A2B);
         let kits = shirts.map(|shirts| shirts.map(|shirt| stand_out(color32(shirt), backdrop, ink)));
         let safe = [style.pick(0xF0A01E, 0xD55E00), style.pick(0x56B4E9, 0x0072B2)];
         Self {
             style,
             backdrop,
-            card: style.pick(0x0C1413, 0xFFFFFF),
-            lines: style.pick(0x667B76, 0x98A29C),
+            card: style.pick(0x0B0F1E, 0xFFFFFF),
+            lines: style.pick(0x66728F, 0x949DB0),
             ink,
-            faint_ink: style.pick(0x9DAEA9, 0x5C6863),
+            faint_ink: style.pick(0xA0AAC4, 0x586178),
             teams: kits
                 .filter(|&[home, away]| least_distance(home, away) >= MIN_TEAM_DISTANCE)
                 .unwrap_or(safe),
@@ -125,7 +125,7 @@ mod tests {
 
     #[test]
     fn any_two_kits_stay_apart_for_every_kind_of_colour_vision() {
-        let shirts = [0xD0202A, 0x1B8A3A, 0x1E4FD0, 0x6A2C91, 0x000000, 0xFFFFFF, 0xF5D020, 0x14201F];
+        let shirts = [0xD0202A, 0x1B8A3A, 0x1E4FD0, 0x6A2C91, 0x000000, 0xFFFFFF, 0xF5D020, 0x161D30];
         for style in [Style::Dark, Style::Light] {
             for (home, away) in shirts.iter().flat_map(|&home| shirts.map(|away| (home, away))) {
                 let [home, away] = Palette::new(style, Some([home, away].map(Color::hex))).teams;

@@ -5,8 +5,9 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
+use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
 use glam::Vec2;
+use touchline_hud::Weight;
 use touchline_model::{BallSample, Person, PersonIx, PersonSample, Role, Sample, Timeline};
 
 use crate::palette::{Palette, text_on};
@@ -99,16 +100,16 @@ impl Pieces<'_> {
         painter.circle(center, radius, Color32::WHITE, Stroke::new(1.5, Color32::from_gray(10)));
         if ball.pos.z > AIRBORNE_METRES {
             let (corner, height) = (center + vec2(radius + 3.0, -radius), format!("{:.1} m", ball.pos.z));
-            painter.text(corner, Align2::LEFT_CENTER, height, FontId::proportional(11.0), self.palette.ink);
+            painter.text(corner, Align2::LEFT_CENTER, height, Weight::Strong.font(11.0), self.palette.ink);
         }
     }
 }
 
 /// A shirt number, centred on its digits' own outline rather than on the font's line.
-pub(crate) fn number(painter: &Painter, center: Pos2, radius: f32, number: u16, color: Color32) {
+fn number(painter: &Painter, center: Pos2, radius: f32, number: u16, color: Color32) {
     let size = radius * if number > 99 { 0.9 } else { 1.2 };
     let galley =
-        painter.layout_no_wrap(number.to_string(), FontId::proportional(size.round().max(5.0)), color);
+        painter.layout_no_wrap(number.to_string(), Weight::Strong.font(size.round().max(5.0)), color);
     painter.galley(center - galley.mesh_bounds.center().to_vec2(), galley, color);
 }
 

@@ -80,7 +80,7 @@ pub struct MedianShape {
 
 impl Report {
     pub fn of(timeline: &Timeline, passage: &Passage, filter: Filter, settings: &Settings) -> Self {
-        let play = Play::of(timeline, passage, filter);
+        let play = Play::of(timeline, passage.from, passage.to, filter);
         let counts_goals = filter.possession != Possession::Out;
         let goals: Vec<_> = timeline
             .goals()

@@ -126,7 +126,7 @@ fn maps_and_line_height_follow_a_team_when_it_changes_ends() {
     let heat = passage.heat(&timeline, &[keeper], Filter::default());
     assert!(heat.places().zip(&heat.values).all(|(place, &secs)| place.x < -30.0 || secs == 0.0));
     assert!(heat.values.iter().sum::<f32>() > 30.0);
-    assert!(Play::of(&timeline, &passage, Filter::default()).network(Side::Home).nodes[&keeper].0.x < -40.0);
+    assert!(Play::of(&timeline, 0, 60_000, Filter::default()).network(Side::Home).nodes[&keeper].0.x < -40.0);
 
     let lines = Series::of(&timeline, &passage, &Settings::default()).lines(
         Measure::LineHeight,
@@ -151,7 +151,7 @@ fn passes_shots_and_goals_go_to_their_players_and_a_shoot_out_is_left_out() {
         Event::new(41_000, EventKind::ShootoutStart).into(),
         shot(42_000, "A9"),
     ]);
-    let play = Play::of(&timeline, &Passage::whole(&timeline), Filter::default());
+    let play = Play::of(&timeline, 0, 60_000, Filter::default());
     assert_eq!(
         play.shots.iter().map(|shot| shot.outcome).collect::<Vec<_>>(),
         [Outcome::OnTarget, Outcome::Goal]

@@ -1,0 +1,119 @@
+//! Drawings and bookmarks: what they are, how they look, and where they are kept.
+
+mod drawing;
+mod file;
+
+use std::path::Path;
+
+use egui::util::undoer::Undoer;
+use serde::{Deserialize, Serialize};
+use touchline_model::Millis;
+
+pub(crate) use drawing::{Anchor, Drawing, Figure, Pen};
+pub use file::NotesError;
+use file::NotesFile;
+pub(crate) use file::{beside, write_new};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Notes {
+    pub drawings: Vec<Drawing>,
+    pub bookmarks: Vec<Bookmark>,
+}
+
+/// The stream times at which something is shown, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct During {
+    pub from: Millis,
+    pub to: Millis,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Bookmark {
+    pub during: During,
+    pub title: String,
+}
+
+impl During {
+    pub fn contains(self, t: f64) -> bool {
+        (self.from as f64..=self.to as f64).contains(&t)
+    }
+}
+
+/// The notes, with their history and their file. Edit `notes` freely, then [`commit`](Self::commit).
+#[derive(Default)]
+pub(crate) struct Notebook {
+    pub notes: Notes,
+    committed: Notes,
+    history: Undoer<Notes>,
+    file: Option<NotesFile>,
+}
+
+impl Notebook {
+    /// After an error the notebook is empty, and saves to a new file.
+    pub fn open(replay: &Path) -> (Self, Result<(), NotesError>) {
+        let (file, notes) = NotesFile::open(replay);
+        let mut notebook = Self::unsaved(notes.as_ref().cloned().unwrap_or_default());
+        notebook.file = Some(file);
+        (notebook, notes.map(drop))
+    }
+
+    pub fn unsaved(notes: Notes) -> Self {
+        Self { committed: notes.clone(), notes, history: Undoer::default(), file: None }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_ref().map(NotesFile::path)
+    }
+
+    /// Makes the edits since the last call one step of undo, and saves them.
+    pub fn commit(&mut self) -> Result<(), NotesError> {
+        if self.notes == self.committed {
+            return Ok(());
+        }
+        self.history.add_undo(&self.committed);
+        // Feeding it the new state forgets whatever could have been redone.
+        self.history.feed_state(0.0, &self.notes);
+        self.history.add_undo(&self.notes);
+        self.save()
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.history.has_undo(&self.notes)
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.history.has_redo(&self.notes)
+    }
+
+    pub fn undo(&mut self) -> Result<(), NotesError> {
+        let earlier = self.history.undo(&self.notes).cloned();
+        self.restore(earlier)
+    }
+
+    pub fn redo(&mut self) -> Result<(), NotesError> {
+        let later = self.history.redo(&self.notes).cloned();
+        self.restore(later)
+    }
+
+    fn restore(&mut self, notes: Option<Notes>) -> Result<(), NotesError> {
+        let Some(notes) = notes else { return Ok(()) };
+        self.notes = notes;
+        self.save()
+    }
+
+    fn save(&mut self) -> Result<(), NotesError> {
+        self.committed = self.notes.clone();
+        self.file.as_mut().map_or(Ok(()), |file| file.save(&self.notes))
+    }
+}
+
+/// Keeps what was being typed when the window closed.
+impl Drop for Notebook {
+    fn drop(&mut self) {
+        if let Err(error) = self.commit() {
+            tracing::warn!("{error}");
+        }
+    }
+}

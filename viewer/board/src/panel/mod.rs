@@ -1,0 +1,175 @@
+//! The analysis panel at the right of the window.
+
+mod notes;
+mod overlays;
+mod players;
+mod plot;
+mod scope;
+mod teams;
+mod tools;
+
+use egui::{Area, Button, Frame, Id, Margin, Rect, RichText, ScrollArea, TextStyle, Ui, vec2};
+use touchline_hud::Weight;
+use touchline_hud::palette::{INK, MUTED};
+use touchline_model::Timeline;
+use touchline_scene::Scene;
+
+use crate::palette::Palette;
+use crate::picture::shows_board;
+use crate::{Board, BoardCommand, BoardRequest, Style};
+
+const WIDTH: f32 = 332.0;
+const MARGIN: f32 = 10.0;
+const PADDING: i8 = 12;
+/// In a narrower window the panel would hide the pitch, so it waits to be asked for.
+const NARROWEST_WINDOW: f32 = 900.0;
+
+#[derive(Default)]
+pub(crate) struct PanelState {
+    /// What the user asked for, under a 3D camera and on the board.
+    wanted: [Option<bool>; 2],
+    is_on_board: bool,
+    has_room: bool,
+    tab: Tab,
+    /// The column by which the players are sorted. `None` is by team and number.
+    sort_column: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+enum Tab {
+    #[default]
+    Overlays,
+    Players,
+    Teams,
+    Notes,
+}
+
+impl PanelState {
+    fn is_open(&self) -> bool {
+        self.wanted[usize::from(self.is_on_board)].unwrap_or(self.is_on_board && self.has_room)
+    }
+
+    pub fn toggle(&mut self) {
+        self.wanted[usize::from(self.is_on_board)] = Some(!self.is_open());
+    }
+
+    pub fn show_players(&mut self) {
+        self.tab = Tab::Players;
+    }
+
+    pub fn show_notes(&mut self) {
+        self.tab = Tab::Notes;
+    }
+}
+
+struct Panel<'a> {
+    board: &'a mut Board,
+    timeline: &'a Timeline,
+    t: f64,
+    palette: Palette,
+}
+
+pub(crate) fn panel_ui(board: &mut Board, ui: &Ui, picture: Rect, timeline: &Timeline, scene: &Scene) {
+    (board.panel.is_on_board, board.panel.has_room) =
+        (shows_board(scene), picture.width() >= NARROWEST_WINDOW);
+    if !board.panel.is_open() {
+        return;
+    }
+    board.layout.panel_width = WIDTH + MARGIN;
+    let room = picture.with_max_y(picture.bottom() - board.layout.margins.1).shrink(MARGIN);
+    let inner = vec2(WIDTH, room.height().max(120.0)) - egui::Vec2::splat(2.0 * f32::from(PADDING));
+    let palette = board.options.palette(Style::Dark, &scene.cast);
+    let mut panel = Panel { board, timeline, t: scene.t, palette };
+    let area = Area::new(Id::unique("analysis panel")).fixed_pos(room.right_top() - vec2(WIDTH, 0.0));
+    area.constrain(false).fade_in(false).show(ui.ctx(), |ui| {
+        Frame::new().fill(INK).corner_radius(10).inner_margin(Margin::same(PADDING)).show(ui, |ui| {
+            ui.set_min_size(inner);
+            ui.set_max_size(inner);
+            compact(ui);
+            panel.contents_ui(ui);
+        });
+    });
+}
+
+fn compact(ui: &mut Ui) {
+    let style = ui.style_mut();
+    style
+        .text_styles
+        .extend([TextStyle::Body, TextStyle::Button].map(|text| (text, Weight::Text.font(12.5))));
+    style.spacing.item_spacing = vec2(6.0, 5.0);
+    style.spacing.button_padding = vec2(8.0, 3.0);
+}
+
+impl Panel<'_> {
+    fn contents_ui(&mut self, ui: &mut Ui) {
+        self.tools_ui(ui);
+        ui.separator();
+        let tabs = [
+            (Tab::Overlays, "Overlays"),
+            (Tab::Players, "Players"),
+            (Tab::Teams, "Teams"),
+            (Tab::Notes, "Notes"),
+        ];
+        ui.columns(tabs.len(), |columns| {
+            for (ui, (tab, title)) in columns.iter_mut().zip(tabs) {
+                let button = Button::selectable(
+                    self.board.panel.tab == tab,
+                    RichText::new(title).font(Weight::Strong.font(12.5)),
+                );
+                if ui.add_sized([ui.available_width(), 26.0], button).clicked() {
+                    self.board.panel.tab = tab;
+                }
+            }
+        });
+        let tab = self.board.panel.tab;
+        ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| match tab {
+            Tab::Overlays => self.overlays_ui(ui),
+            Tab::Players => self.players_ui(ui),
+            Tab::Teams => self.teams_ui(ui),
+            Tab::Notes => self.notes_ui(ui),
+        });
+    }
+
+    fn run(&mut self, command: BoardCommand) {
+        self.board.run(command, self.t);
+    }
+
+    fn request(&mut self, request: BoardRequest) {
+        self.board.requests.push(request);
+    }
+
+    fn clock(&self, t: f64) -> String {
+        self.timeline.clock_at(t).to_string()
+    }
+}
+
+fn heading_ui(ui: &mut Ui, title: &str) {
+    ui.add_space(5.0);
+    ui.label(
+        RichText::new(title.to_uppercase())
+            .font(Weight::Strong.font(10.5))
+            .extra_letter_spacing(0.7)
+            .color(MUTED),
+    );
+}
+
+fn hint_ui(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(RichText::new(text).small().color(MUTED));
+}
+
+/// A title, then one of a few choices.
+fn choice_ui<T: PartialEq + Copy>(ui: &mut Ui, title: &str, value: &mut T, choices: &[(T, &str)]) {
+    row_ui(ui, title, |ui| {
+        for &(choice, text) in choices {
+            ui.selectable_value(value, choice, text);
+        }
+    });
+}
+
+fn row_ui(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        let label = ui.label(RichText::new(title).color(MUTED));
+        ui.add_space((94.0 - label.rect.width()).max(0.0));
+        contents(ui);
+    });
+}

@@ -1,0 +1,179 @@
+//! The Players tab: the selected players' speed, and everyone's running.
+
+use std::path::Path;
+
+use egui::accesskit::Role;
+use egui::{Align2, Color32, Rect, Response, Sense, Ui, WidgetInfo, pos2, vec2};
+use touchline_analysis::{PlayerReport, Report, Totals, velocity};
+use touchline_hud::Weight;
+use touchline_hud::palette::{ACCENT, MUTED, PAPER, SLATE};
+use touchline_model::PersonIx;
+
+use super::plot::TimePlot;
+use super::{Panel, heading_ui, hint_ui};
+use crate::BoardRequest;
+use crate::notes::{beside, write_new};
+
+const PLOT_REACH_MS: f64 = 15_000.0;
+const PLOT_STEP_MS: f64 = 125.0;
+const MOST_PLOTTED: usize = 4;
+const COLUMN_WIDTH: f32 = 47.0;
+
+/// A title, the decimals shown, and the figure.
+type Column = (&'static str, usize, fn(&Totals) -> f64);
+
+const COLUMNS: [Column; 4] = [
+    ("Metres", 0, |totals| totals.distance),
+    ("Sprint m", 0, |totals| totals.zones[4]),
+    ("Sprints", 0, |totals| totals.sprints as f64),
+    ("Top m/s", 1, |totals| totals.top_speed),
+];
+
+impl Panel<'_> {
+    pub(super) fn players_ui(&mut self, ui: &mut Ui) {
+        ui.add_space(4.0);
+        self.scope_ui(ui);
+        let report = self.board.aggregates.report(self.timeline);
+        ui.horizontal(|ui| {
+            if ui.button("Save as CSV").on_hover_text("Every figure, for a spreadsheet").clicked() {
+                self.save_sheet(&report);
+            }
+            if ui.button("Copy table").clicked() {
+                ui.ctx().copy_text(report.to_csv(b'\t'));
+                self.request(BoardRequest::Notice("Copied: paste it into a spreadsheet".to_owned()));
+            }
+        });
+        self.speeds_ui(ui, &report);
+        self.table_ui(ui, &report);
+    }
+
+    fn speeds_ui(&mut self, ui: &mut Ui, report: &Report) {
+        let selected = self.board.selected_players(self.timeline);
+        if selected.is_empty() {
+            return hint_ui(ui, "Click a player, here or on the pitch, to plot his speed.");
+        }
+        heading_ui(ui, "Speed, m/s");
+        let mut lines = Vec::new();
+        let latest = &selected[selected.len().saturating_sub(MOST_PLOTTED)..];
+        for (order, &ix) in latest.iter().enumerate() {
+            let person = self.timeline.person(ix);
+            let is_first_of_team =
+                latest[..order].iter().all(|&other| self.timeline.person(other).side != person.side);
+            let spare =
+                [PAPER, PAPER, Color32::from_rgb(0x4B, 0xE3, 0xF2), Color32::from_rgb(0xFF, 0x7A, 0xC8)];
+            let color =
+                if is_first_of_team { self.palette.team_or_neutral(person.side) } else { spare[order] };
+            lines.extend(self.speed_lines(ix).into_iter().map(|line| (color, line)));
+            let now =
+                self.speed(ix, self.t).map_or("not tracked".to_owned(), |speed| format!("{speed:.1} m/s"));
+            let totals = report.players.iter().find(|player| player.ix == ix).map(|player| &player.totals);
+            let so_far =
+                totals.map(|totals| format!(" · {:.0} m · {} sprints", totals.distance, totals.sprints));
+            ui.horizontal(|ui| {
+                ui.colored_label(color, person.player.name.chars().take(18).collect::<String>());
+                hint_ui(ui, now + &so_far.unwrap_or_default());
+            });
+        }
+        let plot = TimePlot {
+            name: "Speed",
+            unit: "m/s",
+            span: (self.t - PLOT_REACH_MS, self.t + PLOT_REACH_MS),
+            at_least: [0.0, 8.5],
+            threshold: Some(self.board.options.settings.zone_speeds[3].into()),
+            lines,
+        };
+        self.plot_ui(ui, plot);
+    }
+
+    fn speed(&self, ix: PersonIx, t: f64) -> Option<f64> {
+        Some(velocity(self.timeline, ix, t, &self.board.options.settings)?.length().into())
+    }
+
+    /// The speed around the playhead, broken wherever it is unknown.
+    fn speed_lines(&self, ix: PersonIx) -> Vec<Vec<[f64; 2]>> {
+        let first = ((self.t - PLOT_REACH_MS) / PLOT_STEP_MS).floor() * PLOT_STEP_MS;
+        let times = (0..=(2.0 * PLOT_REACH_MS / PLOT_STEP_MS) as u32 + 1)
+            .map(|step| first + f64::from(step) * PLOT_STEP_MS);
+        let point = |t: f64| Some([t, self.speed(ix, t).filter(|_| t <= self.board.layout.span.1)?]);
+        let points: Vec<Option<[f64; 2]>> = times.map(point).collect();
+        points.split(Option::is_none).map(|line| line.iter().flatten().copied().collect()).collect()
+    }
+
+    fn table_ui(&mut self, ui: &mut Ui, report: &Report) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let (header, _) = ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::hover());
+        let sorted_by = &mut self.board.panel.sort_column;
+        for (column, (title, ..)) in COLUMNS.into_iter().enumerate() {
+            let response = ui.interact(cell(header, column), ui.scope_id().with(title), Sense::click());
+            response.widget_info(|| WidgetInfo::labeled(Role::Button, true, title));
+            if response.on_hover_text("Sort").clicked() {
+                *sorted_by = (*sorted_by != Some(column)).then_some(column);
+            }
+            let color = if *sorted_by == Some(column) { ACCENT } else { MUTED };
+            ui.painter().text(
+                cell(header, column).right_center(),
+                Align2::RIGHT_CENTER,
+                title,
+                Weight::Text.font(10.5),
+                color,
+            );
+        }
+        let mut players: Vec<&PlayerReport> = report.players.iter().collect();
+        if let Some((_, _, figure)) = sorted_by.map(|column| COLUMNS[column]) {
+            players.sort_by(|a, b| figure(&b.totals).total_cmp(&figure(&a.totals)));
+        }
+        for player in players {
+            if self.player_row_ui(ui, player).clicked() {
+                self.board.toggle_selected(&player.id);
+            }
+        }
+    }
+
+    fn player_row_ui(&self, ui: &mut Ui, player: &PlayerReport) -> Response {
+        let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), 19.0), Sense::click());
+        let is_selected = self.board.selected.contains(&player.id);
+        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, &player.name));
+        let (painter, font) = (ui.painter(), Weight::Text.font(12.0));
+        if is_selected || response.hovered() {
+            painter.rect_filled(row, 4.0, if is_selected { ui.visuals().selection.bg_fill } else { SLATE });
+        }
+        let number = if player.number > 0 { player.number.to_string() } else { "•".to_owned() };
+        let (number_end, team) = (pos2(row.left() + 19.0, row.center().y), self.palette.team(player.side));
+        painter.text(number_end, Align2::RIGHT_CENTER, number, Weight::Strong.font(12.0), team);
+        let names = painter.with_clip_rect(row.with_max_x(cell(row, 0).left() + 6.0));
+        names.text(number_end + vec2(6.0, 0.0), Align2::LEFT_CENTER, &player.name, font.clone(), PAPER);
+        for (column, (_, decimals, figure)) in COLUMNS.into_iter().enumerate() {
+            let value = figure(&player.totals);
+            let color = if value > 0.0 { PAPER } else { MUTED.gamma_multiply(0.6) };
+            painter.text(
+                cell(row, column).right_center(),
+                Align2::RIGHT_CENTER,
+                format!("{value:.decimals$}"),
+                font.clone(),
+                color,
+            );
+        }
+        response
+    }
+
+    /// Beside the replay, or failing that in the current folder.
+    fn save_sheet(&mut self, report: &Report) {
+        // Without a byte-order mark, Excel reads names in the machine's old code page.
+        let sheet = format!("\u{feff}{}", report.to_csv(b','));
+        let beside_replay = self.board.replay.as_deref().map(|replay| beside(replay, "stats.csv"));
+        let written = beside_replay.and_then(|path| write_new(&path, sheet.as_bytes()).ok());
+        let notice =
+            match written.map_or_else(|| write_new(Path::new("touchline-stats.csv"), sheet.as_bytes()), Ok) {
+                Ok(path) => format!("Saved {}", std::path::absolute(&path).unwrap_or(path).display()),
+                Err(error) => format!(
+                    "The table was not saved ({error}); use Copy table, or start in a writable folder"
+                ),
+            };
+        self.request(BoardRequest::Notice(notice));
+    }
+}
+
+fn cell(row: Rect, column: usize) -> Rect {
+    let right = row.right() - 6.0 - (COLUMNS.len() - 1 - column) as f32 * COLUMN_WIDTH;
+    row.with_min_x(right - COLUMN_WIDTH).with_max_x(right)
+}

@@ -1,0 +1,48 @@
+//! The range and filters that aggregates use.
+
+use egui::{Button, ComboBox, Ui};
+use touchline_analysis::Possession;
+
+use super::{Panel, choice_ui, hint_ui};
+use crate::BoardCommand;
+use crate::options::Extent;
+
+impl Panel<'_> {
+    pub(super) fn scope_ui(&mut self, ui: &mut Ui) {
+        let options = &mut self.board.options;
+        ui.horizontal(|ui| {
+            ComboBox::from_id_salt("extent").width(140.0).selected_text(options.extent.title()).show_ui(
+                ui,
+                |ui| {
+                    for extent in Extent::ALL {
+                        ui.selectable_value(&mut options.extent, extent, extent.title());
+                    }
+                },
+            );
+            ui.checkbox(&mut options.filter.live_only, "Live ball only");
+        });
+        let choices = [(Possession::Any, "Either"), (Possession::In, "In"), (Possession::Out, "Out")];
+        choice_ui(ui, "Possession", &mut options.filter.possession, &choices);
+        if options.extent == Extent::Marked {
+            self.marks_ui(ui);
+        }
+    }
+
+    pub(super) fn marks_ui(&mut self, ui: &mut Ui) {
+        let ((from, to), t) = (self.board.options.marks, self.t);
+        ui.horizontal(|ui| {
+            if ui.button("From here").clicked() {
+                self.run(BoardCommand::Range { from: Some(t), to: to.filter(|&to| to > t) });
+            }
+            if ui.button("To here").clicked() {
+                self.run(BoardCommand::Range { from: from.filter(|&from| from < t), to: Some(t) });
+            }
+            if ui.add_enabled(self.board.range().is_some(), Button::new("Clear")).clicked() {
+                self.run(BoardCommand::Range { from: None, to: None });
+            }
+            if let Some((from, to)) = self.board.range() {
+                hint_ui(ui, format!("{} – {}", self.clock(from), self.clock(to)));
+            }
+        });
+    }
+}

@@ -1,0 +1,86 @@
+//! The Teams tab: shape in and out of possession, and through time.
+
+use egui::{Align2, Color32, Sense, Ui, pos2, vec2};
+use touchline_analysis::{Measure, Report};
+use touchline_hud::Weight;
+use touchline_hud::palette::{MUTED, PAPER};
+use touchline_model::Side;
+
+use super::plot::TimePlot;
+use super::{Panel, heading_ui, hint_ui};
+
+const PLOT_POINTS: usize = 140;
+const COLUMN_WIDTH: f32 = 50.0;
+
+impl Panel<'_> {
+    pub(super) fn teams_ui(&mut self, ui: &mut Ui) {
+        ui.add_space(4.0);
+        self.scope_ui(ui);
+        let report = self.board.aggregates.report(self.timeline);
+        ui.scope(|ui| self.comparison_ui(ui, &report));
+
+        let (series, options) = (self.board.aggregates.series(self.timeline), &self.board.options);
+        let (filter, line_words) = (options.filter, options.line_words());
+        let home = self.timeline.init().team(Side::Home).code();
+        let plots = [
+            (Measure::Width, "Width", "Width, m".to_owned(), [25.0, 55.0]),
+            (Measure::Length, "Length", "Length, m".to_owned(), [20.0, 45.0]),
+            (Measure::LineHeight, "Line height", format!("Line height ({line_words}), m"), [10.0, 50.0]),
+            (
+                Measure::Territory,
+                "Territory",
+                format!("Territory: ball past halfway for {home}, m"),
+                [-30.0, 30.0],
+            ),
+        ];
+        for (measure, name, title, at_least) in plots {
+            let is_territory = measure == Measure::Territory;
+            let sides = if is_territory { &Side::BOTH[..1] } else { &Side::BOTH };
+            let lines = sides.iter().flat_map(|&side| {
+                let color = self.palette.team(side);
+                series.lines(measure, side, filter, PLOT_POINTS).into_iter().map(move |line| (color, line))
+            });
+            let span = (report.from_t as f64, report.to_t as f64);
+            let threshold = is_territory.then_some(0.0);
+            let plot = TimePlot { name, unit: "m", span, at_least, threshold, lines: lines.collect() };
+            heading_ui(ui, &title);
+            self.plot_ui(ui, plot);
+        }
+        hint_ui(ui, "Click a plot to go to that moment.");
+    }
+
+    fn comparison_ui(&self, ui: &mut Ui, report: &Report) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let pair = |cell: &dyn Fn(Side) -> (String, Color32)| Side::BOTH.map(cell).to_vec();
+        let share = |share: Option<f64>| {
+            (share.map_or("–".to_owned(), |share| format!("{:.0}%", 100.0 * share)), PAPER)
+        };
+        let team = |side: Side| &report.teams[side.index()];
+        table_row_ui(ui, "", pair(&|side| (self.timeline.init().team(side).code(), self.palette.team(side))));
+        table_row_ui(ui, "Possession", pair(&|side| share(team(side).possession)));
+        table_row_ui(ui, "Territory", pair(&|side| share(team(side).territory)));
+        ui.add_space(5.0);
+        let phases = ["with", "without", "with", "without"].map(|phase| (phase.to_owned(), MUTED));
+        table_row_ui(ui, "Median, live ball", phases.to_vec());
+        let shapes =
+            report.teams.each_ref().map(|team| [team.in_possession.rows(), team.out_of_possession.rows()]);
+        for (row, (title, _)) in shapes[0][0].into_iter().enumerate() {
+            let figure = |value: f64| format!("{value:.*}", usize::from(value < 100.0));
+            let cells =
+                shapes.iter().flatten().map(|shape| (shape[row].1.map_or("–".to_owned(), figure), PAPER));
+            table_row_ui(ui, title, cells.collect());
+        }
+    }
+}
+
+/// The cells share the width of four columns.
+fn table_row_ui(ui: &mut Ui, title: &str, cells: Vec<(String, Color32)>) {
+    let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::hover());
+    ui.painter().text(row.left_center(), Align2::LEFT_CENTER, title, Weight::Text.font(12.0), MUTED);
+    let (left, width) = (row.right() - 4.0 * COLUMN_WIDTH, 4.0 * COLUMN_WIDTH / cells.len() as f32);
+    for (column, (text, color)) in cells.into_iter().enumerate() {
+        let center = pos2(left + (column as f32 + 0.5) * width, row.center().y);
+        let weight = if color == MUTED { Weight::Text } else { Weight::Strong };
+        ui.painter().text(center, Align2::CENTER_CENTER, text, weight.font(12.0), color);
+    }
+}

@@ -1,0 +1,205 @@
+//! Puts one picture together: sketch, pitch, pieces, labels and legends.
+
+use egui::{Align2, Painter, Pos2, Rect, Stroke, StrokeKind, vec2};
+use glam::Vec2;
+use touchline_hud::Weight;
+use touchline_model::{Sample, Side, Timeline};
+use touchline_scene::{MarkVertex, Scene};
+
+use crate::overlay::Moment;
+use crate::palette::Palette;
+use crate::pieces::Pieces;
+use crate::sketch::{LEGEND_GUTTER, LabelStyle, Legend, Mark, Seat, Sketch, Swatch};
+use crate::view::{Lens, Mapping};
+use crate::{Board, Overlay, Style, Tool, pitch};
+
+/// A narrower picture has no room to keep the legends off the pitch.
+const NARROWEST_WITH_GUTTER: f32 = 3.5 * LEGEND_GUTTER;
+/// The players of the moment recede behind a pass network, whose nodes they resemble.
+const PIECES_BEHIND_NETWORK: f32 = 0.2;
+
+/// What the host and the last frame have said about the picture's room.
+#[derive(Default)]
+pub(crate) struct Layout {
+    pub margins: (f32, f32),
+    /// Set by each frame's panel, and spent by the next picture.
+    pub panel_width: f32,
+    pub lens: Option<Lens>,
+    /// The match's first and last time.
+    pub span: (f64, f64),
+    /// The sketch that was made for the grass, and its time, so that the labels need not make it again.
+    pending: Option<(f64, Sketch)>,
+}
+
+impl Layout {
+    pub fn follow(&mut self, timeline: &Timeline) {
+        self.span = timeline.span().map_or((0.0, 0.0), |(first, last)| (first as f64, last as f64));
+    }
+
+    /// The part of the picture that the host leaves clear.
+    pub fn between_margins(&self, picture: Rect) -> Rect {
+        picture.with_min_y(picture.top() + self.margins.0).with_max_y(picture.bottom() - self.margins.1)
+    }
+}
+
+pub(crate) fn shows_board(scene: &Scene) -> bool {
+    scene.board_opacity >= 0.5
+}
+
+impl Board {
+    /// The overlays and drawings as a triangle list, for the grass under a 3D camera.
+    pub fn ground_marks(&mut self, timeline: &Timeline, scene: &Scene) -> Vec<MarkVertex> {
+        let mut sketch = self.sketch(timeline, scene);
+        let marks = sketch.marks.len();
+        let ring = Stroke::new(1.5, self.palette(scene).ink);
+        let selected =
+            self.selected_players(timeline).into_iter().filter_map(|ix| timeline.person_at(ix, scene.t));
+        sketch.marks.extend(selected.map(|seen| Mark::ring(seen.pos, 0.9, ring)));
+        let vertices = if sketch.is_blank() { Vec::new() } else { sketch.ground_marks() };
+        sketch.marks.truncate(marks);
+        self.layout.pending = Some((scene.t, sketch));
+        vertices
+    }
+
+    /// The board at the scene's `board_opacity`, and under any camera the labels and legends. At full
+    /// opacity the host must have cleared to [`backdrop`](Self::backdrop). The context needs the HUD's fonts.
+    pub fn paint(&mut self, painter: &Painter, picture: Rect, timeline: &Timeline, scene: &Scene) {
+        let pending = self.layout.pending.take().filter(|(t, _)| *t == scene.t);
+        let mut sketch = pending.map_or_else(|| self.sketch(timeline, scene), |(_, sketch)| sketch);
+        let (painter, palette) = (painter.with_clip_rect(picture), self.palette(scene));
+        let panel_width = std::mem::take(&mut self.layout.panel_width);
+        let area = self.layout.between_margins(picture).with_max_x(picture.right() - panel_width);
+        let has_gutter = !sketch.legends.is_empty() && area.width() >= NARROWEST_WITH_GUTTER;
+        let turn = self.options.rightward.map_or(1.0, |side| timeline.attack_direction(side, scene.t));
+        let map =
+            self.view.mapping(area, if has_gutter { LEGEND_GUTTER } else { 0.0 }, scene.ground.size, turn);
+
+        if scene.board_opacity > 0.0 {
+            let mut painter = painter.clone();
+            painter.multiply_opacity(scene.board_opacity);
+            if scene.board_opacity < 1.0 {
+                painter.rect_filled(picture, 0.0, self.backdrop());
+            }
+            self.paint_board(&painter, map, timeline, scene, &mut sketch);
+        }
+        let lens = if shows_board(scene) { Lens::Board(map) } else { Lens::Camera(scene.camera, picture) };
+        self.layout.lens = Some(lens);
+        for label in &sketch.labels {
+            label.paint(&painter, lens, &palette);
+        }
+        // Under a 3D camera the score bug sits lower than it does on the board.
+        let legends =
+            if shows_board(scene) { area } else { area.with_min_y(picture.top() + 0.13 * picture.height()) };
+        Legend::paint_all(&sketch.legends, &painter, legends, &palette);
+        self.paint_captions(&painter, legends, scene.t, &palette);
+    }
+
+    /// Grass is dark, whatever the board's style.
+    pub(crate) fn palette(&self, scene: &Scene) -> Palette {
+        self.options.palette(if shows_board(scene) { self.options.style } else { Style::Dark }, &scene.cast)
+    }
+
+    fn sketch(&mut self, timeline: &Timeline, scene: &Scene) -> Sketch {
+        self.layout.follow(timeline);
+        self.aggregates.follow(timeline, scene.t, &self.options);
+        let (palette, selected) = (self.palette(scene), self.selected_players(timeline));
+        let mut sketch = Sketch::default();
+        Moment { timeline, t: scene.t, options: &self.options, palette: &palette, selected: &selected }
+            .sketch_overlays(&mut self.aggregates, &mut sketch);
+        let drawings = self.notebook.notes.drawings.iter().enumerate();
+        for (index, drawing) in drawings.filter(|(_, drawing)| drawing.during.contains(scene.t)) {
+            drawing.sketch(timeline, scene.t, palette.style, &mut sketch);
+            if self.hand.chosen == Some(index) && self.hand.tool == Tool::Select {
+                let (fill, stroke) = (palette.backdrop, Stroke::new(1.5, palette.ink));
+                let handles = drawing.path(timeline, scene.t).into_iter();
+                sketch.marks.extend(handles.map(|center| Mark::Circle {
+                    center,
+                    radius: 0.45,
+                    fill,
+                    stroke,
+                }));
+            }
+        }
+        sketch
+    }
+
+    fn paint_board(
+        &self,
+        painter: &Painter,
+        map: Mapping,
+        timeline: &Timeline,
+        scene: &Scene,
+        sketch: &mut Sketch,
+    ) {
+        let palette = self.options.palette(self.options.style, &scene.cast);
+        painter.extend(sketch.surfaces.iter().map(|mark| mark.shape(map)));
+        pitch::paint(painter, map, &scene.ground, &palette);
+        let sample = timeline.sample(scene.t);
+        let pieces = |opacity: f32| {
+            let mut painter = painter.clone();
+            painter.multiply_opacity(opacity);
+            if let Some(sample) = &sample {
+                Pieces { map, palette: &palette, selected: &self.selected_players(timeline) }
+                    .paint(&painter, timeline, sample);
+            }
+        };
+        let has_network = self.options.overlays.contains(&Overlay::Passes);
+        if has_network {
+            pieces(PIECES_BEHIND_NETWORK);
+        }
+        painter.extend(sketch.marks.iter().map(|mark| mark.shape(map)));
+        if !has_network {
+            pieces(1.0);
+        }
+        if let Some(sample) = sample.as_ref().filter(|_| shows_board(scene)) {
+            name_directions(timeline, scene, map, &palette, sketch);
+            explain_doubt(sample, &palette, sketch);
+        }
+    }
+
+    /// The titles of the bookmarks that cover `t`.
+    fn paint_captions(&self, painter: &Painter, area: Rect, t: f64, palette: &Palette) {
+        let mut top = Pos2::new(area.center().x, area.top() + 14.0);
+        for mark in self
+            .notebook
+            .notes
+            .bookmarks
+            .iter()
+            .filter(|mark| mark.during.contains(t) && !mark.title.is_empty())
+        {
+            let galley = painter.layout(
+                mark.title.clone(),
+                Weight::Strong.font(15.0),
+                palette.ink,
+                0.6 * area.width(),
+            );
+            let card = Align2::CENTER_TOP.anchor_size(top, galley.size() + vec2(24.0, 10.0));
+            painter.rect(card, 5.0, palette.card, Stroke::new(1.0, palette.lines), StrokeKind::Inside);
+            painter.galley(card.min + vec2(12.0, 5.0), galley, palette.ink);
+            top.y += card.height() + 4.0;
+        }
+    }
+}
+
+/// Says under each half which team defends it, and so which way that team plays.
+fn name_directions(timeline: &Timeline, scene: &Scene, map: Mapping, palette: &Palette, sketch: &mut Sketch) {
+    let home_direction = timeline.attack_direction(Side::Home, scene.t);
+    let below = -map.turn * (scene.ground.size.y / 2.0 + 12.0 / map.points_per_metre);
+    for (side, direction) in [(Side::Home, home_direction), (Side::Away, -home_direction)] {
+        let code = timeline.init().team(side).code();
+        let text = if direction * map.turn > 0.0 { format!("{code}  →") } else { format!("←  {code}") };
+        let place = Vec2::new(-direction * scene.ground.size.x / 4.0, below);
+        sketch.label(place, Seat::On, LabelStyle::Bare, palette.team(side), text);
+    }
+}
+
+/// A legend for positions that were not measured, while there are any.
+fn explain_doubt(sample: &Sample, palette: &Palette, sketch: &mut Sketch) {
+    let is_missing = sample.people.iter().any(|seen| seen.carried) || !sample.ball.tracked;
+    if is_missing || sample.people.iter().any(|seen| seen.estimated) {
+        sketch.legends.push(Legend { title: "Positions", rows: Vec::new() });
+        sketch.explain(Swatch::Dot(palette.ink), "Measured");
+        sketch.explain(Swatch::Ring(palette.ink), "Estimated");
+        sketch.explain(Swatch::DashedRing(palette.ink), "Missing");
+    }
+}
