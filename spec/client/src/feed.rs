@@ -51,7 +51,7 @@ pub struct FeedOptions {
     /// Deliver history oldest first and before anything live, for writing a file or relaying.
     /// Otherwise the live edge, and then whatever [`Feed::want`] asks for, comes first.
     pub in_order: bool,
-    /// Offer a WebSocket server the compact encoding.
+    /// Offer a WebSocket server the compact encoding, which rounds `facing` to 1.4 degrees.
     pub compact: bool,
     /// A live link that is silent for this long is dead. Sockets are pinged three times within it.
     pub dead_after: Duration,
@@ -64,7 +64,7 @@ impl Default for FeedOptions {
             give_up_after: Some(Duration::from_secs(30)),
             history: true,
             in_order: true,
-            compact: true,
+            compact: false,
             dead_after: Duration::from_secs(15),
         }
     }
@@ -73,7 +73,7 @@ impl Default for FeedOptions {
 impl FeedOptions {
     /// For a window: the live edge first, and never give up.
     pub fn viewer() -> Self {
-        Self { give_up_after: None, in_order: false, ..Self::default() }
+        Self { give_up_after: None, in_order: false, compact: true, ..Self::default() }
     }
 }
 
@@ -211,7 +211,12 @@ impl FeedSender {
         *self.wanted.borrow()
     }
 
-    pub(crate) fn send_messages(&self, messages: Vec<Message>) -> bool {
+    pub(crate) async fn closed(&self) {
+        let mut wanted = self.wanted.clone();
+        while wanted.changed().await.is_ok() {}
+    }
+
+    fn send_messages(&self, messages: Vec<Message>) -> bool {
         if messages.is_empty() { !self.is_closed() } else { self.send(Update::Messages(messages)) }
     }
 

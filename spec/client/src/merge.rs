@@ -1,0 +1,67 @@
+//! Makes one stream, with nothing doubled, out of connections and chunks that overlap.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+
+use touchline_model::{Id, MatchInit, Message, Millis, to_json};
+
+/// One connection or one chunk. Repeats within a pass are the producer's own, and are kept.
+pub(crate) type Pass = u32;
+
+#[derive(Default)]
+pub(crate) struct Merge {
+    init: Option<MatchInit>,
+    frames: HashMap<Millis, Pass>,
+    others: HashMap<u64, Pass>,
+    hasher: RandomState,
+    newest_frame: Option<Millis>,
+    saw_match_end: bool,
+    restarts: u32,
+}
+
+impl Merge {
+    /// Whether `message` is news.
+    pub fn admit(&mut self, message: &mut Message, pass: Pass) -> bool {
+        match message {
+            Message::Init(init) => {
+                if self.init.as_ref() == Some(init) {
+                    return false;
+                }
+                if self.match_id().is_some_and(|id| *id != init.match_id) {
+                    *self = Self::default();
+                }
+                self.init = Some((**init).clone());
+                if self.restarts > 0 {
+                    init.match_id = format!("{}-restart-{}", init.match_id, self.restarts).into();
+                }
+                true
+            }
+            Message::State(state) => {
+                self.newest_frame = self.newest_frame.max(Some(state.t));
+                *self.frames.entry(state.t).or_insert(pass) == pass
+            }
+            _ => {
+                self.saw_match_end |= message.type_name() == "event.match_end";
+                *self.others.entry(self.hasher.hash_one(to_json(message))).or_insert(pass) == pass
+            }
+        }
+    }
+
+    /// The producer began the same match again. Its next `match.init` is renamed, so that it plays as a new
+    /// match instead of leaving the picture frozen until the old time comes round.
+    pub fn restart(&mut self) {
+        *self = Self { restarts: self.restarts + 1, ..Self::default() };
+    }
+
+    pub fn match_id(&self) -> Option<&Id> {
+        self.init.as_ref().map(|init| &init.match_id)
+    }
+
+    pub fn newest_frame(&self) -> Option<Millis> {
+        self.newest_frame
+    }
+
+    pub fn saw_match_end(&self) -> bool {
+        self.saw_match_end
+    }
+}

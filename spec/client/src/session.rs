@@ -1,0 +1,163 @@
+//! What all transports share: decoding, dropping repeats, and when to try again.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::time::{Duration, Instant};
+
+use touchline_model::{Decoder, Message, Millis, StreamError, Warnings};
+
+use crate::merge::{Merge, Pass};
+use crate::{Backoff, FeedError, FeedOptions, FeedSender, Link, Location, Update};
+
+/// A live edge this far before what was already seen is a restart, not a hiccup.
+const RESTART_STEP_MS: Millis = 5000;
+
+/// Why a transport stopped.
+#[derive(Debug)]
+pub(crate) enum Fault {
+    /// The link or the server: another try may work.
+    Link(String),
+    /// The server answered that there is no such thing, or sent something else in its place.
+    Missing(String),
+    /// Never worth another try.
+    Fatal(FeedError),
+}
+
+pub(crate) struct Session<'a> {
+    pub options: &'a FeedOptions,
+    pub sender: &'a FeedSender,
+    place: String,
+    decoder: RefCell<Decoder>,
+    merge: RefCell<Merge>,
+    passes: Cell<Pass>,
+    delivered: Cell<u64>,
+    link: RefCell<Option<Link>>,
+    outage: RefCell<Option<(Instant, Backoff)>>,
+}
+
+/// Whether a message is about the connection and not the match.
+pub(crate) fn is_chatter(message: &Message) -> bool {
+    matches!(message.type_name(), "x_hello" | "x_error" | "x_ping" | "x_pong" | "x_heartbeat")
+}
+
+impl<'a> Session<'a> {
+    pub fn new(location: &Location, options: &'a FeedOptions, sender: &'a FeedSender) -> Self {
+        Self {
+            options,
+            sender,
+            place: location.to_string(),
+            decoder: Decoder::new(options.strictness).into(),
+            merge: RefCell::default(),
+            passes: Cell::new(0),
+            delivered: Cell::new(0),
+            link: RefCell::default(),
+            outage: RefCell::default(),
+        }
+    }
+
+    pub fn new_pass(&self) -> Pass {
+        self.passes.replace(self.passes.get().wrapping_add(1))
+    }
+
+    pub fn seen(&self) -> Ref<'_, Merge> {
+        self.merge.borrow()
+    }
+
+    /// How many messages have been sent on.
+    pub fn delivered(&self) -> u64 {
+        self.delivered.get()
+    }
+
+    /// Decodes one socket message or chunk, and adds its messages to `batch`.
+    pub fn decode(&self, part: &[u8], batch: &mut Vec<Message>) -> Result<(), Fault> {
+        let mut decoder = self.decoder.borrow_mut();
+        let mut emit = |message| batch.push(message);
+        let newline: &[u8] = if part.ends_with(b"\n") { b"" } else { b"\n" };
+        let result = decoder.feed(part, &mut emit).and_then(|()| decoder.feed(newline, &mut emit));
+        result.and_then(|()| decoder.end_part(&mut emit)).map_err(|error| self.bad_stream(error))
+    }
+
+    /// Sends on whatever in `batch` is news.
+    pub fn deliver(&self, mut batch: Vec<Message>, pass: Pass) {
+        batch.retain_mut(|message| !is_chatter(message) && self.merge.borrow_mut().admit(message, pass));
+        if !batch.is_empty() {
+            self.delivered.set(self.delivered.get() + batch.len() as u64);
+            self.outage.take();
+            self.sender.send(Update::Messages(batch));
+        }
+        if self.seen().match_id().is_some() {
+            self.sender.send_warnings(self.decoder.borrow_mut().take_warnings());
+        }
+    }
+
+    /// Ends what [`decode`](Self::decode) began, which fails if it was never a stream.
+    pub fn finish(&self) -> Result<(), Fault> {
+        let mut batch = Vec::new();
+        let result = self.decoder.borrow_mut().finish(&mut |message| batch.push(message));
+        self.deliver(batch, self.new_pass());
+        result.map_err(|error| self.bad_stream(error))
+    }
+
+    /// Starts a viewer afresh if the live edge is now well before what it has seen. A recording only merges.
+    pub fn restart_if_rewound(&self, edge: Millis) -> bool {
+        let newest = self.seen().newest_frame();
+        let rewound = !self.options.in_order && newest.is_some_and(|newest| edge < newest - RESTART_STEP_MS);
+        if rewound {
+            self.merge.borrow_mut().restart();
+        }
+        rewound
+    }
+
+    pub fn warn(&self, kind: &str, detail: String) {
+        let mut warnings = Warnings::default();
+        warnings.add(kind, None, || detail);
+        self.sender.send_warnings(warnings);
+    }
+
+    pub fn set_link(&self, link: Link) {
+        if self.link.replace(Some(link.clone())).as_ref() != Some(&link) {
+            self.sender.send(Update::Link(link));
+        }
+    }
+
+    /// The link works, even if it has brought nothing new.
+    pub fn note_healthy(&self) {
+        self.outage.take();
+    }
+
+    /// How long to wait before the next try, or the fault that ends the feed.
+    pub fn retry_after(&self, fault: Fault) -> Result<Duration, Fault> {
+        let reason = match fault {
+            Fault::Link(reason) | Fault::Missing(reason) if self.delivered() > 0 => reason,
+            fault => return Err(fault),
+        };
+        let mut outage = self.outage.borrow_mut();
+        let (began, backoff) = outage.get_or_insert_with(|| (Instant::now(), Backoff::default()));
+        if self.options.give_up_after.is_some_and(|limit| began.elapsed() >= limit) {
+            return Err(Fault::Fatal(FeedError::Lost { place: self.place.clone(), reason }));
+        }
+        self.set_link(Link::Reconnecting { reason });
+        Ok(backoff.next_wait())
+    }
+
+    pub fn bad_stream(&self, error: StreamError) -> Fault {
+        Fault::Fatal(FeedError::Stream { place: self.place.clone(), error })
+    }
+
+    pub fn error(&self, fault: Fault) -> FeedError {
+        match fault {
+            Fault::Link(reason) | Fault::Missing(reason) => {
+                FeedError::Open { place: self.place.clone(), reason }
+            }
+            Fault::Fatal(error) => error,
+        }
+    }
+}
+
+impl std::fmt::Display for Fault {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Link(reason) | Self::Missing(reason) => f.write_str(reason),
+            Self::Fatal(error) => error.fmt(f),
+        }
+    }
+}
