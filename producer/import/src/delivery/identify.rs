@@ -1,0 +1,119 @@
+//! What a file is, going by how it starts.
+
+use crate::Format;
+use crate::formats::{event_table, last_row, metrica_csv, metrica_events, table};
+use crate::input::{Input, value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Tracking,
+    Metadata,
+    Rosters,
+    Events,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Part(Format, Role),
+    /// A plain table of events, which can go with any tracking.
+    EventTable,
+    /// A match stream, or a part of a chunk folder.
+    Stream,
+    Unknown,
+}
+
+/// Keys or tags that a file has all of, in lower case. The first match wins.
+#[rustfmt::skip]
+const JSON_MARKS: &[(&[&str], Format, Role)] = &[
+    (&["\"playerpositions\""], Format::Tracab, Role::Tracking),
+    (&["\"framedata\""], Format::Tracab, Role::Tracking),
+    (&["\"phase1startframe\""], Format::Tracab, Role::Metadata),
+    (&["\"framenum\"", "\"periodelapsedtime\""], Format::Pff, Role::Tracking),
+    (&["\"hometeamstartleft\"", "\"hometeam\"", "\"fps\""], Format::Pff, Role::Metadata),
+    (&["\"hometeamkit\"", "\"hometeam\""], Format::Pff, Role::Metadata),
+    (&["\"shirtnumber\"", "\"positiongrouptype\"", "\"started\""], Format::Pff, Role::Rosters),
+    (&["\"gameclock\"", "\"homeplayers\""], Format::SecondSpectrum, Role::Tracking),
+    (&["\"homeplayers\"", "\"awayplayers\"", "\"name\"", "\"number\""], Format::SecondSpectrum, Role::Metadata),
+    (&["\"pitchlength\"", "\"fps\""], Format::SecondSpectrum, Role::Metadata),
+    (&["\"frame\"", "\"player_data\""], Format::SkillCorner, Role::Tracking),
+    (&["\"frame\"", "\"possession\"", "\"data\""], Format::SkillCorner, Role::Tracking),
+    (&["\"trackable_object\"", "\"team_id\"", "\"last_name\""], Format::SkillCorner, Role::Metadata),
+    (&["\"home_team\"", "\"pitch_length\""], Format::SkillCorner, Role::Metadata),
+    (&["\"matchinfo\"", "\"contestant\""], Format::StatsPerform, Role::Metadata),
+    (&["\"possession_team\"", "\"timestamp\"", "\"type\""], Format::StatsBomb, Role::Events),
+    (&["\"team_id\"", "\"lineup\"", "\"jersey_number\""], Format::StatsBomb, Role::Rosters),
+    (&["\"data\"", "\"subtypes\"", "\"frame\""], Format::Metrica, Role::Events),
+];
+
+#[rustfmt::skip]
+const XML_MARKS: &[(&[&str], Format, Role)] = &[
+    (&["<frameset"], Format::Sportec, Role::Tracking),
+    (&["<matchinformation"], Format::Sportec, Role::Metadata),
+    (&["<event ", "eventtime=", "putdatarequest"], Format::Sportec, Role::Events),
+    (&["istartframe"], Format::Tracab, Role::Metadata),
+    (&["<phase1startframe"], Format::Tracab, Role::Metadata),
+    (&["globalconfig"], Format::Epts, Role::Metadata),
+    (&["<matchinfo", "<contestant"], Format::StatsPerform, Role::Metadata),
+];
+
+pub fn identify(input: &Input) -> Kind {
+    let head = input.head.trim_start().to_ascii_lowercase();
+    let marked = |marks: &[(&[&str], Format, Role)]| {
+        let found = marks.iter().find(|(needles, ..)| needles.iter().all(|needle| head.contains(needle)));
+        found.map(|&(_, format, role)| Kind::Part(format, role))
+    };
+    let is_stream = head.starts_with("#extm3u")
+        || ["\"match.init\"", "\"type\":\"state\"", "\"type\": \"state\""]
+            .iter()
+            .any(|mark| head.contains(mark));
+    if is_stream {
+        return Kind::Stream;
+    }
+    let kind = if head.starts_with('<') {
+        marked(XML_MARKS)
+    } else {
+        marked(JSON_MARKS).or_else(|| delimited(input)).or_else(|| frame_lines(input))
+    };
+    kind.unwrap_or(Kind::Unknown)
+}
+
+fn delimited(input: &Input) -> Option<Kind> {
+    Some(if metrica_events::find_table(input).is_some() {
+        Kind::Part(Format::Metrica, Role::Events)
+    } else if metrica_csv::find_table(input).is_some() {
+        Kind::Part(Format::Metrica, Role::Tracking)
+    } else if last_row::find_table(input).is_some() {
+        Kind::Part(Format::LastRow, Role::Tracking)
+    } else if event_table::find_table(input).is_some() {
+        Kind::EventTable
+    } else {
+        table::find_table(input)?;
+        Kind::Part(Format::Table, Role::Tracking)
+    })
+}
+
+/// The formats that are a frame a line with no header. Most lines decide, as some may be damaged.
+fn frame_lines(input: &Input) -> Option<Kind> {
+    let lines: Vec<_> =
+        input.head_lines().map(|(_, line)| line.trim()).filter(|line| !line.is_empty()).take(40).collect();
+    let count = |format| lines.iter().filter(|line| line_format(line) == Some(format)).count();
+    let format = [Format::Epts, Format::StatsPerform, Format::Tracab]
+        .into_iter()
+        .max_by_key(|&format| count(format))?;
+    (count(format) * 3 > lines.len()).then_some(Kind::Part(format, Role::Tracking))
+}
+
+fn line_format(line: &str) -> Option<Format> {
+    let (stamp, rest) = line.split_once(':')?;
+    if let Some((epoch, clock)) = stamp.split_once(';') {
+        return (value::whole(epoch).is_ok() && value::fields::<3>(clock).is_ok())
+            .then_some(Format::StatsPerform);
+    }
+    value::whole(stamp).ok()?;
+    let lower = rest.to_ascii_lowercase();
+    if lower.contains(",alive") || lower.contains(",dead") {
+        return Some(Format::Tracab);
+    }
+    let mut values = rest.split([':', ';', ',']);
+    (rest.contains([',', ';']) && values.all(|text| value::optional(text).is_ok())).then_some(Format::Epts)
+}

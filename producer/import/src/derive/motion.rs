@@ -1,0 +1,169 @@
+//! Which way each person faces, and what he is doing.
+
+use std::collections::VecDeque;
+use std::f32::consts::{PI, TAU};
+
+use glam::Vec2;
+use touchline_model::{Anim, EventKind, Millis};
+
+use super::MAX_STEP_MS;
+use crate::recording::{Frame, Happening, Placed, Roster, Who};
+
+/// Velocity is measured from this long before a frame to this long after.
+pub const WINDOW_MS: Millis = 200;
+/// Radians a second.
+const MAX_TURN_RATE: f32 = 7.0;
+const TURN_SECONDS: f32 = 0.16;
+/// Below the first speed a player watches the ball, and above the second he looks where he runs.
+const WATCH_TO_RUN: (f32, f32) = (0.6, 2.6);
+/// A player turns to his target this long before he plays the ball.
+const WIND_UP_MS: Millis = 350;
+/// Gaits from slow to fast, each with the speed at which it begins and the speed below which it ends.
+const GAITS: [(Anim, f32, f32); 4] =
+    [(Anim::Idle, 0.0, 0.0), (Anim::Walk, 0.5, 0.2), (Anim::Run, 2.5, 2.1), (Anim::Sprint, 5.0, 4.5)];
+
+/// One player's part in an event.
+#[derive(Clone, Copy)]
+pub struct Cue {
+    t: Millis,
+    until: Millis,
+    who: Who,
+    anim: Anim,
+    target: Option<Vec2>,
+}
+
+impl Cue {
+    pub fn of(event: &Happening, roster: &Roster) -> Option<Self> {
+        let (player, anim, lasts_ms, target) = match &event.kind {
+            EventKind::Pass { from, target, .. } => (from, Anim::Pass, 400, Some(*target)),
+            EventKind::Shot { player, target, .. } => (player, Anim::Shoot, 600, Some(target.truncate())),
+            EventKind::PenaltyAttempt { player, target, .. } => {
+                (player, Anim::Shoot, 600, target.map(|at| at.truncate()))
+            }
+            EventKind::Tackle { player, .. } => (player, Anim::Tackle, 800, None),
+            EventKind::Foul { victim: Some(victim), .. } => (victim, Anim::Fall, 1000, None),
+            EventKind::Save { keeper } => (keeper, Anim::Catch, 600, None),
+            EventKind::Goal { player, own_goal: false, .. } => (player, Anim::Celebrate, 3000, None),
+            _ => return None,
+        };
+        Some(Self {
+            t: event.t,
+            until: event.t + lasts_ms,
+            who: roster.with_id(player)?,
+            anim: event.pose.unwrap_or(anim),
+            target,
+        })
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Bearing {
+    last_seen: Option<Millis>,
+    facing: f32,
+    gait: usize,
+}
+
+/// A frame with its neighbours at either end of the window, or itself where there are none.
+pub struct Surroundings<'a> {
+    pub before: &'a Frame,
+    pub now: &'a Frame,
+    pub after: &'a Frame,
+    /// Where the ball is, or last was.
+    pub ball: Vec2,
+    pub carrier: Option<Who>,
+}
+
+impl<'a> Surroundings<'a> {
+    /// Around `frames[index]`, never across a gap or into another period.
+    pub fn neighbours(frames: &'a VecDeque<Frame>, index: usize) -> (&'a Frame, &'a Frame) {
+        let now = &frames[index];
+        let furthest = |others: &mut dyn Iterator<Item = &'a Frame>| {
+            let mut reached = now;
+            for other in others {
+                if other.period != now.period
+                    || (other.t - reached.t).abs() > MAX_STEP_MS
+                    || (reached.t - now.t).abs() >= WINDOW_MS
+                {
+                    break;
+                }
+                reached = other;
+            }
+            reached
+        };
+        (furthest(&mut frames.range(..index).rev()), furthest(&mut frames.range(index + 1..)))
+    }
+
+    fn velocity(&self, placed: &Placed) -> Vec2 {
+        let at =
+            |frame: &Frame| frame.position(placed.who).map_or((self.now.t, placed.pos), |pos| (frame.t, pos));
+        let ((start, from), (end, to)) = (at(self.before), at(self.after));
+        (to - from) * 1000.0 / (end - start).max(1) as f32
+    }
+}
+
+pub struct Motion {
+    bearings: Vec<Bearing>,
+    /// In order of time.
+    waiting: VecDeque<Cue>,
+    active: Vec<Cue>,
+}
+
+impl Motion {
+    pub fn new(people: usize, cues: VecDeque<Cue>) -> Self {
+        Self { bearings: vec![Bearing::default(); people], waiting: cues, active: Vec::new() }
+    }
+
+    /// Call once for each frame, before [`pose`](Self::pose).
+    pub fn advance(&mut self, t: Millis) {
+        while let Some(cue) = self.waiting.pop_front_if(|cue| cue.t - WIND_UP_MS <= t) {
+            self.active.push(cue);
+        }
+        self.active.retain(|cue| t < cue.until);
+    }
+
+    pub fn pose(&mut self, placed: &Placed, around: &Surroundings<'_>) -> (f32, Anim) {
+        let (t, velocity) = (around.now.t, around.velocity(placed));
+        let (speed, has_ball) = (velocity.length(), around.carrier == Some(placed.who));
+        let mut cues = self.active.iter().filter(|cue| cue.who == placed.who);
+        let bearing = &mut self.bearings[usize::from(placed.who)];
+
+        let to_ball = around.ball - placed.pos;
+        let watching = if to_ball.length_squared() > 0.09 {
+            to_ball.normalize()
+        } else {
+            Vec2::from_angle(bearing.facing)
+        };
+        let running =
+            if has_ball { speed } else { (speed - WATCH_TO_RUN.0) / (WATCH_TO_RUN.1 - WATCH_TO_RUN.0) };
+        let gaze = watching.lerp(velocity.normalize_or_zero(), running.clamp(0.0, 1.0));
+        let aim = cues
+            .clone()
+            .filter(|cue| t <= cue.t + 200)
+            .find_map(|cue| cue.target)
+            .map(|target| target - placed.pos);
+        let wanted = aim.unwrap_or(gaze).to_angle();
+        bearing.facing = match bearing.last_seen.replace(t).filter(|last| t - last <= 2 * MAX_STEP_MS) {
+            Some(last) => {
+                let seconds = (t - last) as f32 / 1000.0;
+                let turn = wrapped(wanted - bearing.facing) * seconds
+                    / (seconds + TURN_SECONDS / if aim.is_some() { 3.0 } else { 1.0 });
+                wrapped(bearing.facing + turn.clamp(-MAX_TURN_RATE * seconds, MAX_TURN_RATE * seconds))
+            }
+            None => wanted,
+        };
+
+        while GAITS.get(bearing.gait + 1).is_some_and(|&(_, begins, _)| speed >= begins) {
+            bearing.gait += 1;
+        }
+        while speed < GAITS[bearing.gait].2 {
+            bearing.gait -= 1;
+        }
+        let gait = if has_ball && speed > 1.5 { Anim::Dribble } else { GAITS[bearing.gait].0 };
+        (bearing.facing, cues.rfind(|cue| cue.t <= t).map_or(gait, |cue| cue.anim))
+    }
+}
+
+/// An angle of at most one and a half turns either way, brought into −π..π.
+fn wrapped(angle: f32) -> f32 {
+    if angle.abs() > PI { angle - TAU.copysign(angle) } else { angle }
+}

@@ -1,0 +1,23 @@
+use std::io;
+
+use touchline_model::printable;
+
+/// Why a delivery could not be opened at all. Faults that cost only a part of it are warnings.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ImportError {
+    #[error("cannot read {}: {cause}", printable(file))]
+    Read { file: String, cause: io::Error },
+    #[error("cannot keep frames in the temporary folder ({0}); free some space there, or set TMPDIR")]
+    Scratch(io::Error),
+    #[error("{} needs {companion}; give both files, or the folder that holds them", printable(file))]
+    MissingCompanion { file: String, companion: &'static str },
+    /// The files do not make one match, or one of them cannot be understood.
+    #[error("{}", printable(.0))]
+    Unusable(String),
+}
+
+pub(crate) type Result<T, E = ImportError> = std::result::Result<T, E>;
+
+/// What is wrong with one line or record, which is then skipped.
+pub(crate) type Damage = String;

@@ -1,0 +1,69 @@
+//! Periods that metadata gives as ranges of frame numbers.
+
+use std::ops::RangeInclusive;
+
+use crate::error::Result;
+use crate::input::{Input, value};
+use crate::recording::{Frame, Recording, millis};
+
+pub struct FrameRanges {
+    periods: Vec<(u8, RangeInclusive<i64>)>,
+    rate: f64,
+    metadata_name: String,
+    has_frame_inside: bool,
+    frame_outside: Option<i64>,
+}
+
+impl FrameRanges {
+    /// `periods` are a number, a first frame and a last. One that has begun but has no end runs on.
+    pub fn new(
+        periods: Vec<(f64, Option<f64>, Option<f64>)>,
+        rate: Option<f64>,
+        metadata: &Input,
+        recording: &mut Recording,
+    ) -> Result<Self> {
+        let rate = recording.count_frames_at(rate)?;
+        let used = periods.into_iter().filter_map(|(number, first, last)| {
+            let (first, last) = (first? as i64, last.filter(|&last| last > 0.0).map(|last| last as i64));
+            (first > 0 || last.is_some())
+                .then_some((value::period(number).ok()?, first..=last.unwrap_or(i64::MAX)))
+        });
+        let mut periods: Vec<_> = used.collect();
+        if periods.is_empty() {
+            let kind = format!("{} gives no periods", metadata.name);
+            recording.warnings.add(&kind, None, || "every frame is taken to be in the first".into());
+            periods.push((1, 0..=i64::MAX));
+        } else {
+            let starts =
+                periods.iter().map(|(number, frames)| (*number, millis(*frames.start() as f64 / rate)));
+            recording.period_starts = starts.collect();
+        }
+        Ok(Self {
+            periods,
+            rate,
+            metadata_name: metadata.name.clone(),
+            has_frame_inside: false,
+            frame_outside: None,
+        })
+    }
+
+    /// An empty frame at the time of frame `number`, if that is in a period.
+    pub fn frame(&mut self, number: i64) -> Option<Frame> {
+        let Some((period, _)) = self.periods.iter().rfind(|(_, frames)| frames.contains(&number)) else {
+            self.frame_outside.get_or_insert(number);
+            return None;
+        };
+        self.has_frame_inside = true;
+        Some(Frame::new(*period, millis(number as f64 / self.rate)))
+    }
+
+    pub fn finish(self, tracking: &Input) -> Result<()> {
+        match self.frame_outside {
+            Some(first) if !self.has_frame_inside => Err(tracking.unusable(format!(
+                "none of its frames, which start at {first}, is in a period of {}; check that both are of one match",
+                self.metadata_name
+            ))),
+            _ => Ok(()),
+        }
+    }
+}

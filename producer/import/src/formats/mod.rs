@@ -1,0 +1,105 @@
+//! A reader for each provider. Each fills in a [`Recording`] and derives nothing.
+
+mod epts;
+pub mod event_table;
+mod frame_ranges;
+pub mod last_row;
+pub mod metrica_csv;
+pub mod metrica_events;
+mod pff;
+mod second_spectrum;
+mod skillcorner;
+mod sportec;
+mod sportec_events;
+mod stats_perform;
+mod statsbomb;
+pub mod table;
+mod tracab;
+
+use glam::{Vec2, Vec3};
+use touchline_model::Millis;
+
+use crate::Format;
+use crate::delivery::{Delivery, Role};
+use crate::error::{ImportError, Result};
+use crate::recording::{Recording, millis};
+
+pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
+    let reader = match delivery.format {
+        Format::Tracab => tracab::read,
+        Format::Metrica => metrica_csv::read,
+        Format::Epts => epts::read,
+        Format::SecondSpectrum => second_spectrum::read,
+        Format::SkillCorner => skillcorner::read,
+        Format::Sportec => sportec::read,
+        Format::Pff => pff::read,
+        Format::StatsPerform => stats_perform::read,
+        Format::LastRow => last_row::read,
+        Format::StatsBomb => statsbomb::read,
+        Format::Table => table::read,
+    };
+    reader(delivery, recording)?;
+    let main = delivery.main().map_or_else(|| delivery.need(Role::Tracking), Ok)?;
+    if let Some(events) = &delivery.event_table {
+        if recording.knows_goals {
+            recording.warnings.advise(
+                "skipped a table of events, as the provider's own were read",
+                None,
+                || events.name.clone(),
+            );
+        } else {
+            event_table::read(events, recording)?;
+        }
+    }
+    let options = &recording.options;
+    let takes_axes = matches!(delivery.format, Format::Table | Format::Epts);
+    for (flag, is_ignored) in [
+        ("--units", options.unit.is_some() && !takes_axes),
+        ("--origin", options.origin.is_some() && !takes_axes),
+        ("--rate", options.rate.is_some() && recording.frame_rate.is_none()),
+        ("--play", options.play.is_some() && delivery.format != Format::LastRow),
+    ] {
+        if is_ignored {
+            recording
+                .warnings
+                .add(&format!("{flag} was ignored"), None, || format!("{} settles that itself", main.name));
+        }
+    }
+    if recording.match_id.is_empty() {
+        recording.match_id = main.name.split('.').next().unwrap_or_default().to_owned();
+    }
+    if recording.roster.has_overflowed {
+        return Err(
+            main.unusable("it names more people than the limit of 256; check which column names the player")
+        );
+    }
+    recording.frames.check().map_err(ImportError::Scratch)?;
+    let strays = recording.frames.drop_strays();
+    if strays > 0 {
+        let detail = || format!("{strays} of them; check the times, frame numbers and rate");
+        recording.warnings.add(
+            &format!("{}: dropped positions that are hours from the rest", main.name),
+            None,
+            detail,
+        );
+    }
+    if recording.frames.spans().is_empty() {
+        let first_fault = recording.warnings.iter().find(|warning| warning.first_line.is_some());
+        let cause =
+            first_fault.map(|fault| format!(" (line {}: {})", fault.first_line.unwrap_or(0), fault.detail));
+        let title = delivery.format.title();
+        return Err(
+            main.unusable(format!("it has no {title} frames inside a period{}", cause.unwrap_or_default()))
+        );
+    }
+    Ok(())
+}
+
+/// A target and a time of flight for a shot whose source says only where it was taken, and whether it was on
+/// target. It goes at the nearer goal.
+fn goal_mouth(from: Vec2, on_target: bool, pitch: Vec2) -> (Vec3, Millis) {
+    const SHOT_SPEED: f32 = 20.0;
+    let across = if on_target { 1.5_f32 } else { 5.5 };
+    let target = Vec3::new((pitch.x / 2.0).copysign(from.x), across.copysign(from.y), 1.0);
+    (target, millis(f64::from((from.distance(target.truncate()) / SHOT_SPEED).min(3.0))))
+}

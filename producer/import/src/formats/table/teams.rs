@@ -1,0 +1,234 @@
+//! Who a table's labels mean, and which side they play for.
+
+use glam::Vec2;
+use touchline_model::Side;
+
+use super::columns::{Long, Wide};
+use super::side_in;
+use crate::error::{Damage, Result};
+use crate::input::table::Row;
+use crate::input::{Input, value};
+use crate::recording::{Recording, Who};
+
+const OFFICIALS: &[&str] = &["referee", "referees", "ref", "official", "officials"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subject {
+    Ball,
+    Person(Who),
+    /// A wide table's player whose title names no team, until he first appears.
+    Unplaced,
+    Ignored,
+}
+
+#[derive(Default)]
+pub struct Teams {
+    /// What the table calls home and away, where it has names of its own for them.
+    labels: [Option<String>; 2],
+    is_named_outright: [bool; 2],
+    /// Teams after the second, and how many players each had.
+    surplus: Vec<(String, u32)>,
+    is_placed_by_halves: bool,
+    cannot_place: bool,
+}
+
+impl Teams {
+    pub fn known_side(&self, label: &str) -> Option<Side> {
+        let is_called = |side: &Side| {
+            self.labels[side.index()].as_ref().is_some_and(|own| own.eq_ignore_ascii_case(label))
+        };
+        Side::BOTH.into_iter().find(is_called).or_else(|| value::side(label))
+    }
+
+    fn side(&mut self, label: &str) -> Option<Side> {
+        if let Some(side) = self.known_side(label) {
+            self.is_named_outright[side.index()] |= self.labels[side.index()].is_none();
+            return Some(side);
+        }
+        let free = Side::BOTH
+            .into_iter()
+            .find(|side| self.labels[side.index()].is_none() && !self.is_named_outright[side.index()]);
+        match free {
+            Some(side) => self.labels[side.index()] = Some(label.to_owned()),
+            None => match self.surplus.iter().position(|(known, _)| known == label) {
+                Some(index) => self.surplus[index].1 += 1,
+                None if self.surplus.len() < 100 => self.surplus.push((label.to_owned(), 1)),
+                None => {}
+            },
+        }
+        free
+    }
+
+    pub fn of_row(
+        &mut self,
+        long: &Long,
+        row: &Row<'_>,
+        recording: &mut Recording,
+    ) -> Result<Subject, Damage> {
+        let (team, player) = (row.text(long.team), row.text(long.player));
+        let is_called = |words: &[&str]| {
+            [team, player, row.text(long.kind), row.text(long.name)]
+                .iter()
+                .any(|text| value::is_any(text, words))
+        };
+        let has_no_id = player.is_empty() || value::number(player).is_some_and(|id| id <= 0.0);
+        if is_called(&["ball", "football"]) || (team.is_empty() && has_no_id) {
+            return Ok(Subject::Ball);
+        }
+        if is_called(OFFICIALS) {
+            return Ok(Subject::Person(recording.roster.identify(None, &format!("official_{player}"), None)));
+        }
+        let side =
+            if team.is_empty() { Some(side_in(player).ok_or("it names no team")?) } else { self.side(team) };
+        let Some(side) = side else { return Ok(Subject::Ignored) };
+        if player.is_empty() {
+            return Err("it names no player".into());
+        }
+        let shirt = value::shirt(row.number(long.shirt)?).or_else(|| shirt_in(player));
+        let is_a_name = !player.contains(|c: char| c.is_ascii_digit());
+        let name = Some(row.text(long.name)).filter(|name| !name.is_empty()).unwrap_or(if is_a_name {
+            player
+        } else {
+            ""
+        });
+        // Both teams have a 7, so a bare shirt number is no id.
+        let is_bare_shirt =
+            value::number(player).is_some_and(|id| value::shirt(Some(id)) == shirt && shirt.is_some());
+        let who = match shirt.filter(|_| is_bare_shirt) {
+            Some(shirt) => recording.roster.by_shirt(Some(side), shirt),
+            None => recording.roster.list(Some(side), player, shirt, name, ""),
+        };
+        recording.roster[who].name = name.to_owned();
+        recording.roster[who].play_at(row.text(long.position));
+        Ok(Subject::Person(who))
+    }
+
+    pub fn of_columns(&mut self, wide: &[Wide], recording: &mut Recording) -> Vec<Subject> {
+        let prefix = |label: &str| {
+            label
+                .trim_end_matches(|c: char| c.is_ascii_digit())
+                .trim_end_matches(['_', ' ', '-', '.'])
+                .to_owned()
+        };
+        let is_ball = |label: &str| value::is_any(label, &["ball"]);
+        let is_official = |label: &str| value::is_any(&prefix(label), OFFICIALS);
+        let players =
+            wide.iter().map(|columns| &columns.label).filter(|label| !is_ball(label) && !is_official(label));
+        let mut prefixes: Vec<_> = players.map(|label| prefix(label).to_lowercase()).collect();
+        prefixes.sort();
+        prefixes.dedup();
+        let subjects = wide.iter().map(|Wide { label, .. }| {
+            let named = label.split(['_', ' ']).next().filter(|word| word.len() > 1).and_then(side_in);
+            let side = match named {
+                _ if is_ball(label) => return Subject::Ball,
+                _ if is_official(label) => None,
+                _ if prefixes.len() == 2 => self.side(&prefix(label)),
+                Some(side) => Some(side),
+                None => return Subject::Unplaced,
+            };
+            Subject::Person(recording.roster.list(side, label, shirt_in(label), "", ""))
+        });
+        subjects.collect()
+    }
+
+    /// Gives sides to players whose titles name no team, as in kloppy's export of most providers: at kick-off
+    /// by the half they stand in, and later by which side is a player short.
+    pub fn place_newcomers(
+        &mut self,
+        wide: &[Wide],
+        subjects: &mut [Subject],
+        positions: &[Option<Vec2>],
+        recording: &mut Recording,
+    ) {
+        let is_new = |index: &usize| subjects[*index] == Subject::Unplaced;
+        let mut newcomers: Vec<_> =
+            (0..wide.len()).filter(is_new).filter_map(|index| Some((index, positions[index]?.x))).collect();
+        if newcomers.is_empty() || self.cannot_place {
+            return;
+        }
+        let mut counts = [0; 2];
+        for (subject, _) in subjects.iter().zip(positions).filter(|(_, pos)| pos.is_some()) {
+            if let Subject::Person(who) = *subject
+                && let Some(side) = recording.roster[who].side
+            {
+                counts[side.index()] += 1;
+            }
+        }
+        let mut sides = Vec::new();
+        if counts == [0; 2] {
+            let first_column = newcomers[0].0;
+            newcomers.sort_by(|a, b| a.1.total_cmp(&b.1));
+            let (left, right) = newcomers.split_at(newcomers.len() / 2);
+            // At a kick-off the ball is on the line between the teams.
+            let ball = subjects
+                .iter()
+                .zip(positions)
+                .find(|(subject, _)| **subject == Subject::Ball)
+                .and_then(|(_, pos)| *pos);
+            let (low, high) = (newcomers[0].1, newcomers[newcomers.len() - 1].1);
+            let is_midway = |x: f32| (x - (low + high) / 2.0).abs() < 0.08 * (high - low);
+            self.cannot_place = newcomers.len() != 22
+                || !is_midway(right[0].1)
+                || ball.is_some_and(|ball| !is_midway(ball.x));
+            self.is_placed_by_halves = true;
+            let left_side =
+                if left.iter().any(|&(index, _)| index == first_column) { Side::Home } else { Side::Away };
+            sides.extend(left.iter().map(|_| left_side).chain(right.iter().map(|_| left_side.opponent())));
+        }
+        for (place, (index, _)) in newcomers.into_iter().enumerate() {
+            let side = sides.get(place).copied().unwrap_or(if counts[0] <= counts[1] {
+                Side::Home
+            } else {
+                Side::Away
+            });
+            counts[side.index()] += 1;
+            subjects[index] =
+                Subject::Person(recording.roster.list(Some(side), &wide[index].label, None, "", ""));
+        }
+    }
+
+    pub fn finish(&self, input: &Input, recording: &mut Recording) -> Result<()> {
+        if self.cannot_place {
+            return Err(input.unusable(
+                "its titles do not say who plays for whom; name the columns like home_7_x and away_7_x",
+            ));
+        }
+        if self.is_placed_by_halves {
+            let detail = || {
+                "they were told apart by the half they start in; name the columns like home_7_x to be sure"
+                    .into()
+            };
+            recording.warnings.add(&format!("{}: the titles name no teams", input.name), None, detail);
+        }
+        for (label, players) in &self.surplus {
+            // A few stray labels are damage or officials. A whole team means that the wrong two were taken.
+            if *players >= 5 {
+                return Err(input.unusable(format!(
+                    "{} is a third team; label the rows home, away, ball and referee",
+                    value::quoted(label)
+                )));
+            }
+            recording
+                .warnings
+                .add(&format!("{}: skipped rows of a third team", input.name), None, || value::quoted(label));
+        }
+        for (side, label) in Side::BOTH.into_iter().zip(&self.labels) {
+            let Some(label) = label else { continue };
+            recording.team(side).call(
+                &if value::number(label).is_some() { format!("Team {label}") } else { label.clone() },
+                "",
+            );
+        }
+        if let [Some(home), Some(_)] = &self.labels {
+            recording.warnings.advise(&format!("took {} to be at home", value::quoted(home)), None, || {
+                "it comes first".into()
+            });
+        }
+        Ok(())
+    }
+}
+
+/// Longer numbers at the end of a label are ids.
+fn shirt_in(label: &str) -> Option<u16> {
+    value::trailing_shirt(label).filter(|&shirt| shirt < 100)
+}

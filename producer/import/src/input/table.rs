@@ -1,0 +1,186 @@
+//! Delimited text: finding the header, the delimiter and the decimal mark, and reading rows.
+//!
+//! Rows are split a line at a time. A CSV reader would let one stray quote swallow the rest of the match.
+
+use std::borrow::Cow;
+
+use glam::Vec2;
+
+use super::{Input, value};
+use crate::error::{Damage, Result};
+use crate::recording::Recording;
+
+const DELIMITERS: [u8; 4] = *b",;\t|";
+/// How far down a header may be, below titles and notes.
+const MAX_HEADER_LINE: usize = 40;
+
+pub struct Table<'a> {
+    input: &'a Input,
+    delimiter: u8,
+    has_decimal_comma: bool,
+    header_line: u64,
+    /// Column titles as written.
+    pub titles: Vec<String>,
+    /// Titles in lower case, with `_` between words: `Start Time [s]` is `start_time_s`.
+    pub names: Vec<String>,
+}
+
+impl<'a> Table<'a> {
+    /// The first line that, split at some delimiter, satisfies `is_header`.
+    pub fn find(input: &'a Input, is_header: impl Fn(&Table<'_>) -> bool) -> Option<Self> {
+        if input.head.trim_start().starts_with(['{', '<']) {
+            return None;
+        }
+        let lines = input.head_lines().take(MAX_HEADER_LINE);
+        let mut candidates = lines.flat_map(|(header_line, line)| {
+            DELIMITERS.into_iter().filter(|&delimiter| line.contains(char::from(delimiter))).map(
+                move |delimiter| {
+                    let titles = owned_cells(line, delimiter);
+                    let names = titles.iter().map(|title| plain_name(title)).collect();
+                    Self { input, delimiter, has_decimal_comma: false, header_line, titles, names }
+                },
+            )
+        });
+        let mut table = candidates.find(|table| is_header(table))?;
+        let last_marks = table.head_rows().flatten().filter_map(|cell| {
+            let is_numeric = cell.bytes().all(|byte| byte.is_ascii_digit() || b"-.,".contains(&byte));
+            cell.bytes().rfind(|byte| is_numeric && b".,".contains(byte))
+        });
+        table.has_decimal_comma = last_marks.map(|mark| if mark == b',' { 1 } else { -1 }).sum::<i32>() > 0;
+        Some(table)
+    }
+
+    /// The column called by the earliest of `names` that the table has.
+    pub fn column(&self, names: &[&str]) -> Option<usize> {
+        names.iter().find_map(|name| self.names.iter().position(|own| own == name))
+    }
+
+    pub fn has(&self, names: &[&str]) -> bool {
+        names.iter().all(|name| self.column(&[name]).is_some())
+    }
+
+    /// The rows above the header that are not empty, nearest first.
+    pub fn rows_above(&self) -> Vec<Vec<String>> {
+        let above = self.input.head_lines().take(self.header_line as usize - 1);
+        let mut rows: Vec<_> = above.map(|(_, line)| owned_cells(line, self.delimiter)).collect();
+        rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
+        rows.reverse();
+        rows
+    }
+
+    /// The first rows below the header.
+    pub fn head_rows(&self) -> impl Iterator<Item = Vec<String>> {
+        let below = self.input.head_lines().skip(self.header_line as usize);
+        below.map(|(_, line)| owned_cells(line, self.delimiter))
+    }
+
+    /// Calls `read` with each row that is not empty. One with fewer than `min_cells`, or more than there are
+    /// titles, is damaged: its values may have slipped into other columns.
+    pub fn each_row(
+        &self,
+        min_cells: usize,
+        recording: &mut Recording,
+        mut read: impl FnMut(&mut Recording, &Row<'_>) -> Result<(), Damage>,
+    ) -> Result<()> {
+        let width = self.titles.len();
+        self.input.each_line(recording, |recording, number, line| {
+            let mut cells = Vec::with_capacity(width + 1);
+            split_cells(line, self.delimiter, &mut cells);
+            let is_header = cells.iter().zip(&self.titles).all(|(cell, title)| cell == title);
+            if number <= self.header_line || is_header || cells.iter().all(|cell| cell.is_empty()) {
+                Ok(())
+            } else if cells.len() < min_cells || cells.iter().skip(width).any(|cell| !cell.is_empty()) {
+                Err(format!("it has {} cells under {width} titles", cells.len()))
+            } else {
+                read(recording, &Row { cells, has_decimal_comma: self.has_decimal_comma })
+            }
+        })
+    }
+}
+
+/// Columns are given as an index, or as an optional one; an absent column reads as blank.
+pub struct Row<'a> {
+    cells: Vec<Cow<'a, str>>,
+    has_decimal_comma: bool,
+}
+
+impl Row<'_> {
+    #[inline]
+    fn cell(&self, column: impl Into<Option<usize>>) -> &str {
+        column.into().and_then(|column| self.cells.get(column)).map_or("", |cell| cell)
+    }
+
+    pub fn text(&self, column: impl Into<Option<usize>>) -> &str {
+        Some(self.cell(column)).filter(|cell| !value::is_blank(cell)).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn number(&self, column: impl Into<Option<usize>>) -> Result<Option<f64>, Damage> {
+        let cell = self.cell(column);
+        if !self.has_decimal_comma
+            && let Ok(number) = fast_float2::parse::<f64, _>(cell)
+        {
+            return Ok(Some(number).filter(|number| number.is_finite()));
+        }
+        value::optional(&self.ungrouped(cell))
+    }
+
+    pub fn required(&self, column: impl Into<Option<usize>>, name: &str) -> Result<f64, Damage> {
+        self.number(column)?.ok_or_else(|| format!("it has no {name}"))
+    }
+
+    #[inline]
+    pub fn point(
+        &self,
+        x: impl Into<Option<usize>>,
+        y: impl Into<Option<usize>>,
+    ) -> Result<Option<Vec2>, Damage> {
+        Ok(value::pair(self.number(x)?, self.number(y)?))
+    }
+
+    /// Removes the marks between thousands: those that are not this table's decimal mark.
+    fn ungrouped<'a>(&self, cell: &'a str) -> Cow<'a, str> {
+        let (decimal, grouping) = if self.has_decimal_comma { (',', '.') } else { ('.', ',') };
+        let marks = [grouping, ' ', '\u{a0}', '\u{202f}', '\'', '’'];
+        let mut groups = cell.split(decimal).next().unwrap_or_default().trim_start_matches('-').split(marks);
+        let leads = groups.next().is_some_and(|lead| (1..=3).contains(&lead.len()) && !lead.starts_with('0'));
+        if leads && cell.contains(marks) && groups.all(|group| group.len() == 3) {
+            Cow::Owned(cell.replace(marks, ""))
+        } else {
+            Cow::Borrowed(cell)
+        }
+    }
+}
+
+fn owned_cells(line: &str, delimiter: u8) -> Vec<String> {
+    let mut cells = Vec::new();
+    split_cells(line, delimiter, &mut cells);
+    cells.into_iter().map(Cow::into_owned).collect()
+}
+
+fn split_cells<'a>(line: &'a str, delimiter: u8, cells: &mut Vec<Cow<'a, str>>) {
+    if line.is_ascii() && !line.contains('"') {
+        return cells.extend(value::split(line, delimiter).map(|cell| Cow::Borrowed(cell.trim_ascii())));
+    }
+    let (mut start, mut in_quotes) = (0, false);
+    for (index, byte) in line.bytes().chain([delimiter]).enumerate() {
+        in_quotes ^= byte == b'"';
+        if byte == delimiter && (!in_quotes || index == line.len()) {
+            let cell = line[start..index].trim();
+            // Excel writes ="007" to keep a value as text.
+            cells.push(
+                match cell.trim_start_matches('=').strip_prefix('"').and_then(|cell| cell.strip_suffix('"')) {
+                    Some(inner) if inner.contains('"') => Cow::Owned(inner.trim().replace("\"\"", "\"")),
+                    Some(inner) => Cow::Borrowed(inner.trim()),
+                    None => Cow::Borrowed(cell),
+                },
+            );
+            start = index + 1;
+        }
+    }
+}
+
+fn plain_name(title: &str) -> String {
+    let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.join("_").to_lowercase()
+}

@@ -1,0 +1,167 @@
+//! Numbers, times and words, however they are spelled.
+
+use chrono::{DateTime, NaiveDate, NaiveDateTime, Utc};
+use glam::Vec2;
+use touchline_model::Side;
+
+use crate::error::Damage;
+
+/// A finite number, with a decimal point or comma.
+#[inline]
+pub fn number(text: &str) -> Option<f64> {
+    let parsed = fast_float2::parse::<f64, _>(text).ok().or_else(|| respelled_number(text));
+    parsed.filter(|number| number.is_finite())
+}
+
+#[cold]
+fn respelled_number(text: &str) -> Option<f64> {
+    fast_float2::parse(text.trim().replace(',', ".").replace('\u{2212}', "-")).ok()
+}
+
+/// How pandas, R, SQL and spreadsheets write "no value".
+pub fn is_blank(text: &str) -> bool {
+    let blanks = ["", "nan", "-nan", "na", "n/a", "#n/a", "<na>", "nat", "null", "none", "-", "\\n"];
+    is_any(text, &blanks)
+}
+
+pub fn is_any(text: &str, words: &[&str]) -> bool {
+    let text = text.trim();
+    words.iter().any(|word| word.eq_ignore_ascii_case(text))
+}
+
+/// A number or a blank. Anything else is damage.
+#[inline]
+pub fn optional(text: &str) -> Result<Option<f64>, Damage> {
+    match number(text) {
+        None if !is_blank(text) => Err(not_a("number", text)),
+        number => Ok(number),
+    }
+}
+
+#[inline]
+pub fn required(text: &str) -> Result<f64, Damage> {
+    number(text).ok_or_else(|| not_a("number", text))
+}
+
+#[inline]
+pub fn whole(text: &str) -> Result<i64, Damage> {
+    let rounded = || number(text).filter(|number| number.fract() == 0.0).map(|number| number as i64);
+    text.parse().ok().or_else(rounded).ok_or_else(|| not_a("whole number", text))
+}
+
+/// A position, unless either half is blank.
+#[inline]
+pub fn point(x: &str, y: &str) -> Result<Option<Vec2>, Damage> {
+    Ok(pair(optional(x)?, optional(y)?))
+}
+
+#[inline]
+pub fn pair(x: Option<f64>, y: Option<f64>) -> Option<Vec2> {
+    Some(Vec2::new(x? as f32, y? as f32))
+}
+
+pub fn shirt(number: Option<f64>) -> Option<u16> {
+    number
+        .filter(|number| (0.0..1000.0).contains(number) && number.fract() == 0.0)
+        .map(|number| number as u16)
+}
+
+/// The number that ends a label such as `Player 26` or `home_7`.
+pub fn trailing_shirt(label: &str) -> Option<u16> {
+    let label = label.trim();
+    shirt(
+        number(label)
+            .or_else(|| number(&label[label.trim_end_matches(|c: char| c.is_ascii_digit()).len()..])),
+    )
+}
+
+pub fn period(number: f64) -> Result<u8, Damage> {
+    if (1.0..=9.0).contains(&number) && number.fract() == 0.0 {
+        Ok(number as u8)
+    } else {
+        Err(format!("{number} is not a period"))
+    }
+}
+
+pub fn side(text: &str) -> Option<Side> {
+    if is_any(text, &["h", "home", "home team", "home_team", "hometeam", "home goalkeeper", "attack"]) {
+        Some(Side::Home)
+    } else {
+        let away = [
+            "a",
+            "away",
+            "away team",
+            "away_team",
+            "awayteam",
+            "away goalkeeper",
+            "guest",
+            "defense",
+            "defence",
+        ];
+        is_any(text, &away).then_some(Side::Away)
+    }
+}
+
+pub fn truth(text: &str) -> Option<bool> {
+    if is_any(text, &["1", "1.0", "true", "yes", "y", "alive", "live"]) {
+        Some(true)
+    } else {
+        is_any(text, &["0", "0.0", "false", "no", "n", "dead"]).then_some(false)
+    }
+}
+
+/// Seconds from `12.5`, `0:12.5`, `00:00:12.500` or pandas' `0 days 00:00:12.5`.
+pub fn seconds(text: &str) -> Option<f64> {
+    let (days, clock) = match text.split_once("day") {
+        Some((days, clock)) => (number(days)?, clock.trim_start_matches(['s', ',', ' '])),
+        None => (0.0, text),
+    };
+    let clock = clock.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + number(part)?))?;
+    Some(days * 86_400.0 + clock)
+}
+
+/// An ISO 8601 time or date. One with no offset is taken as UTC.
+pub fn date_time(text: &str) -> Option<DateTime<Utc>> {
+    let text = text.trim().replacen(' ', "T", 1);
+    let local = text.trim_end_matches('Z');
+    DateTime::parse_from_rfc3339(&text)
+        .map(|time| time.to_utc())
+        .or_else(|_| local.parse::<NaiveDateTime>().map(|time| time.and_utc()))
+        .ok()
+        .or_else(|| Some(local.parse::<NaiveDate>().ok()?.and_hms_opt(0, 0, 0)?.and_utc()))
+}
+
+/// Splits at an ASCII separator. On pieces of a few bytes this is several times as fast as `str::split`.
+#[inline]
+pub fn split(text: &str, separator: u8) -> impl Iterator<Item = &str> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let end = text.bytes().position(|byte| byte == separator);
+        rest = end.map(|end| &text[end + 1..]);
+        Some(end.map_or(text, |end| &text[..end]))
+    })
+}
+
+/// The first `N` comma-separated fields.
+#[inline]
+pub fn fields<const N: usize>(text: &str) -> Result<[&str; N], Damage> {
+    let (mut pieces, mut fields) = (split(text, b','), [""; N]);
+    for field in &mut fields {
+        *field = pieces.next().ok_or_else(|| format!("{} has fewer than {N} fields", quoted(text)))?;
+    }
+    Ok(fields)
+}
+
+#[cold]
+pub fn not_a(what: &str, text: &str) -> Damage {
+    format!("{} is not a {what}", quoted(text))
+}
+
+pub fn quoted(text: &str) -> String {
+    const MAX_CHARS: usize = 40;
+    match text.char_indices().nth(MAX_CHARS) {
+        Some((end, _)) => format!("\"{}…\"", &text[..end]),
+        None => format!("\"{text}\""),
+    }
+}

@@ -1,0 +1,221 @@
+//! A match as its provider recorded it: what every reader fills in, and all that the later stages see.
+
+mod axes;
+mod roster;
+mod spool;
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, Utc};
+use glam::{Vec2, Vec3};
+use touchline_model::{Anim, Color, EventKind, Id, Kit, Millis, Severity, Side, Warnings};
+
+pub use axes::Axes;
+pub use roster::{Person, Roster, Who};
+pub use spool::{Cursor, Spool};
+
+use crate::Options;
+use crate::error::{ImportError, Result};
+
+const DEFAULT_PITCH: Vec2 = Vec2::new(105.0, 68.0);
+/// The minute on the match clock at which each period starts. The fifth is the shoot-out.
+const PERIOD_MINUTES: [i64; 5] = [0, 45, 90, 105, 120];
+pub const SHOOTOUT: u8 = 5;
+const MAX_CARD_DELAY_MS: Millis = 60_000;
+
+/// One instant, or part of one: frames pushed with the same period and time are joined.
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    pub period: u8,
+    /// On any clock that the reader likes; see [`Recording::period_starts`].
+    pub t: Millis,
+    /// z is NaN where the source has no height.
+    pub ball: Option<Vec3>,
+    pub live: Option<bool>,
+    pub possession: Option<Side>,
+    pub carrier: Option<Who>,
+    /// In order of `who` when read back.
+    pub people: Vec<Placed>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Placed {
+    pub who: Who,
+    pub pos: Vec2,
+    pub estimated: bool,
+}
+
+impl Frame {
+    pub fn new(period: u8, t: Millis) -> Self {
+        Self { period, t, people: Vec::with_capacity(26), ..Self::default() }
+    }
+
+    pub fn place(&mut self, who: Who, pos: Vec2) {
+        self.people.push(Placed { who, pos, estimated: false });
+    }
+
+    pub fn place_ball(&mut self, pos: Option<Vec2>, height: Option<f64>) {
+        self.ball = pos.map(|pos| pos.extend(height.map_or(f32::NAN, |height| height as f32)));
+    }
+
+    pub fn position(&self, who: Who) -> Option<Vec2> {
+        self.people.binary_search_by_key(&who, |placed| placed.who).ok().map(|index| self.people[index].pos)
+    }
+}
+
+/// An event, on the same clock as the frames of its period, with its target in centred metres.
+#[derive(Clone, Debug)]
+pub struct Happening {
+    pub period: u8,
+    pub t: Millis,
+    pub kind: EventKind,
+    /// How the ball was played, where that was not with the foot.
+    pub pose: Option<Anim>,
+    /// Worked out from positions, and not given by the provider.
+    pub is_derived: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct TeamSheet {
+    pub name: String,
+    pub short_name: String,
+    pub kit: Kit,
+}
+
+impl TeamSheet {
+    /// Takes the names that are not empty.
+    pub fn call(&mut self, name: &str, short_name: &str) {
+        if let Some(name) = [name, short_name].into_iter().find(|name| !name.is_empty()) {
+            (self.name, self.short_name) = (name.to_owned(), short_name.to_owned());
+        }
+    }
+
+    pub fn dress(&mut self, shirt: Option<Color>, shorts: Option<Color>, numbers: Option<Color>) {
+        let Some(shirt) = shirt else { return };
+        let is_light = shirt.to_linear().dot(Vec3::new(0.21, 0.72, 0.07)) > 0.3;
+        let legible = if is_light { Color::hex(0x14181F) } else { Color::WHITE };
+        self.kit = Kit { text: Some(numbers.unwrap_or(legible)), ..Kit::new(shirt, shorts.unwrap_or(shirt)) };
+    }
+}
+
+pub struct Recording {
+    pub options: Options,
+    pub match_id: String,
+    pub kick_off: Option<DateTime<Utc>>,
+    pub venue: String,
+    pub competition: String,
+    pub pitch: Vec2,
+    pub teams: [TeamSheet; 2],
+    pub roster: Roster,
+    /// Takes the frames' coordinates to centred metres.
+    pub axes: Axes,
+    pub frames: Spool,
+    /// When each period starts, on the frames' clock. 0 if absent.
+    pub period_starts: BTreeMap<u8, Millis>,
+    /// Set when the frames' clock is the frame number over this rate, so that events can be given by frame.
+    pub frame_rate: Option<f64>,
+    pub events: Vec<Happening>,
+    /// Whether the events include all goals, even if that is none.
+    pub knows_goals: bool,
+    pub warnings: Warnings,
+}
+
+impl Recording {
+    pub fn new(options: &Options) -> Self {
+        let team = |name: &str, shirt, shorts| {
+            let mut team =
+                TeamSheet { name: name.to_owned(), short_name: String::new(), kit: Kit::default() };
+            team.dress(Some(Color::hex(shirt)), Some(Color::hex(shorts)), None);
+            team
+        };
+        Self {
+            options: options.clone(),
+            match_id: String::new(),
+            kick_off: None,
+            venue: String::new(),
+            competition: String::new(),
+            pitch: options.pitch.unwrap_or(DEFAULT_PITCH),
+            teams: [team("Home", 0xC8102E, 0xF4F4F4), team("Away", 0xF4F4F4, 0x16264C)],
+            roster: Roster::default(),
+            axes: Axes::METRES,
+            frames: Spool::default(),
+            period_starts: BTreeMap::new(),
+            frame_rate: None,
+            events: Vec::new(),
+            knows_goals: false,
+            warnings: Warnings::default(),
+        }
+    }
+
+    /// Takes the files' pitch size, unless the user gave one.
+    pub fn set_pitch(&mut self, size: Option<Vec2>) {
+        match size {
+            _ if self.options.pitch.is_some() => {}
+            Some(size) if size.to_array().iter().all(|side| (10.0..=200.0).contains(side)) => {
+                self.pitch = size
+            }
+            Some(size) => self.warnings.add("implausible pitch size", None, || {
+                format!("the files say {} x {} m, so 105 x 68 is used; give it with --pitch", size.x, size.y)
+            }),
+            None => self.warnings.advise("the files give no pitch size", None, || {
+                "105 x 68 m is assumed; give another with --pitch".to_owned()
+            }),
+        }
+    }
+
+    /// Makes frame numbers the clock, at the user's rate or else the files'. Returns the rate.
+    pub fn count_frames_at(&mut self, rate: Option<f64>) -> Result<f64> {
+        self.frame_rate = self.options.rate.or(rate).filter(|rate| (0.1..=1000.0).contains(rate));
+        self.frame_rate.ok_or_else(|| {
+            let why = "the files number their frames but give no usable frame rate; give it with --rate, such as --rate 25";
+            ImportError::Unusable(why.into())
+        })
+    }
+
+    /// The period being played at `t`, for a clock that runs on through the match.
+    pub fn period_at(&self, t: Millis) -> u8 {
+        self.period_starts.iter().rfind(|&(_, &start)| start <= t).map_or(1, |(&period, _)| period)
+    }
+
+    pub fn happen(&mut self, period: u8, t: Millis, kind: EventKind) -> &mut Happening {
+        self.events.push_mut(Happening { period, t, kind, pose: None, is_derived: false })
+    }
+
+    /// Shows a card: for the player's foul just before it, or else for an offence of its own.
+    pub fn book(&mut self, period: u8, t: Millis, offender: Id, card: Severity) {
+        let is_recent = |event: &&mut Happening| {
+            event.period == period && (0..=MAX_CARD_DELAY_MS).contains(&(t - event.t))
+        };
+        for event in self.events.iter_mut().rev().take(20).filter(is_recent) {
+            if let EventKind::Foul { player, severity: severity @ Severity::Soft, .. } = &mut event.kind
+                && *player == offender
+            {
+                *severity = card;
+                return;
+            }
+        }
+        self.happen(period, t, EventKind::Foul { player: offender, victim: None, severity: card });
+    }
+
+    pub fn side_called(&self, name: &str) -> Option<Side> {
+        Side::BOTH.into_iter().find(|side| self.teams[side.index()].name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn team(&mut self, side: Side) -> &mut TeamSheet {
+        &mut self.teams[side.index()]
+    }
+}
+
+pub fn team_id(side: Side) -> Id {
+    ["home", "away"][side.index()].into()
+}
+
+/// Whole milliseconds, kept small enough that sums of them cannot overflow.
+pub fn millis(seconds: f64) -> Millis {
+    (seconds * 1000.0).clamp(-1e15, 1e15).round() as Millis
+}
+
+/// What the match clock shows as `period` starts.
+pub fn clock_at_start(period: u8) -> Millis {
+    PERIOD_MINUTES[usize::from(period.clamp(1, SHOOTOUT)) - 1] * 60_000
+}
