@@ -12,6 +12,7 @@ mod look;
 mod output;
 mod report;
 mod schema;
+mod serve;
 #[cfg(feature = "viewer")]
 mod shot;
 mod simulate;
@@ -19,6 +20,8 @@ mod source;
 mod stats;
 #[cfg(feature = "viewer")]
 mod view;
+#[cfg(feature = "viewer")]
+mod watch;
 
 use std::process::ExitCode;
 
@@ -39,6 +42,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a match in a window
+    #[cfg(feature = "viewer")]
+    Watch(watch::Args),
     /// Render one moment to a picture, with no display needed
     #[cfg(feature = "viewer")]
     Shot(shot::Args),
@@ -57,6 +63,8 @@ enum Command {
     Convert(convert::Args),
     /// Play a match from a seed, and write its stream
     Simulate(simulate::Args),
+    /// Play matches to viewers over WebSocket, server-sent events and chunks
+    Serve(serve::Args),
     /// Measure speed
     #[command(subcommand)]
     Bench(bench::Bench),
@@ -69,6 +77,8 @@ fn main() -> ExitCode {
     report::start_logging();
     let result = match cli.command {
         #[cfg(feature = "viewer")]
+        Command::Watch(args) => watch::run(args),
+        #[cfg(feature = "viewer")]
         Command::Shot(args) => shot::run(args),
         #[cfg(feature = "viewer")]
         Command::Clip(args) => clip::run(args),
@@ -78,6 +88,7 @@ fn main() -> ExitCode {
         Command::Stats(args) => stats::run(args),
         Command::Convert(args) => convert::run(args),
         Command::Simulate(args) => simulate::run(args),
+        Command::Serve(args) => serve::run(args),
         Command::Bench(bench) => bench::run(bench),
         Command::Schema => schema::run(),
     };

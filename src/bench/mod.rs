@@ -1,5 +1,6 @@
 //! `touchline bench`: measures speed.
 
+mod fanout;
 mod load;
 #[cfg(feature = "viewer")]
 mod render;
@@ -7,6 +8,8 @@ mod simulate;
 
 #[derive(clap::Subcommand)]
 pub enum Bench {
+    /// Hold a crowd of viewers on a WebSocket server, and measure its CPU, memory and delay
+    Fanout(fanout::Args),
     /// Time loading a match and seeking in it, beside `gzip -dc`
     Load(load::Args),
     /// Set the means of simulated matches beside real football's
@@ -18,6 +21,7 @@ pub enum Bench {
 
 pub fn run(bench: Bench) -> anyhow::Result<()> {
     match bench {
+        Bench::Fanout(args) => fanout::run(args),
         Bench::Load(args) => load::run(args),
         Bench::Simulate(args) => simulate::run(args),
         #[cfg(feature = "viewer")]

@@ -1,0 +1,234 @@
+//! The writing end of a match: drops repeats, serialises once, and cuts chunks. It runs on its source's thread.
+
+use std::collections::HashSet;
+use std::io;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant, SystemTime};
+
+use bytes::Bytes;
+use tokio::sync::watch;
+use touchline_client::compact::Encoder;
+use touchline_client::layout::gzip;
+use touchline_model::{Decoder, Event, EventKind, MatchInit, Message, Millis, Severity, to_json};
+
+use crate::channel::{Channel, unpacked};
+use crate::hub::Hub;
+use crate::key::{digest, key_of};
+use crate::log::{Entry, Frame, Spool};
+use crate::publish::{self, Claim};
+use crate::{MatchCard, Notice};
+
+/// Cuts a chunk even if its window is not over, in case a source's clock is stuck.
+const MAX_CHUNK_BYTES: usize = 16 << 20;
+
+pub(crate) struct Broadcast {
+    hub: Arc<Hub>,
+    pub channel: Arc<Channel>,
+    /// The latest `match.init`, with the id that the source gave it.
+    pub source_init: MatchInit,
+    encoder: Encoder,
+    open_lines: Vec<u8>,
+    /// The end of the open chunk's window.
+    window_end: Millis,
+    last_push: Instant,
+    has_news: bool,
+    kept_digests: HashSet<u64>,
+    /// Frames up to here went out before a restart or a reconnect.
+    resume_after: Option<Millis>,
+    /// Dropped with this, which tells the publisher that no more chunks will come.
+    _writing: watch::Sender<()>,
+}
+
+impl Broadcast {
+    /// Puts a match on the air, going on from whatever an earlier run published of it.
+    /// A `repeatable` source gives the same chunks every time it is served.
+    pub fn open(hub: &Arc<Hub>, source_init: MatchInit, slot: usize, repeatable: bool) -> io::Result<Self> {
+        let Claim { init, chunks, chunk_ms, is_checked } =
+            hub.runtime.block_on(publish::claim(hub, &source_init));
+        let run = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+        let channel = Arc::new(Channel {
+            key: key_of(&init.match_id),
+            init_json: to_json(&init.clone().into()).into(),
+            init,
+            slot,
+            chunk_ms,
+            suffix: if repeatable || is_checked { String::new() } else { format!("?run={run:x}") },
+            log: Default::default(),
+            spool: Spool::new()?,
+            clips: Default::default(),
+            stands: Default::default(),
+            grown: watch::Sender::new(()),
+            successor: OnceLock::new(),
+        });
+        let (writing, writer_gone) = watch::channel(());
+        let mut broadcast = Self {
+            hub: hub.clone(),
+            channel: channel.clone(),
+            source_init,
+            encoder: Encoder::default(),
+            open_lines: Vec::new(),
+            window_end: Millis::MIN,
+            last_push: Instant::now(),
+            has_news: false,
+            kept_digests: HashSet::new(),
+            resume_after: None,
+            _writing: writing,
+        };
+        broadcast.restore(&chunks)?;
+        hub.add(channel.clone());
+        publish::start(hub, &channel, is_checked, writer_gone);
+        (hub.notify)(Notice::Opened(MatchCard::of(&channel)));
+        Ok(broadcast)
+    }
+
+    fn restore(&mut self, chunks: &[Bytes]) -> io::Result<()> {
+        for chunk in chunks {
+            for entry in Entry::from_lines(&unpacked(chunk)?) {
+                if entry.frame.is_some() {
+                    self.channel.log().push(entry);
+                    continue;
+                }
+                let mut last = None;
+                let lines = [&self.channel.init_json[..], b"\n", &entry.json, b"\n"].concat();
+                Decoder::default()
+                    .feed(&lines, &mut |message| last = Some(message))
+                    .map_err(io::Error::other)?;
+                let Some(message) = last else { continue };
+                if let (Some(voice), Message::Event(event)) = (&self.hub.voice, &message) {
+                    self.channel.clips.recall(voice, event);
+                }
+                self.log_other(&message, Bytes::copy_from_slice(&entry.json));
+            }
+            let extent = self.channel.spool.append(chunk)?;
+            self.channel.log().seal(extent);
+        }
+        self.expect_repeats();
+        Ok(())
+    }
+
+    /// The source has reconnected, and may send again what it sent before.
+    pub fn expect_repeats(&mut self) {
+        self.resume_after = self.channel.log().newest_t;
+    }
+
+    pub fn is_repeat(&self, message: &Message) -> bool {
+        match message {
+            Message::Init(init) => **init == self.source_init,
+            _ if is_kept(message) => self.kept_digests.contains(&identity(message)),
+            _ => self.resume_after.is_some_and(|after| message.t().is_none_or(|t| t <= after)),
+        }
+    }
+
+    /// Viewers are woken at the next [`flush`](Self::flush), so that one instant's messages share one write.
+    pub fn push(&mut self, mut message: Message) -> io::Result<()> {
+        if self.is_repeat(&message) {
+            return Ok(());
+        }
+        if let Some(t) = message.t().filter(|&t| t >= self.window_end) {
+            self.seal()?;
+            self.window_end = (t.div_euclid(self.channel.chunk_ms) + 1) * self.channel.chunk_ms;
+        }
+        match (&mut message, &self.hub.voice) {
+            (Message::Init(init), _) => {
+                self.source_init = (**init).clone();
+                init.match_id = self.channel.init.match_id.clone();
+            }
+            (Message::Event(event), Some(voice)) => {
+                crate::speech::speak(&self.hub, voice, &self.channel, event)
+            }
+            _ => {}
+        }
+        let json = Bytes::from(to_json(&message).into_bytes().into_boxed_slice());
+        self.open_lines.extend_from_slice(&json);
+        self.open_lines.push(b'\n');
+        if let Message::State(state) = &message {
+            self.resume_after = None;
+            let frame = Frame::new(state.t, self.encoder.encode(state));
+            self.channel.log().push(Entry { json, frame: Some(frame) });
+        } else {
+            self.log_other(&message, json);
+        }
+        self.hub.metrics.received.add(1);
+        (self.has_news, self.last_push) = (true, Instant::now());
+        if self.open_lines.len() > MAX_CHUNK_BYTES { self.seal() } else { Ok(()) }
+    }
+
+    fn log_other(&mut self, message: &Message, json: Bytes) {
+        if is_kept(message) {
+            self.kept_digests.insert(identity(message));
+            self.channel.log().push_kept(json, message.t(), is_milestone(message));
+        } else {
+            self.channel.log().push(Entry { json, frame: None });
+        }
+    }
+
+    pub fn flush(&mut self) {
+        if std::mem::take(&mut self.has_news) {
+            self.channel.grown.send_replace(());
+        }
+    }
+
+    /// When the open chunk is due, in stream time.
+    pub fn open_window_end(&self) -> Option<Millis> {
+        (!self.open_lines.is_empty()).then_some(self.window_end)
+    }
+
+    /// Gets out the last chunk before a pause, which no later message will push out.
+    pub fn seal_if_idle(&mut self) -> io::Result<()> {
+        let is_idle = self.last_push.elapsed() > Duration::from_millis(self.channel.chunk_ms as u64 * 3 / 2);
+        if is_idle { self.seal() } else { Ok(()) }
+    }
+
+    pub fn seal(&mut self) -> io::Result<()> {
+        if !self.open_lines.is_empty() {
+            let extent = self.channel.spool.append(&gzip(&self.open_lines))?;
+            self.open_lines.clear();
+            self.channel.log().seal(extent);
+            self.has_news = true;
+            self.flush();
+        }
+        Ok(())
+    }
+
+    /// Ends the match. If the server is stopping it is only left, so that a restart can go on with it.
+    pub fn finish(mut self, successor: Option<&Self>) {
+        if let Err(error) = self.seal() {
+            self.hub.warn(format!("the last chunk of {} is lost: {error}", self.channel.key));
+        }
+        if let Some(successor) = successor {
+            _ = self.channel.successor.set(successor.channel.clone());
+        }
+        if !self.hub.is_stopping() {
+            self.channel.log().end();
+            self.channel.grown.send_replace(());
+            (self.hub.notify)(Notice::Ended(MatchCard::of(&self.channel)));
+        }
+    }
+}
+
+/// Events and roster changes. Other unknown types may be as frequent as frames, and are shed like them.
+fn is_kept(message: &Message) -> bool {
+    matches!(message, Message::Init(_)) || message.type_name().starts_with("event.")
+}
+
+fn is_milestone(message: &Message) -> bool {
+    use EventKind::*;
+    let Message::Event(event) = message else { return false };
+    match &event.kind {
+        Foul { severity, .. } => matches!(severity, Severity::Yellow | Severity::Red),
+        Goal { .. } | ScoreChange { .. } | Substitution { .. } | PeriodStart { .. } | PeriodEnd { .. } => {
+            true
+        }
+        MatchEnd | ShootoutStart | PenaltyAttempt { .. } | ShootoutEnd { .. } => true,
+        _ => false,
+    }
+}
+
+/// The same for a line of commentary before and after it is given a voice.
+fn identity(message: &Message) -> u64 {
+    let mut message = message.clone();
+    if let Message::Event(Event { kind: EventKind::Commentary { audio_uri, .. }, .. }) = &mut message {
+        *audio_uri = None;
+    }
+    digest(to_json(&message).as_bytes())
+}

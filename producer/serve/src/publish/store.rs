@@ -1,0 +1,207 @@
+//! A folder or an S3 bucket, behind the two calls that publishing needs.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bytes::Bytes;
+use object_store::aws::{AmazonS3, AmazonS3Builder};
+use object_store::path::Path as Key;
+use object_store::{Attribute, ClientOptions, ObjectStore, ObjectStoreExt, PutMode, PutOptions, RetryConfig};
+use touchline_client::{explain_full_disk, staged_beside};
+
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
+const IMMUTABLE: &str = "public, max-age=31536000, immutable";
+
+/// Where `--publish` writes. A match goes under `streams/<id>/`, as on the server.
+#[derive(Clone)]
+pub enum Destination {
+    Folder(PathBuf),
+    S3(S3Bucket),
+}
+
+#[derive(Clone)]
+pub struct S3Bucket {
+    pub bucket: String,
+    pub prefix: String,
+    pub region: Option<String>,
+    /// For a store other than Amazon's.
+    pub endpoint: Option<String>,
+    pub credentials: S3Credentials,
+}
+
+#[derive(Clone)]
+pub enum S3Credentials {
+    Keys {
+        id: String,
+        secret: String,
+        session_token: Option<String>,
+    },
+    /// The machine's or container's role. Nothing else ever consults instance metadata.
+    Ambient,
+}
+
+/// How a file is served, by the origin and the store alike.
+pub(crate) struct Headers {
+    pub content_type: &'static str,
+    pub cache_control: &'static str,
+    pub is_gzipped: bool,
+}
+
+impl Headers {
+    pub fn of(name: &str) -> Self {
+        let (content_type, cache_control) = match name.rsplit('.').next() {
+            Some("m3u8") => ("application/vnd.apple.mpegurl", "public, max-age=1"),
+            Some("ndjson") => ("application/x-ndjson", "public, max-age=1"),
+            Some("gz") => ("application/x-ndjson", IMMUTABLE),
+            Some("wav") => ("audio/wav", IMMUTABLE),
+            Some("ogg") => ("audio/ogg", IMMUTABLE),
+            Some("mp3") => ("audio/mpeg", IMMUTABLE),
+            _ => ("application/json", IMMUTABLE),
+        };
+        Self { content_type, cache_control, is_gzipped: name.ends_with(".gz") }
+    }
+}
+
+pub(crate) enum Store {
+    Folder(PathBuf),
+    S3 { bucket: AmazonS3, prefix: String },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum StoreError {
+    /// Wrong keys, or no such bucket: waiting will not help.
+    #[error("{0}")]
+    Refused(String),
+    #[error("{0}")]
+    Unavailable(String),
+    #[error("{0} is already there, with other contents")]
+    Conflict(String),
+}
+
+impl Store {
+    pub fn open(destination: &Destination) -> Result<Self, String> {
+        match destination {
+            Destination::Folder(path) => {
+                let streams = path.join("streams");
+                let probe = std::fs::create_dir_all(&streams)
+                    .and_then(|()| staged_beside(&streams.join("probe"), b" "));
+                probe
+                    .map(|_| Self::Folder(path.clone()))
+                    .map_err(|error| explain_full_disk(error).to_string())
+            }
+            Destination::S3(s3) => {
+                let bucket = builder(s3).build().map_err(|error| error.to_string())?;
+                Ok(Self::S3 { bucket, prefix: s3.prefix.clone() })
+            }
+        }
+    }
+
+    /// `name` is relative to the match's folder.
+    pub async fn get(&self, key: &str, name: &str) -> Result<Option<Bytes>, StoreError> {
+        match self {
+            Self::Folder(root) => match tokio::fs::read(root.join("streams").join(key).join(name)).await {
+                Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+                result => Ok(Some(result?.into())),
+            },
+            Self::S3 { bucket, prefix } => match bucket.get(&object_key(prefix, key, name)).await {
+                Err(error @ object_store::Error::NotFound { .. }) if !is_missing_bucket(&error) => Ok(None),
+                result => Ok(Some(result?.bytes().await?)),
+            },
+        }
+    }
+
+    /// Atomic. A file that is served as immutable is never replaced.
+    pub async fn put(&self, key: &str, name: &str, bytes: Bytes) -> Result<(), StoreError> {
+        let headers = Headers::of(name);
+        let may_replace = headers.cache_control != IMMUTABLE;
+        let was_there = match self {
+            Self::Folder(root) => {
+                let (path, bytes) = (root.join("streams").join(key).join(name), bytes.clone());
+                let write = tokio::task::spawn_blocking(move || write_file(&path, &bytes, may_replace));
+                match write.await.map_err(io::Error::other)? {
+                    Err(error) if error.kind() == ErrorKind::AlreadyExists => true,
+                    result => result.map(|()| false)?,
+                }
+            }
+            Self::S3 { bucket, prefix } => {
+                let mut options =
+                    PutOptions::from(if may_replace { PutMode::Overwrite } else { PutMode::Create });
+                options.attributes.insert(Attribute::ContentType, headers.content_type.into());
+                options.attributes.insert(Attribute::CacheControl, headers.cache_control.into());
+                if headers.is_gzipped {
+                    options.attributes.insert(Attribute::ContentEncoding, "gzip".into());
+                }
+                match bucket.put_opts(&object_key(prefix, key, name), bytes.clone().into(), options).await {
+                    Err(object_store::Error::AlreadyExists { .. }) => true,
+                    result => result.map(|_| false)?,
+                }
+            }
+        };
+        // The same bytes are there when an earlier try got through but its answer did not.
+        match if was_there { self.get(key, name).await? } else { Some(bytes.clone()) } {
+            Some(there) if there == bytes => Ok(()),
+            Some(_) => Err(StoreError::Conflict(name.to_owned())),
+            None => Err(StoreError::Unavailable(format!("something is in the way of {name}"))),
+        }
+    }
+}
+
+fn builder(s3: &S3Bucket) -> AmazonS3Builder {
+    touchline_client::install_crypto();
+    let mut builder = match &s3.credentials {
+        S3Credentials::Ambient => AmazonS3Builder::from_env(),
+        S3Credentials::Keys { id, secret, session_token } => {
+            let builder = AmazonS3Builder::new().with_access_key_id(id).with_secret_access_key(secret);
+            session_token.iter().fold(builder, AmazonS3Builder::with_token)
+        }
+    };
+    builder = s3.region.iter().fold(builder, AmazonS3Builder::with_region);
+    builder = s3.endpoint.iter().fold(builder, AmazonS3Builder::with_endpoint);
+    let is_plain_http = s3.endpoint.as_ref().is_some_and(|endpoint| endpoint.starts_with("http://"));
+    builder
+        .with_bucket_name(&s3.bucket)
+        .with_client_options(
+            ClientOptions::new().with_timeout(REQUEST_TIMEOUT).with_allow_http(is_plain_http),
+        )
+        // The publisher retries, and reports what it is doing.
+        .with_retry(RetryConfig { max_retries: 0, ..RetryConfig::default() })
+}
+
+fn object_key(prefix: &str, key: &str, name: &str) -> Key {
+    Key::from(format!("{prefix}/streams/{key}/{name}"))
+}
+
+fn write_file(path: &Path, bytes: &[u8], may_replace: bool) -> io::Result<()> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    let file = staged_beside(path, bytes)?;
+    // Otherwise a power cut could leave an empty file under a name that never changes.
+    file.as_file().sync_data()?;
+    if may_replace { file.persist(path) } else { file.persist_noclobber(path) }?;
+    Ok(())
+}
+
+fn is_missing_bucket(error: &object_store::Error) -> bool {
+    error.to_string().contains("NoSuchBucket")
+}
+
+impl From<io::Error> for StoreError {
+    fn from(error: io::Error) -> Self {
+        Self::Unavailable(explain_full_disk(error).to_string())
+    }
+}
+
+impl From<object_store::Error> for StoreError {
+    fn from(error: object_store::Error) -> Self {
+        use object_store::Error::{PermissionDenied, Unauthenticated};
+        if matches!(error, PermissionDenied { .. } | Unauthenticated { .. }) {
+            Self::Refused("access was denied; check the keys, and that they may list, get and put".to_owned())
+        } else if is_missing_bucket(&error) {
+            Self::Refused("there is no such bucket; create it first".to_owned())
+        } else {
+            let causes =
+                std::iter::successors(Some(&error as &dyn std::error::Error), |&error| error.source());
+            Self::Unavailable(causes.last().map(ToString::to_string).unwrap_or_default())
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! The routes that hold a connection open: WebSocket and server-sent events.
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+
+use axum::extract::{Path, Query, Request, State};
+use axum::http::header::{ACCEPT, CACHE_CONTROL, CONTENT_TYPE};
+use axum::http::{StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use touchline_client::compact;
+use touchline_client::layout::{ARCHIVE, ARCHIVE_HEADER, EDGE_HEADER, RESUME_HEADER};
+use touchline_model::Millis;
+
+use super::{Refusal, Shared, Upgrade, find, listing};
+use crate::channel::Channel;
+use crate::hub::Hub;
+use crate::log::Start;
+use crate::viewers::sse::{self, EventId};
+use crate::viewers::{Terms, Ticket, Transport, Viewer, socket};
+
+/// For a browser that offers the compact encoding, and must be told of a choice even when it is JSON.
+const JSON_SUBPROTOCOL: &str = "touchline.json";
+
+#[derive(Deserialize)]
+struct Resume {
+    since: Option<Millis>,
+    seen: Option<usize>,
+    /// The match that `since` and `seen` are about.
+    #[serde(rename = "match")]
+    match_id: Option<String>,
+    shed: Option<bool>,
+}
+
+pub(super) async fn root(State(hub): Shared, request: Request) -> Result<Response, Refusal> {
+    if wants_stream(&request) { watch(hub, None, request).await } else { Ok(listing::page(&hub, &request)) }
+}
+
+pub(super) async fn first_match(State(hub): Shared, request: Request) -> Result<Response, Refusal> {
+    watch(hub, None, request).await
+}
+
+pub(super) async fn named_match(
+    State(hub): Shared,
+    Path(id): Path<String>,
+    request: Request,
+) -> Result<Response, Refusal> {
+    let channel = find(&hub, &id)?;
+    if wants_stream(&request) { watch(hub, Some(channel), request).await } else { Ok(listing::one(&channel)) }
+}
+
+pub(super) async fn named_stream(
+    State(hub): Shared,
+    Path(id): Path<String>,
+    request: Request,
+) -> Result<Response, Refusal> {
+    let channel = find(&hub, &id)?;
+    watch(hub, Some(channel), request).await
+}
+
+fn wants_stream(request: &Request) -> bool {
+    Upgrade::is_asked(request.headers())
+        || header(request, ACCEPT.as_str()).is_some_and(|accept| accept.contains("text/event-stream"))
+}
+
+fn header<'a>(request: &'a Request, name: &str) -> Option<&'a str> {
+    request.headers().get(name)?.to_str().ok()
+}
+
+async fn watch(
+    hub: Arc<Hub>,
+    named: Option<Arc<Channel>>,
+    mut request: Request,
+) -> Result<Response, Refusal> {
+    let upgrade = Upgrade::is_asked(request.headers()).then(|| Upgrade::of(&mut request)).transpose()?;
+    let protocol =
+        upgrade.as_ref().and_then(|upgrade| upgrade.choose(&[compact::SUBPROTOCOL, JSON_SUBPROTOCOL]));
+    let transport = match protocol {
+        _ if upgrade.is_none() => Transport::Sse,
+        Some(compact::SUBPROTOCOL) => Transport::Compact,
+        _ => Transport::Json,
+    };
+    let peer =
+        request.extensions().get::<SocketAddr>().map_or(IpAddr::V4(Ipv4Addr::UNSPECIFIED), SocketAddr::ip);
+    let resume = resume(&request)?;
+    let last_event = header(&request, "last-event-id").and_then(EventId::parse);
+    let depth = request.uri().path().matches('/').count().saturating_sub(1);
+    let admitted = async {
+        let ticket = Ticket::take(&hub, peer, transport)?;
+        let placed = place(&hub, named, &resume, last_event.as_ref()).await;
+        placed
+            .map(|placed| (placed, ticket))
+            .ok_or_else(|| "no match has begun yet; try again later".to_owned())
+    };
+    let ((channel, terms), ticket) = match admitted.await {
+        Ok(admitted) => admitted,
+        Err(reason) => {
+            let Some(upgrade) = upgrade else { return Err(Refusal(StatusCode::SERVICE_UNAVAILABLE, reason)) };
+            return Ok(upgrade.accept(protocol, async move |socket, _| socket::refuse(socket, &reason).await));
+        }
+    };
+    let (edge, has_it_all) = {
+        let log = channel.log();
+        let edge = log.newest_t.map_or("none".to_owned(), |t| t.to_string());
+        let has_it_all = terms.start.since >= log.newest_t && terms.start.seen >= Some(log.kept.len());
+        if log.ended {
+            ("ended".to_owned(), has_it_all && channel.successor.get().is_none())
+        } else {
+            (edge, false)
+        }
+    };
+    let archive = format!("{}streams/{}/{ARCHIVE}", "../".repeat(depth), channel.key);
+    let about = [(EDGE_HEADER, edge), (ARCHIVE_HEADER, archive)];
+    let viewer = Viewer::new(hub, channel, terms, transport == Transport::Compact);
+    Ok(match upgrade {
+        Some(upgrade) => {
+            let response = upgrade.accept(protocol, async move |socket, early| {
+                socket::serve(socket, early, viewer).await;
+                drop(ticket);
+            });
+            (about, response).into_response()
+        }
+        // The only thing that stops a browser from reconnecting for ever.
+        None if has_it_all && last_event.is_some() => StatusCode::NO_CONTENT.into_response(),
+        None => {
+            let headers = [(CONTENT_TYPE, "text/event-stream"), (CACHE_CONTROL, "no-store, no-transform")];
+            (about, headers, [("x-accel-buffering", "no")], sse::body(viewer, ticket)).into_response()
+        }
+    })
+}
+
+/// From the query, or from the header that Touchline's own client sends: whichever is further on.
+fn resume(request: &Request) -> Result<Resume, Refusal> {
+    let parse = |uri: &Uri| Query::<Resume>::try_from_uri(uri).map(|query| query.0);
+    let reason = "since and seen must be whole numbers, and shed true or false";
+    let in_query = parse(request.uri()).map_err(|_| Refusal(StatusCode::BAD_REQUEST, reason.to_owned()))?;
+    let in_header =
+        header(request, RESUME_HEADER).and_then(|query| parse(&format!("/?{query}").parse().ok()?).ok());
+    Ok(match in_header {
+        Some(in_header) if in_header.since >= in_query.since => in_header,
+        _ => in_query,
+    })
+}
+
+/// Which match a viewer gets, and from where.
+async fn place(
+    hub: &Hub,
+    named: Option<Arc<Channel>>,
+    resume: &Resume,
+    last_event: Option<&EventId>,
+) -> Option<(Arc<Channel>, Terms)> {
+    let follows_source = named.is_none();
+    let resumed = match (last_event, &resume.match_id) {
+        (Some(id), _) => hub.all().into_iter().find(|channel| id.is_of(channel)),
+        (None, id) => id.as_ref().and_then(|id| hub.find(id)),
+    };
+    let channel = match named.or(resumed.clone()) {
+        Some(channel) => channel,
+        None => hub.first().await?,
+    };
+    let is_same_match = resumed.is_some_and(|resumed| Arc::ptr_eq(&resumed, &channel));
+    let may_shed = resume.shed.unwrap_or(true);
+    let start = match last_event {
+        Some(id) if is_same_match => id.start,
+        None if is_same_match || resume.match_id.is_none() => {
+            Start { since: resume.since, seen: resume.seen }
+        }
+        // His place is in some other match, so he joins this one afresh.
+        _ => Start { since: (!may_shed).then_some(Millis::MIN), seen: None },
+    };
+    Some((channel, Terms { start, may_shed, follows_source }))
+}

@@ -1,0 +1,87 @@
+//! The server's URLs.
+
+mod files;
+mod listing;
+mod live;
+mod upgrade;
+
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
+use axum::http::header::{
+    ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_ORIGIN, ACCESS_CONTROL_EXPOSE_HEADERS, CACHE_CONTROL,
+    CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS,
+};
+use axum::http::{HeaderValue, Method, StatusCode};
+use axum::middleware::{Next, from_fn};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Json, Router};
+
+pub use listing::MatchCard;
+pub(crate) use upgrade::Upgrade;
+
+use crate::channel::Channel;
+use crate::hub::Hub;
+
+type Shared = State<Arc<Hub>>;
+
+pub(crate) fn router(hub: Arc<Hub>) -> Router {
+    Router::new()
+        .route("/", get(live::root))
+        .route("/stream", get(live::first_match))
+        .route("/v1/match/{id}", get(live::named_match))
+        .route("/v1/match/{id}/stream", get(live::named_stream))
+        .route("/v1/match/{id}/events", get(listing::events))
+        .route("/v1/matches", get(listing::matches))
+        .route("/v1/ingest", get(crate::ingest::route))
+        .route("/streams/{id}", get(files::folder))
+        .route("/streams/{id}/", get(files::folder))
+        .route("/streams/{id}/{name}", get(files::file))
+        .route("/schema", get(async || Json(touchline_model::json_schema())))
+        .route("/healthz", get(async || Json(serde_json::json!({ "status": "ok" }))))
+        .route("/metrics", get(metrics))
+        .fallback(files::audio_or_nothing)
+        .layer(from_fn(common_headers))
+        .with_state(hub)
+}
+
+async fn metrics(State(hub): Shared) -> impl IntoResponse {
+    ([(CONTENT_TYPE, "text/plain; version=0.0.4")], crate::metrics::render(&hub))
+}
+
+async fn common_headers(request: Request, next: Next) -> Response {
+    let mut response = match *request.method() {
+        Method::OPTIONS => (StatusCode::NO_CONTENT, [(ACCESS_CONTROL_ALLOW_HEADERS, "*")]).into_response(),
+        _ => next.run(request).await,
+    };
+    let headers = response.headers_mut();
+    headers.insert(ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
+    headers.insert(ACCESS_CONTROL_EXPOSE_HEADERS, HeaderValue::from_static("*"));
+    headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    // Above all for a 404: the chunk may exist a moment later.
+    headers.entry(CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    response
+}
+
+/// A status, and one sentence for whoever asked.
+pub(crate) struct Refusal(pub StatusCode, pub String);
+
+impl Refusal {
+    fn not_found(reason: &str) -> Self {
+        Self(StatusCode::NOT_FOUND, reason.to_owned())
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let body = Json(serde_json::json!({ "type": "x_error", "error": self.1 }));
+        let retry = (self.0 == StatusCode::SERVICE_UNAVAILABLE).then_some([("retry-after", "5")]);
+        (self.0, retry, body).into_response()
+    }
+}
+
+fn find(hub: &Hub, id: &str) -> Result<Arc<Channel>, Refusal> {
+    hub.find(id)
+        .ok_or_else(|| Refusal::not_found("there is no such match, and /v1/matches lists those there are"))
+}

@@ -1,0 +1,198 @@
+//! One viewer's WebSocket: catching up, heartbeats and closing. At the live edge a stand writes for him.
+
+use std::io::{self, ErrorKind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio::time::{Instant, sleep_until, timeout};
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Control, Data, OpCode};
+
+use super::Viewer;
+use super::frames::{self, Incoming};
+use super::stand::{self, Seat};
+use crate::locked;
+use crate::log::Position;
+
+const MISSED_BEATS: u32 = 4;
+/// How long the other side has to answer a close.
+const CLOSE_WAIT: Duration = Duration::from_secs(2);
+
+/// Says `x_error`, and closes with "try again later".
+pub(crate) async fn refuse(mut socket: TcpStream, reason: &str) {
+    let error = serde_json::json!({ "type": "x_error", "error": reason });
+    let mut out = Vec::new();
+    frames::write(&mut out, OpCode::Data(Data::Text), error.to_string().as_bytes());
+    frames::write_close(&mut out, CloseCode::Again, reason);
+    _ = timeout(CLOSE_WAIT, async { socket.write_all(&out).await.and(socket.read(&mut [0; 256]).await) })
+        .await;
+}
+
+/// `inbox` is whatever came after the handshake.
+pub(crate) async fn serve(socket: TcpStream, inbox: Vec<u8>, viewer: Viewer) {
+    let now = Instant::now();
+    let mut connection = Connection {
+        seat: Arc::new(Seat { socket, place: Default::default(), evicted: Default::default() }),
+        next_beat: now + viewer.hub.config.heartbeat,
+        viewer,
+        inbox,
+        outbox: Vec::new(),
+        pong: None,
+        last_sign: now,
+        is_seated: false,
+        sent_close: false,
+        got_close: false,
+    };
+    _ = connection.run().await;
+    connection.stand_up();
+    // A stand may hold the socket until its next walk.
+    #[cfg(unix)]
+    let _ = rustix::net::shutdown(&connection.seat.socket, rustix::net::Shutdown::Both);
+}
+
+struct Connection {
+    seat: Arc<Seat>,
+    viewer: Viewer,
+    inbox: Vec<u8>,
+    outbox: Vec<u8>,
+    /// Only the latest ping is answered, so a flood of them cannot fill the outbox.
+    pong: Option<Vec<u8>>,
+    next_beat: Instant,
+    /// When he last sent something, or took data that had been waiting.
+    last_sign: Instant,
+    is_seated: bool,
+    sent_close: bool,
+    got_close: bool,
+}
+
+impl Connection {
+    async fn run(&mut self) -> io::Result<()> {
+        let (hub, seat) = (self.viewer.hub.clone(), self.seat.clone());
+        let mut stopped = std::pin::pin!(hub.stopped());
+        let mut is_stopping = false;
+        loop {
+            if self.outbox.is_empty() && !self.is_seated {
+                if self.sent_close && self.got_close {
+                    return Ok(());
+                }
+                self.refill()?;
+            }
+            tokio::select! {
+                ready = seat.socket.readable() => ready.and_then(|()| self.read())?,
+                ready = seat.socket.writable(), if !self.outbox.is_empty() => {
+                    ready.and_then(|()| self.write())?;
+                    tokio::task::coop::consume_budget().await;
+                }
+                () = seat.evicted.notified(), if self.is_seated => self.stand_up(),
+                () = sleep_until(self.next_beat) => self.beat()?,
+                () = &mut stopped, if !is_stopping => {
+                    is_stopping = true;
+                    self.close(CloseCode::Away, "it is shutting down");
+                }
+            }
+        }
+    }
+
+    /// Leaves something in the outbox, or takes a seat.
+    fn refill(&mut self) -> io::Result<()> {
+        if let Some(payload) = self.pong.take().filter(|_| !self.sent_close) {
+            frames::write(&mut self.outbox, OpCode::Control(Control::Pong), &payload);
+        }
+        while self.outbox.is_empty() && !self.sent_close {
+            match self.viewer.read(&mut |item| frames::write_item(&mut self.outbox, item))? {
+                Position::Ended => self.close(CloseCode::Normal, "the match is over"),
+                Position::AtEdge if self.outbox.is_empty() => {
+                    let Viewer { hub, channel, cursor, is_compact, .. } = &self.viewer;
+                    stand::sit(hub, channel, &self.seat, *cursor, *is_compact);
+                    (self.is_seated, self.outbox) = (true, Vec::new());
+                    break;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the socket back from the stand.
+    fn stand_up(&mut self) {
+        if std::mem::take(&mut self.is_seated) {
+            let mut place = locked(&self.seat.place);
+            let seated = place.cursor.take().map(|cursor| (cursor, Vec::new()));
+            if let Some((cursor, unsent)) = place.left_over.take().or(seated) {
+                (self.viewer.cursor, self.outbox) = (cursor, unsent);
+            }
+            self.viewer.note_at_edge();
+        }
+    }
+
+    fn write(&mut self) -> io::Result<()> {
+        let Some(written) = unless_blocked(self.seat.socket.try_write(&self.outbox))? else { return Ok(()) };
+        self.outbox.drain(..written);
+        self.viewer.hub.metrics.sent_bytes.add(written as u64);
+        // A slow viewer's pong is stuck behind his backlog, but a full socket takes more only if he reads.
+        if !self.outbox.is_empty() {
+            self.last_sign = Instant::now();
+        }
+        Ok(())
+    }
+
+    fn read(&mut self) -> io::Result<()> {
+        let mut buffer = [0; 1024];
+        match unless_blocked(self.seat.socket.try_read(&mut buffer))? {
+            None => return Ok(()),
+            Some(0) => return Err(ErrorKind::UnexpectedEof.into()),
+            Some(_) if self.got_close => return Ok(()),
+            Some(count) => self.inbox.extend_from_slice(&buffer[..count]),
+        }
+        self.last_sign = Instant::now();
+        while !self.got_close
+            && let Some(incoming) = frames::take(&mut self.inbox)
+        {
+            match incoming {
+                Incoming::Ping(payload) => {
+                    self.stand_up();
+                    self.pong = Some(payload);
+                }
+                Incoming::Ignored => {}
+                Incoming::Close => self.answer_close(CloseCode::Normal, ""),
+                Incoming::Invalid(code) => self.answer_close(code, "this socket only sends"),
+            }
+        }
+        Ok(())
+    }
+
+    fn beat(&mut self) -> io::Result<()> {
+        let hub = &self.viewer.hub;
+        let (heartbeat, silence) = (hub.config.heartbeat, self.last_sign.elapsed());
+        if silence > heartbeat * MISSED_BEATS {
+            hub.metrics.timed_out.add(u64::from(!self.sent_close));
+            return Err(ErrorKind::TimedOut.into());
+        }
+        self.next_beat = Instant::now() + heartbeat;
+        if !self.sent_close {
+            self.stand_up();
+            frames::write(&mut self.outbox, OpCode::Control(Control::Ping), &[]);
+        }
+        Ok(())
+    }
+
+    fn answer_close(&mut self, code: CloseCode, reason: &str) {
+        self.got_close = true;
+        self.close(code, reason);
+    }
+
+    fn close(&mut self, code: CloseCode, reason: &str) {
+        self.stand_up();
+        if !std::mem::replace(&mut self.sent_close, true) {
+            frames::write_close(&mut self.outbox, code, reason);
+        }
+    }
+}
+
+fn unless_blocked(result: io::Result<usize>) -> io::Result<Option<usize>> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(None),
+        other => other.map(Some),
+    }
+}

@@ -1,0 +1,89 @@
+//! One viewer's server-sent events.
+
+use std::io::Write;
+
+use axum::body::Body;
+use futures_util::stream;
+use touchline_client::layout::END_COMMENT;
+use touchline_model::Millis;
+
+use super::{Ticket, Viewer};
+use crate::channel::Channel;
+use crate::key::digest;
+use crate::log::{Item, Position, Start};
+
+/// An event's `id`: the newest frame sent, how many events were, and which match.
+pub(crate) struct EventId {
+    pub start: Start,
+    tag: u32,
+}
+
+impl EventId {
+    pub fn parse(text: &str) -> Option<Self> {
+        let [since, seen, tag] = text.split('_').collect::<Vec<_>>()[..] else { return None };
+        let start = Start { since: since.parse().ok(), seen: Some(seen.parse().ok()?) };
+        Some(Self { start, tag: u32::from_str_radix(tag, 16).ok()? })
+    }
+
+    pub fn is_of(&self, channel: &Channel) -> bool {
+        self.tag == tag(channel)
+    }
+}
+
+fn tag(channel: &Channel) -> u32 {
+    digest(format!("{}{}", channel.key, channel.suffix).as_bytes()) as u32
+}
+
+pub(crate) fn body(viewer: Viewer, ticket: Ticket) -> Body {
+    let stream =
+        Stream { newest: viewer.terms.start.since, tag: tag(&viewer.channel), viewer, _ticket: ticket };
+    Body::from_stream(stream::try_unfold(Some(stream), |stream| async {
+        let Some(mut stream) = stream else { return std::io::Result::Ok(None) };
+        let (bytes, goes_on) = stream.next().await?;
+        stream.viewer.hub.metrics.sent_bytes.add(bytes.len() as u64);
+        Ok(Some((bytes, goes_on.then_some(stream))))
+    }))
+}
+
+struct Stream {
+    viewer: Viewer,
+    newest: Option<Millis>,
+    tag: u32,
+    _ticket: Ticket,
+}
+
+impl Stream {
+    /// The next bytes, and whether more will follow.
+    async fn next(&mut self) -> std::io::Result<(Vec<u8>, bool)> {
+        let mut out = Vec::new();
+        while !self.viewer.hub.is_stopping() {
+            tokio::task::coop::consume_budget().await;
+            let mut grown = self.viewer.channel.grown.subscribe();
+            let position = self.viewer.read(&mut |item| {
+                let Item::Json { json, frame_t, events } = item else { return };
+                self.newest = self.newest.max(frame_t);
+                out.extend_from_slice(b"data: ");
+                out.extend_from_slice(json);
+                let newest = self.newest.map(|t| t.to_string()).unwrap_or_default();
+                _ = write!(out, "\nid: {newest}_{events}_{:x}\n\n", self.tag);
+            })?;
+            if !self.viewer.has_init {
+                (self.newest, self.tag) = (None, tag(&self.viewer.channel));
+            }
+            match position {
+                Position::Ended => return Ok(([&out, END_COMMENT.as_bytes(), b"\n\n"].concat(), false)),
+                _ if !out.is_empty() => return Ok((out, true)),
+                Position::AtEdge => {}
+                _ => continue,
+            }
+            let hub = &self.viewer.hub;
+            tokio::select! {
+                _ = grown.changed() => {}
+                () = hub.stopped() => {}
+                () = tokio::time::sleep(hub.config.heartbeat) => out.extend_from_slice(b": heartbeat\n\n"),
+            }
+            self.viewer.note_at_edge();
+        }
+        Ok((b": shutting down\n\n".to_vec(), false))
+    }
+}
