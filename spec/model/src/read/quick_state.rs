@@ -124,7 +124,8 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     fn number(&mut self) -> Option<f64> {
         self.rest = self.rest.trim_ascii_start();
-        let (number, length) = fast_float2::parse_partial(self.rest).ok()?;
+        let (number, length) =
+            plain_decimal(self.rest).or_else(|| fast_float2::parse_partial(self.rest).ok())?;
         self.rest = &self.rest[length..];
         Some(number)
     }
@@ -161,5 +162,72 @@ impl<'a> Cursor<'a> {
             self.rest = self.rest.trim_ascii_start();
         }
         self.rest.strip_prefix(&[byte]).map(|rest| self.rest = rest).is_some()
+    }
+}
+
+/// A number with no exponent, and its length, read to eight decimals. Many producers print 17 digits, and
+/// rounding all of them correctly would take a fifth of the loading time to settle less than a micrometre.
+#[inline(always)]
+fn plain_decimal(bytes: &[u8]) -> Option<(f64, usize)> {
+    const SCALE: u64 = 100_000_000;
+    let is_negative = bytes.first() == Some(&b'-');
+    let mut length = usize::from(is_negative);
+    let digits = leading_digits(bytes.get(length..)?)
+        .map(|(_, digits)| digits)
+        .filter(|digits| (1..8).contains(digits))?;
+    let whole =
+        bytes[length..length + digits].iter().fold(0, |whole, digit| whole * 10 + u64::from(digit - b'0'));
+    let mut scaled = whole * SCALE;
+    length += digits;
+    if bytes[length] == b'.' {
+        let (fraction, mut digits) =
+            leading_digits(&bytes[length + 1..]).filter(|(_, digits)| *digits > 0)?;
+        scaled += u64::from(fraction);
+        length += 1 + digits;
+        while digits == 8 {
+            digits = leading_digits(&bytes[length..])?.1;
+            length += digits;
+        }
+    }
+    let magnitude = scaled as i64 as f64 / SCALE as f64;
+    (!matches!(bytes[length], b'e' | b'E'))
+        .then_some((if is_negative { -magnitude } else { magnitude }, length))
+}
+
+/// The digits among the first eight bytes, padded with zeros on the right, and their count.
+/// All eight are converted at once, by Lemire's method.
+#[inline(always)]
+fn leading_digits(bytes: &[u8]) -> Option<(u32, usize)> {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    let values = u64::from_le_bytes(*bytes.first_chunk()?) ^ (0x30 * EACH);
+    let not_digits = (values | values.wrapping_add(0x76 * EACH)) & (0x80 * EACH);
+    let count = not_digits.trailing_zeros() / 8;
+    let digits = values & !u64::MAX.unbounded_shl(8 * count);
+    let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    Some((fours as u32 * 10_000 + (fours >> 32) as u32, count as usize))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::plain_decimal;
+
+    #[test]
+    fn plain_decimals_read_as_the_standard_library_reads_them() {
+        for text in
+            ["0", "-7", "1234567", "0.1", "-52.05", "9.99999999", "-20.48617172591205", "3.1234567812345678"]
+        {
+            let (number, length) = plain_decimal(format!("{text},\"facing\":").as_bytes()).unwrap();
+            let tolerance = if text.len() > 10 { 1e-8 } else { 0.0 };
+            assert!(
+                length == text.len() && (number - text.parse::<f64>().unwrap()).abs() <= tolerance,
+                "{text}"
+            );
+        }
+        for left_to_others in
+            ["1e5,        ", "2.5E-3,        ", "123456789,   ", "-.5,        ", "1.,         ", "12"]
+        {
+            assert_eq!(plain_decimal(left_to_others.as_bytes()), None, "{left_to_others}");
+        }
     }
 }
