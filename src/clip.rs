@@ -34,10 +34,6 @@ pub struct Args {
     #[arg(long)]
     mute: bool,
 
-    /// Also fetch spoken commentary from outside the stream's own origin or folder
-    #[arg(long)]
-    allow_remote_assets: bool,
-
     /// FILE.mp4, .mov or .mkv; FOLDER/ for PNG frames; FILE.wav for the sound alone
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -68,7 +64,7 @@ pub fn run(args: Args) -> Result<()> {
         "the match has no goals or good chances; choose a stretch with --from and --to"
     );
 
-    let assets = Assets::new(&Location::parse(&args.source.sources[0])?, args.allow_remote_assets);
+    let assets = Assets::new(&Location::parse(&args.source.sources[0])?, args.view.allow_remote_assets);
     let clip = Clip {
         spans,
         fps: args.fps,

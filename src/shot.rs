@@ -1,16 +1,19 @@
 //! `touchline shot`: one picture, with no display needed.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use touchline_app::StillFormat;
-use touchline_model::TimeSpec;
+use touchline_app::{StillFormat, write_whole};
+use touchline_client::draft_beside;
+use touchline_model::{Millis, TimeError, TimeSpec};
 
-use crate::output::{cannot_write, draft_beside, publish};
+use crate::output::cannot_write;
 use crate::report::Misuse;
 use crate::source::SourceArgs;
 use crate::view::ViewArgs;
+
+const OPENING_MS: Millis = 8000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,20 +33,25 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let path = &args.output;
+    save(&args.source, &args.view, Some(args.at), &args.output)
+}
+
+/// Without a time, a few seconds into the match.
+pub fn save(source: &SourceArgs, view: &ViewArgs, at: Option<TimeSpec>, path: &Path) -> Result<()> {
     let to_stdout = path.as_os_str() == "-";
     let format = StillFormat::of(path).or(to_stdout.then_some(StillFormat::Png));
     let format =
         format.ok_or_else(|| Misuse(format!("end the name {} with .png or .jpg", path.display())))?;
-    let draft = (!to_stdout).then(|| draft_beside(path)).transpose().with_context(|| cannot_write(path))?;
-
-    let timeline = args.source.load_until(Some(args.at))?;
-    let t = args.at.resolve(&timeline)?;
-    let picture = args.view.headless(&args.source.sources)?.picture(&timeline, t as f64)?;
-    let bytes = format.encode(picture)?;
-    match draft {
-        Some(mut draft) => draft.write_all(&bytes).and_then(|()| publish(draft, path)),
-        None => std::io::stdout().write_all(&bytes),
+    // Tried now so as to fail before the slow part, and not kept, so that Ctrl-C leaves nothing behind.
+    if !to_stdout {
+        draft_beside(path).with_context(|| cannot_write(path))?;
     }
-    .with_context(|| cannot_write(path))
+    view.options()?;
+
+    let timeline = source.load_until(Some(at.unwrap_or(TimeSpec::Stream(0))))?;
+    let (first, last) = timeline.frame_span().ok_or(TimeError::NoFrames)?;
+    let t = at.map_or(Ok(last.min(first + OPENING_MS)), |at| at.resolve(&timeline))?;
+    let bytes = format.encode(view.headless(&source.sources)?.picture(&timeline, t as f64)?)?;
+    let written = if to_stdout { std::io::stdout().write_all(&bytes) } else { write_whole(path, &bytes) };
+    written.with_context(|| cannot_write(path))
 }

@@ -1,7 +1,5 @@
 //! The VIEW flags, which `watch`, `shot`, `clip` and `bench render` share.
 
-use std::path::Path;
-
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::UVec2;
@@ -47,6 +45,10 @@ pub struct ViewArgs {
     /// A full-screen graphic; auto shows the summary at half and full time
     #[arg(long, default_value = "auto", value_parser = one_of(Sheet::ALL, Sheet::name))]
     pub sheet: Sheet,
+
+    /// Also fetch faces, avatars and spoken commentary from outside the stream's own server or folder
+    #[arg(long)]
+    pub allow_remote_assets: bool,
 }
 
 impl ViewArgs {
@@ -60,15 +62,14 @@ impl ViewArgs {
             overlays: self.overlay.clone(),
             hud: !self.no_hud,
             sheet: self.sheet,
+            allow_remote_assets: self.allow_remote_assets,
         })
     }
 
     /// Draws without a window, with any drawings that were saved beside the source.
     pub fn headless(&self, sources: &[String]) -> Result<Headless> {
         let mut headless = Headless::new(&self.options()?)?;
-        if let Some(path) = sources.first().map(Path::new).filter(|path| path.exists())
-            && let Err(error) = headless.studio.board.open_notes(path)
-        {
+        if let Err(error) = headless.studio.begin_match(sources) {
             report::line(format!("warning: {error}"));
         }
         Ok(headless)

@@ -11,9 +11,11 @@ pub const HOVER: Color32 = Color32::from_rgba_premultiplied(30, 30, 30, 30);
 pub fn new_context() -> Context {
     let ctx = Context::default();
     install(&ctx);
+    ctx.add_font_provider(std::sync::Arc::new(crate::system_fonts::font_for));
     ctx
 }
 
+/// The typeface and style that a [`Player`](crate::Player) needs, before the context's first pass.
 pub fn install(ctx: &Context) {
     touchline_hud::install_fonts(ctx);
     ctx.set_theme(egui::Theme::Dark);

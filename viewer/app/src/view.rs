@@ -23,6 +23,8 @@ pub struct ViewOptions {
     pub overlays: Vec<Overlay>,
     pub hud: bool,
     pub sheet: Sheet,
+    /// Lets a stream link to faces, avatars and speech on other servers than its own.
+    pub allow_remote_assets: bool,
 }
 
 impl Default for ViewOptions {
@@ -36,6 +38,7 @@ impl Default for ViewOptions {
             overlays: Vec::new(),
             hud: true,
             sheet: Sheet::Auto,
+            allow_remote_assets: false,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The lower third: goals, cards, substitutions, penalties and the start of each period.
 
-use egui::{Align2, Color32, Pos2, Rect, TextureId, pos2, vec2};
-use touchline_model::{EventKind, PenaltyOutcome, Person, PersonIx, Restart, Severity, Side};
+use egui::{Align2, Color32, Pos2, Rect, pos2, vec2};
+use touchline_model::{EventKind, PenaltyOutcome, Person, Restart, Severity, Side};
 
 use crate::canvas::{Canvas, Type, area, ease, presence};
 use crate::cues::Cue;
@@ -26,18 +26,11 @@ struct Caption<'a> {
     minute: Option<String>,
 }
 
-pub fn paint(
-    canvas: &Canvas,
-    bottom_left: Pos2,
-    max_width: f32,
-    moment: &Moment,
-    cue: Cue,
-    portrait_of: impl Fn(PersonIx) -> Option<TextureId>,
-) {
+pub fn paint(canvas: &Canvas, bottom_left: Pos2, max_width: f32, moment: &Moment, cue: Cue) {
     let Some(caption) = compose(canvas, moment, cue) else { return };
     let shown = presence(moment.t, cue.start, cue.end);
     let following = presence(moment.t, cue.start + 160.0, cue.end - 100.0);
-    let portrait = caption.person.and_then(|person| portrait_of(person.ix));
+    let portrait = caption.person.and_then(|person| moment.portrait(person.ix));
     let tiles = usize::from(caption.person.is_some()) + usize::from(portrait.is_some());
     let text_x = PAD + MAIN_HEIGHT * tiles as f32;
     let arrow_room = if caption.is_change { 22.0 } else { 0.0 };
@@ -85,7 +78,7 @@ pub fn paint(
         marks::number_tile(&canvas, tile, [0.0; 2], kit, person.player.number);
         canvas.fill(tile.with_min_x(tile.right() - 3.0), 0.0, color(kit.trim));
         if let Some(texture) = portrait {
-            canvas.image(tile.translate(vec2(MAIN_HEIGHT, 0.0)), texture);
+            marks::face(&canvas, tile.translate(vec2(MAIN_HEIGHT, 0.0)), Some(texture), "");
         }
     }
     let slide = (1.0 - ease(moment.t - cue.start, 600.0)) * 24.0;

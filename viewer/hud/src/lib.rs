@@ -15,6 +15,8 @@ mod radar;
 mod score_bug;
 mod sheet;
 mod statistics;
+#[cfg(test)]
+mod tests;
 mod ticker;
 mod wipe;
 
@@ -65,7 +67,7 @@ pub struct Hud {
     pub sheet: Sheet,
     /// Points at the foot of the picture to keep clear of, for a player's controls.
     pub bottom_inset: f32,
-    /// Square faces for captions.
+    /// Square faces, for nameplates and captions.
     pub portraits: HashMap<PersonIx, TextureHandle>,
 }
 
@@ -75,9 +77,14 @@ struct Moment<'a> {
     scene: &'a Scene,
     /// The playhead, which runs on during a goal replay.
     t: f64,
+    portraits: &'a HashMap<PersonIx, TextureHandle>,
 }
 
 impl Moment<'_> {
+    fn portrait(&self, ix: PersonIx) -> Option<egui::TextureId> {
+        self.portraits.get(&ix).map(TextureHandle::id)
+    }
+
     fn is_replay(&self) -> bool {
         self.scene.direction.shot == Shot::GoalReplay
     }
@@ -101,7 +108,7 @@ impl Hud {
     /// Paints over `picture`, with the playhead at `t`. The context needs [`install_fonts`].
     pub fn paint(&self, painter: &Painter, picture: Rect, timeline: &Timeline, scene: &Scene, t: f64) {
         let canvas = Canvas::new(painter, picture);
-        let moment = Moment { timeline, scene, t };
+        let moment = Moment { timeline, scene, t, portraits: &self.portraits };
         if self.visible {
             self.paint_graphics(&canvas, &moment);
         }
@@ -122,7 +129,7 @@ impl Hud {
     }
 
     fn paint_graphics(&self, canvas: &Canvas, moment: &Moment) {
-        let Moment { timeline, scene, t } = *moment;
+        let Moment { timeline, scene, t, .. } = *moment;
         let margin = vec2((canvas.size.x * 0.05).min(64.0), canvas.size.y * 0.05);
         let bottom = canvas.size.y - margin.y.max(self.bottom_inset / canvas.points_per_unit() + 6.0);
         let safe = Rect::from_min_max(margin.to_pos2(), pos2(canvas.size.x - margin.x, bottom));
@@ -139,6 +146,12 @@ impl Hud {
         if moment.is_replay() {
             wipe::paint_replay_tag(&beneath, safe.right_top());
         }
+        if timeline.init().extra.get("x_estimated").and_then(|flag| flag.as_bool()) == Some(true) {
+            let has_tally = timeline.shootout_at(t).is_some();
+            let below_bug =
+                safe.left_top() + vec2(0.0, score_bug::HEIGHT + if has_tally { 66.0 } else { 4.0 });
+            score_bug::paint_reconstruction_label(&in_3d, below_bug);
+        }
         self.paint_lower_third(&in_3d, safe, moment);
 
         if let Some((title, columns, opacity)) = sheet.filter(|_| sheet_opacity > 0.0) {
@@ -148,7 +161,7 @@ impl Hud {
     }
 
     fn paint_lower_third(&self, canvas: &Canvas, safe: Rect, moment: &Moment) {
-        let Moment { timeline, scene, t } = *moment;
+        let Moment { timeline, scene, t, .. } = *moment;
         let is_narrow = safe.width() < 800.0;
         let is_wide_shot = !matches!(scene.direction.shot, Shot::GoalReplay | Shot::PlayerTrack);
         if self.radar && is_wide_shot {
@@ -162,9 +175,7 @@ impl Hud {
         }
         if let Some(cue) = cues::caption_at(timeline, t).filter(|_| !moment.is_replay()) {
             let corner = safe.left_bottom() - vec2(0.0, ticker::MAX_HEIGHT + 4.0);
-            caption::paint(canvas, corner, width, moment, cue, |ix| {
-                self.portraits.get(&ix).map(TextureHandle::id)
-            });
+            caption::paint(canvas, corner, width, moment, cue);
         }
     }
 

@@ -1,11 +1,11 @@
 //! Small symbols that several graphics use.
 
-use egui::{Align2, Color32, Pos2, Rect, vec2};
+use egui::{Align2, Color32, Pos2, Rect, TextureId, vec2};
 use touchline_scene::KitColors;
 
 use crate::canvas::{Canvas, Type};
 use crate::fonts::Weight;
-use crate::palette::{GREEN, INK, PAPER, RED, color, legible_on};
+use crate::palette::{GREEN, INK, PAPER, RED, SLATE, color, legible_on};
 
 pub fn card(canvas: &Canvas, centre: Pos2, height: f32, fill: Color32) {
     canvas.fill(Rect::from_center_size(centre, vec2(height * 0.72, height)), height * 0.12, fill);
@@ -42,5 +42,17 @@ pub fn number_tile(canvas: &Canvas, rect: Rect, radii: [f32; 2], kit: KitColors,
         let size = rect.height() * if number > 99 { 0.42 } else { 0.58 };
         let style = Type::new(size, Weight::Heavy, legible_on(color(kit.shirt)));
         canvas.text(rect.center(), Align2::CENTER_CENTER, &number.to_string(), style);
+    }
+}
+
+/// A player's photograph, or his initials while there is none.
+pub fn face(canvas: &Canvas, rect: Rect, portrait: Option<TextureId>, initials: &str) {
+    canvas.fill(rect, 0.0, SLATE);
+    match portrait {
+        Some(texture) => canvas.image(rect, texture),
+        None => {
+            let style = Type::new(rect.height() * 0.4, Weight::Strong, PAPER);
+            canvas.text(rect.center(), Align2::CENTER_CENTER, initials, style);
+        }
     }
 }

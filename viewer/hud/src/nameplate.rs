@@ -4,12 +4,13 @@ use egui::{Align2, Rect, pos2, vec2};
 use touchline_model::{PersonIx, Timeline};
 use touchline_scene::Shot;
 
-use crate::canvas::{Canvas, Type};
+use crate::canvas::{Canvas, Type, area};
 use crate::fonts::Weight;
 use crate::palette::{INK, PAPER};
-use crate::{Moment, marks};
+use crate::{Moment, marks, names};
 
 const HEIGHT: f32 = 19.0;
+const FACE: f32 = 30.0;
 const FADE_IN_MS: f64 = 160.0;
 /// Outlasts the gaps between a dribbler's touches.
 const LINGER_MS: f64 = 600.0;
@@ -60,16 +61,30 @@ fn paint_one(canvas: &Canvas, moment: &Moment, ix: PersonIx) {
     let style = Type::new(11.5, Weight::Strong, PAPER).tracked(0.4).within(150.0);
     let name_width = name.map_or(0.0, |name| canvas.measure(name, style).x + 14.0);
     let tile_width = if look.number > 0 { HEIGHT + 2.0 } else { 5.0 };
+    let person = moment.timeline.person(ix);
+    let face_width = if person.player.face_uri.is_some() { FACE } else { 0.0 };
     let tip = pos2(place.x * canvas.size.x, place.y * canvas.size.y - 4.0);
-    let plate =
-        Rect::from_center_size(tip - vec2(0.0, 5.0 + HEIGHT / 2.0), vec2(tile_width + name_width, HEIGHT));
+    let plate = Rect::from_center_size(
+        tip + vec2(face_width / 2.0, -5.0 - HEIGHT / 2.0),
+        vec2(tile_width + name_width, HEIGHT),
+    );
     let canvas = canvas.faded(figure.opacity);
     let backing = INK.gamma_multiply(0.86);
     canvas.fill(plate, 3.0, backing);
     canvas.polygon(&[tip + vec2(-4.5, -5.0), tip + vec2(4.5, -5.0), tip], backing);
     let tile = plate.with_max_x(plate.left() + tile_width);
     let kit = look.side.map_or(look.kit, |side| scene.cast.team_kit(side));
-    marks::number_tile(&canvas, tile, [3.0, if name.is_some() { 0.0 } else { 3.0 }], kit, look.number);
+    if face_width > 0.0 {
+        let face = area(plate.left() - FACE, plate.bottom() - FACE, FACE, FACE);
+        marks::face(&canvas, face, moment.portrait(ix), &names::initials(&canvas, person));
+    }
+    marks::number_tile(
+        &canvas,
+        tile,
+        [if face_width > 0.0 { 0.0 } else { 3.0 }, if name.is_some() { 0.0 } else { 3.0 }],
+        kit,
+        look.number,
+    );
     if let Some(name) = name {
         canvas.text(tile.right_center() + vec2(7.0, 0.0), Align2::LEFT_CENTER, name, style);
     }

@@ -13,6 +13,14 @@ pub fn full_name(canvas: &Canvas, person: &Person) -> String {
     }
 }
 
+pub fn initials(canvas: &Canvas, person: &Person) -> String {
+    let mut letters =
+        person.player.name.split_whitespace().filter_map(|word| word.chars().find(|c| c.is_alphabetic()));
+    let initials: String =
+        letters.next().into_iter().chain(letters.next_back()).flat_map(char::to_uppercase).collect();
+    if canvas.can_set(&initials) { initials } else { String::new() }
+}
+
 pub fn team_name(canvas: &Canvas, timeline: &Timeline, side: Side) -> String {
     let name = timeline.init().team(side).name.trim();
     if !name.is_empty() && canvas.can_set(name) { name.to_owned() } else { team_code(canvas, timeline, side) }

@@ -5,7 +5,7 @@ use touchline_model::{Shootout, Side};
 
 use crate::canvas::{Canvas, Type, area, presence};
 use crate::fonts::Weight;
-use crate::palette::{ACCENT, GREEN, INK, MUTED, PAPER, RED, SLATE};
+use crate::palette::{ACCENT, GREEN, INK, MUTED, PAPER, RED, SLATE, YELLOW};
 use crate::{Moment, marks, names};
 
 pub const HEIGHT: f32 = 34.0;
@@ -17,7 +17,7 @@ const GOAL_FLASH_MS: f64 = 4000.0;
 const REGULAR_KICKS: usize = 5;
 
 pub fn paint(canvas: &Canvas, corner: Pos2, moment: &Moment) {
-    let Moment { timeline, scene, t } = *moment;
+    let Moment { timeline, scene, t, .. } = *moment;
     let shootout = timeline.shootout_at(t);
     let clock = timeline.clock_at(t);
     let (reading, added) = match &shootout {
@@ -66,6 +66,14 @@ pub fn paint(canvas: &Canvas, corner: Pos2, moment: &Moment) {
     if let Some(shootout) = &shootout {
         paint_tally(canvas, area(whole.left(), whole.bottom() + 4.0, whole.width(), 58.0), &codes, shootout);
     }
+}
+
+/// Says that the players' places are an importer's guess.
+pub fn paint_reconstruction_label(canvas: &Canvas, corner: Pos2) {
+    let (text, style) = ("RECONSTRUCTION  ·  POSITIONS ESTIMATED", Type::label(11.0, YELLOW));
+    let plate = Rect::from_min_size(corner, vec2(canvas.measure(text, style).x + 20.0, 20.0));
+    canvas.fill(plate, 4.0, INK.gamma_multiply(0.86));
+    canvas.text(plate.center(), Align2::CENTER_CENTER, text, style);
 }
 
 /// Returns the right edge of the bug with its tab.

@@ -81,7 +81,7 @@ fn lineup(moment: &Moment, side: Side) -> Vec<PlayerRecord> {
 }
 
 fn paint_header(canvas: &Canvas, header: Rect, moment: &Moment, title: &str) {
-    let Moment { timeline, scene, t } = *moment;
+    let Moment { timeline, scene, t, .. } = *moment;
     let middle = pos2(header.center().x, 66.0);
     let score_box = Rect::from_center_size(middle, vec2(128.0, 50.0));
     for (side, outward, anchor) in

@@ -1,5 +1,9 @@
 //! Draws the stadium, then egui's graphics over it at the output's own resolution.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::likenesses::Avatar;
 use egui::epaint::textures::TexturesDelta;
 use egui::{ClippedPrimitive, Color32};
 use glam::UVec2;
@@ -25,6 +29,7 @@ pub struct Compositor {
     egui: egui_wgpu::Renderer,
     /// Textures that the last pass may still draw with.
     retired: Vec<egui::TextureId>,
+    avatars: HashMap<String, Arc<Avatar>>,
 }
 
 impl Compositor {
@@ -33,7 +38,13 @@ impl Compositor {
         // egui's dithering would cost the board a noise function for every pixel.
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let egui = egui_wgpu::Renderer::new(&gpu.device, format, options);
-        Self { renderer: Renderer::new(&gpu, format, settings), egui, gpu, retired: Vec::new() }
+        Self {
+            renderer: Renderer::new(&gpu, format, settings),
+            egui,
+            gpu,
+            retired: Vec::new(),
+            avatars: HashMap::new(),
+        }
     }
 
     /// Takes the shapes and texture changes out of a pass. Every pass must come here, drawn or not.
@@ -85,6 +96,13 @@ impl Compositor {
         self.egui.render(&mut pass.forget_lifetime(), primitives, &screen);
         stats.draw_calls += primitives.len() as u32;
         stats
+    }
+
+    pub(super) fn set_avatar(&mut self, uri: String, avatar: Arc<Avatar>) {
+        if !self.avatars.get(&uri).is_some_and(|known| Arc::ptr_eq(known, &avatar)) {
+            // self.renderer.figures.set_avatar(&uri, avatar.clone());
+            self.avatars.insert(uri, avatar);
+        }
     }
 
     fn update_textures(&mut self, delta: &mut TexturesDelta) {

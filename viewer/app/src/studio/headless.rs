@@ -36,7 +36,13 @@ impl Headless {
 
     /// The finished picture with the playhead at `t`.
     pub fn picture(&mut self, timeline: &Timeline, t: f64) -> Result<RgbaImage, GpuError> {
-        self.update(timeline, t);
+        let scene = self.scene_at(timeline, t);
+        self.picture_of(timeline, scene, t)
+    }
+
+    /// The finished picture of a scene that was made elsewhere, such as in the window.
+    pub fn picture_of(&mut self, timeline: &Timeline, scene: Scene, t: f64) -> Result<RgbaImage, GpuError> {
+        self.paint(timeline, scene, t);
         let mut encoder = self.compositor.gpu.encoder();
         self.draw(&mut encoder);
         self.read(encoder)
@@ -44,6 +50,19 @@ impl Headless {
 
     /// The CPU's share of a frame: the scene and the graphics' triangles.
     pub fn update(&mut self, timeline: &Timeline, t: f64) -> &Scene {
+        let scene = self.scene_at(timeline, t);
+        self.paint(timeline, scene, t)
+    }
+
+    fn scene_at(&mut self, timeline: &Timeline, t: f64) -> Scene {
+        let size = self.size().as_vec2();
+        // A whole second ends any easing, since no one is moving the camera here.
+        self.studio.scene(timeline, t, size.x / size.y, 1.0)
+    }
+
+    fn paint(&mut self, timeline: &Timeline, scene: Scene, t: f64) -> &Scene {
+        self.studio.likenesses.iter().for_each(|likenesses| likenesses.wait());
+        self.studio.dress(&mut self.compositor);
         let size = self.size().as_vec2();
         let pixels_per_point = (size.min_element() / SHORT_SIDE_POINTS).max(1.0);
         let picture =
@@ -55,8 +74,6 @@ impl Headless {
         };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
             Some(pixels_per_point);
-        // A whole second ends any easing, since no one is moving the camera here.
-        let scene = self.studio.scene(timeline, t, size.x / size.y, 1.0);
         let mut output =
             self.ctx.run_ui(input, |ui| self.studio.paint(ui.painter(), picture, timeline, &scene, t));
         let graphics = self.compositor.prepare(&self.ctx, &mut output);

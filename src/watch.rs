@@ -1,0 +1,151 @@
+//! `touchline watch`: the window.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use touchline_app::{Ending, Launch, Opener, Preferences, WindowError, WindowOptions};
+use touchline_client::{FeedOptions, Recorder};
+use touchline_model::{Millis, TimeSpec};
+use touchline_sim::DEMO;
+
+use crate::output::cannot_write;
+use crate::report::Misuse;
+use crate::source::{self, SourceArgs, SourceFlags};
+use crate::view::ViewArgs;
+use crate::{interrupt, report, shot};
+
+/// Names a file. With no display, a picture is written there in place of failing. `scripts/run` sets it.
+const HEADLESS_PICTURE: &str = "TOUCHLINE_HEADLESS_PICTURE";
+/// How far into the demonstration that picture is taken.
+const DEMO_PICTURE_MS: Millis = 6000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A file, a folder, -, a ws(s):// or http(s):// URL, or sim:SEED. Without one, a simulated match
+    #[arg(value_name = "SOURCE")]
+    sources: Vec<String>,
+
+    /// Where to start
+    #[arg(long, value_name = "T")]
+    at: Option<TimeSpec>,
+
+    /// Also write the stream to FILE.ndjson or FILE.ndjson.gz as it comes
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+
+    /// Start without sound
+    #[arg(long)]
+    mute: bool,
+
+    /// Close the window after this long, such as 20s or 500ms
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    exit_after: Option<Duration>,
+
+    /// Write a line of JSON for each frame drawn, to a file or -
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+
+    /// Take commands as lines of JSON, from a file or -
+    #[arg(long, value_name = "FILE")]
+    commands: Option<PathBuf>,
+
+    #[command(flatten)]
+    flags: SourceFlags,
+
+    #[command(flatten)]
+    view: ViewArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let is_demo = args.sources.is_empty();
+    let sources = if is_demo { vec![format!("sim:{}", DEMO.seed)] } else { args.sources.clone() };
+    let at_or_demo = |later: Millis| args.at.or(is_demo.then_some(TimeSpec::Stream(DEMO.start_ms + later)));
+    check_files(&args)?;
+    let view = args.view.options()?;
+    let options = WindowOptions {
+        exit_after: args.exit_after,
+        commands: args.commands.as_deref().map(open_commands).transpose()?,
+        trace: args.trace.as_deref().map(create_trace).transpose()?,
+        should_stop: interrupt::was_requested,
+    };
+    let record = |path: &Path| Recorder::create(path).with_context(|| cannot_write(path));
+    let launch = Launch {
+        opener: opener(sources.clone(), args.flags.clone()),
+        sources: sources.clone(),
+        at: at_or_demo(0),
+        view,
+        recorder: args.record.as_deref().map(record).transpose()?,
+        mute: args.mute,
+        settings_path: Preferences::usual_path(),
+    };
+    interrupt::listen();
+    match (touchline_app::watch(launch, options), std::env::var_os(HEADLESS_PICTURE)) {
+        (Ok(Ending::Played), _) => Ok(()),
+        // The window has printed why already.
+        (Ok(Ending::SourceFailed), _) => std::process::exit(1),
+        (Err(WindowError::NoDisplay), Some(path)) => {
+            report::line(
+                "There is no display to open a window on, so here is a picture of the match instead.",
+            );
+            let source = SourceArgs { sources, flags: args.flags };
+            shot::save(&source, &args.view, at_or_demo(DEMO_PICTURE_MS), Path::new(&path))?;
+            Ok(writeln!(std::io::stdout(), "{}", path.display())?)
+        }
+        (Err(error), _) => Err(error.into()),
+    }
+}
+
+/// The flags describe the sources on the command line, and not those opened later in the window.
+fn opener(first_sources: Vec<String>, flags: SourceFlags) -> Opener {
+    Arc::new(move |sources| {
+        let flags = if sources == first_sources { flags.clone() } else { SourceFlags::default() };
+        let opened = source::open(sources, &flags, FeedOptions::viewer());
+        opened.map(|opened| opened.feed).map_err(|error| format!("{error:#}"))
+    })
+}
+
+fn check_files(args: &Args) -> Result<()> {
+    let reads_stdin_twice =
+        args.commands.as_deref().is_some_and(is_dash) && args.sources.iter().any(|source| source == "-");
+    ensure!(
+        !reads_stdin_twice,
+        Misuse("standard input cannot carry both the match and --commands".to_owned())
+    );
+    let inputs = args.sources.iter().map(Path::new).chain(args.commands.as_deref());
+    let inputs: Vec<_> = inputs.filter_map(|path| path.canonicalize().ok()).collect();
+    for path in [&args.record, &args.trace].into_iter().flatten() {
+        let is_input = path.canonicalize().is_ok_and(|path| inputs.contains(&path));
+        ensure!(!is_input, Misuse(format!("{} is being read, so write to another file", path.display())));
+    }
+    Ok(())
+}
+
+fn open_commands(path: &Path) -> Result<Box<dyn BufRead + Send>> {
+    if is_dash(path) {
+        return Ok(Box::new(BufReader::new(std::io::stdin())));
+    }
+    Ok(Box::new(BufReader::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?)))
+}
+
+fn create_trace(path: &Path) -> Result<Box<dyn Write>> {
+    if is_dash(path) {
+        return Ok(Box::new(std::io::stdout()));
+    }
+    Ok(Box::new(File::create(path).with_context(|| cannot_write(path))?))
+}
+
+fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+    let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
+    let secs =
+        units.into_iter().find_map(|(unit, secs)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * secs));
+    secs.and_then(|secs| Duration::try_from_secs_f64(secs).ok())
+        .ok_or("write a time such as 20s, 500ms or 2m")
+}

@@ -1,0 +1,80 @@
+//! Says why there is no picture yet, or why it has stopped.
+
+use egui::{Align2, Area, Color32, Context, Id, LayerId, Order, RichText, Spinner, Stroke, StrokeKind, vec2};
+use touchline_client::{Link, Location};
+use touchline_hud::Weight;
+use touchline_hud::palette::{ACCENT, PAPER};
+use touchline_scene::{Status, Supply};
+
+use super::widgets::pill_frame;
+use super::wording::brief;
+use super::{BAR_HEIGHT, Deck};
+
+/// A shorter wait is over before a message about it could be read.
+const PATIENCE_SECS: f32 = 0.4;
+
+/// The screen before the first frame.
+pub fn show_opening(ctx: &Context, deck: &Deck) {
+    let source = deck.sources.first().and_then(|source| Location::parse(source).ok());
+    let source = source.map(|source| brief(&source.to_string())).unwrap_or_default();
+    let doing = match &deck.reception.link {
+        Link::Reconnecting { reason } => format!("Trying {source} again: {}", brief(reason)),
+        _ if deck.reception.timeline.is_some() => "Waiting for the first frame".to_owned(),
+        Link::Live { .. } => "Connected, and waiting for the match to begin".to_owned(),
+        Link::Connecting | Link::Recorded => format!("Opening {source}"),
+    };
+    Area::new(Id::unique("opening")).anchor(Align2::CENTER_CENTER, vec2(0.0, 0.0)).interactable(false).show(
+        ctx,
+        |ui| {
+            ui.set_width((ctx.viewport_rect().width() - 40.0).clamp(40.0, 560.0));
+            ui.vertical_centered(|ui| {
+                ui.label(RichText::new("TOUCHLINE").font(Weight::Heavy.font(34.0)).extra_letter_spacing(4.0));
+                let (_, rule) = ui.allocate_space(vec2(220.0, 3.0));
+                let sweep = (ctx.time() * 0.5).fract() as f32 * 280.0 - 60.0;
+                ui.painter().rect_filled(rule, 0, PAPER.gamma_multiply(0.15));
+                let lit = rule.with_max_x(rule.left() + 60.0).translate(vec2(sweep, 0.0));
+                ui.painter().with_clip_rect(rule).rect_filled(lit, 0, ACCENT);
+                ui.add_space(10.0);
+                ui.weak(doing);
+            });
+        },
+    );
+    ctx.request_repaint_after_secs(0.05);
+}
+
+pub fn show_waiting(ctx: &Context, deck: &Deck) {
+    let is_buffering = deck.playhead.status() == Status::Buffering;
+    let reason = match (&deck.reception.link, deck.playhead.pending_seek()) {
+        (Link::Reconnecting { reason }, _) if deck.reception.supply != Supply::Complete => {
+            Some(format!("Reconnecting: {}", brief(reason)))
+        }
+        (_, Some(time)) => Some(format!("Waiting for {time} to arrive")),
+        _ if !is_buffering => None,
+        _ if deck.reception.supply == Supply::Loading => Some("Loading".to_owned()),
+        _ => Some("Waiting for data from the source".to_owned()),
+    };
+    let waited = ctx.animate_bool_with_time(Id::unique("waiting"), reason.is_some(), PATIENCE_SECS);
+    let Some(reason) = reason.filter(|_| waited == 1.0) else { return };
+    let (anchor, offset) =
+        if is_buffering { (Align2::CENTER_CENTER, 0.0) } else { (Align2::CENTER_BOTTOM, -BAR_HEIGHT - 60.0) };
+    Area::new(Id::unique("reason")).anchor(anchor, vec2(0.0, offset)).interactable(false).show(ctx, |ui| {
+        ui.set_max_width((ctx.viewport_rect().width() - 60.0).clamp(40.0, 620.0));
+        pill_frame(ctx).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.add(Spinner::new().size(16.0).color(ACCENT));
+                ui.add(egui::Label::new(reason).wrap());
+            });
+        });
+    });
+}
+
+pub fn show_drop_hint(ctx: &Context) {
+    if ctx.input(|input| input.raw.hovered_files.is_empty()) {
+        return;
+    }
+    let (painter, window) =
+        (ctx.layer_painter(LayerId::new(Order::Tooltip, Id::unique("drop"))), ctx.viewport_rect());
+    painter.rect_filled(window, 0, Color32::from_black_alpha(170));
+    painter.rect_stroke(window.shrink(18.0), 12, Stroke::new(2.0, ACCENT), StrokeKind::Inside);
+    painter.text(window.center(), Align2::CENTER_CENTER, "Drop to open", Weight::Heavy.font(26.0), PAPER);
+}

@@ -1,0 +1,149 @@
+//! Stores a source's messages on a thread of its own, so that a hidden or busy window loses none.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use touchline_client::{Feed, Link, Recorder, Update};
+use touchline_model::{Change, Message, Millis, StreamError, Timeline, Warnings};
+use touchline_scene::Supply;
+
+const POLL: Duration = Duration::from_millis(50);
+
+/// Turns the sources of one match into a feed. The error is a sentence for the user.
+pub type Opener = Arc<dyn Fn(&[String]) -> Result<Feed, String> + Send + Sync>;
+
+/// All that has come so far.
+pub struct Reception {
+    pub timeline: Option<Timeline>,
+    pub link: Link,
+    pub supply: Supply,
+    /// How much of a finite source has been read, from 0 to 1.
+    pub progress: Option<f32>,
+    pub failure: Option<String>,
+    pub warnings: Warnings,
+    /// Counts the matches that the source has begun.
+    pub match_number: u32,
+    /// The time whose data the viewer would like first.
+    pub wanted: Option<Millis>,
+    /// Faults that leave the match playing, for the viewer to take.
+    pub complaints: Vec<String>,
+    is_closed: bool,
+}
+
+/// Dropping it stops the source and finishes any recording.
+pub struct Intake {
+    pub sources: Vec<String>,
+    reception: SharedReception,
+    /// Kept only while recording, since a source may take a while to notice that it is not wanted.
+    recording: Option<JoinHandle<()>>,
+}
+
+#[derive(Clone)]
+pub struct SharedReception(Arc<Mutex<Reception>>);
+
+impl SharedReception {
+    pub fn lock(&self) -> MutexGuard<'_, Reception> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Intake {
+    pub fn start(opener: Opener, sources: Vec<String>, recorder: Option<Recorder>) -> Self {
+        let reception = SharedReception(Arc::new(Mutex::new(Reception {
+            timeline: None,
+            link: Link::Connecting,
+            supply: Supply::Loading,
+            progress: None,
+            failure: None,
+            warnings: Warnings::default(),
+            match_number: 0,
+            wanted: None,
+            complaints: Vec::new(),
+            is_closed: false,
+        })));
+        let is_recording = recorder.is_some();
+        let (shared, to_open) = (reception.clone(), sources.clone());
+        let thread = std::thread::spawn(move || {
+            let outcome = opener(&to_open).and_then(|feed| receive(feed, &shared, recorder));
+            let mut reception = shared.lock();
+            let is_empty = reception.playable().is_none() && !reception.is_closed;
+            let no_frames =
+                is_empty.then(|| "the stream has no frames, so there is nothing to show".to_owned());
+            (reception.supply, reception.failure) = (Supply::Complete, outcome.err().or(no_frames));
+        });
+        Self { sources, reception, recording: is_recording.then_some(thread) }
+    }
+
+    pub fn reception(&self) -> SharedReception {
+        self.reception.clone()
+    }
+}
+
+impl Drop for Intake {
+    fn drop(&mut self) {
+        self.reception.lock().is_closed = true;
+        if let Some(thread) = self.recording.take() {
+            _ = thread.join();
+        }
+    }
+}
+
+impl Reception {
+    /// The match, once it has a frame to show.
+    pub fn playable(&self) -> Option<&Timeline> {
+        self.timeline.as_ref().filter(|timeline| timeline.frame_count() > 0)
+    }
+
+    fn store(&mut self, messages: &[Message]) -> Result<(), StreamError> {
+        for message in messages {
+            let change = Timeline::start_or_push(&mut self.timeline, message)?;
+            self.match_number += u32::from(change == Change::NewMatch);
+        }
+        Ok(())
+    }
+
+    fn set_link(&mut self, link: Link) {
+        match link {
+            Link::Live { chunk_secs } => self.supply = Supply::Live { chunk_secs },
+            Link::Recorded => self.supply = Supply::Loading,
+            Link::Connecting | Link::Reconnecting { .. } => {}
+        }
+        self.link = link;
+    }
+}
+
+fn receive(mut feed: Feed, shared: &SharedReception, mut recorder: Option<Recorder>) -> Result<(), String> {
+    let complain = |error| shared.lock().complaints.push(format!("the recording stopped: {error}"));
+    let mut outcome = Ok(());
+    while !feed.is_finished() && outcome.is_ok() {
+        let update = feed.next_timeout(POLL);
+        if let (Some(Update::Messages(messages)), Some(file)) = (&update, &mut recorder)
+            && let Err(error) = file.write(messages)
+        {
+            complain(error);
+            recorder = None;
+        }
+        let mut reception = shared.lock();
+        if reception.is_closed {
+            break;
+        }
+        if let Some(t) = reception.wanted.take() {
+            feed.want(t);
+        }
+        match update {
+            Some(Update::Messages(messages)) => {
+                outcome = reception.store(&messages).map_err(|error| error.to_string())
+            }
+            Some(Update::Warnings(warnings)) => reception.warnings.merge(warnings),
+            Some(Update::Progress(share)) => reception.progress = Some(share),
+            Some(Update::Link(link)) => reception.set_link(link),
+            Some(Update::Failed(error)) => outcome = Err(error.to_string()),
+            Some(Update::Ended) | None => {}
+        }
+    }
+    if let Some(Err(error)) = recorder.map(Recorder::finish) {
+        complain(error);
+    }
+    outcome
+}

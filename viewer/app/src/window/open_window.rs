@@ -1,0 +1,209 @@
+//! A window on screen, and the drawing of one frame in it.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::ViewportId;
+use glam::UVec2;
+use touchline_render::{AutoScale, Settings};
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+use super::screen::{Frame, Screen};
+use super::{POLL, WindowError};
+use crate::{Backdrop, Graphics, Player, QualityChoice};
+
+const TITLE: &str = "Touchline";
+const FRAME_BUDGET_SECS: f32 = 1.0 / 60.0;
+/// In a window taller than this many logical pixels, the controls grow with it.
+const PLAIN_HEIGHT: f32 = 1000.0;
+/// Narrower or lower than this, they shrink to fit.
+const SMALLEST_LAYOUT: egui::Vec2 = egui::vec2(420.0, 300.0);
+
+pub struct OpenWindow {
+    /// Before `window`, so that it is dropped first. `None` only while a lost device is replaced.
+    screen: Option<Screen>,
+    pub window: Arc<Window>,
+    pub last_frame: Instant,
+    /// When winit was asked for a redraw that has not come yet.
+    pub redraw_asked: Option<Instant>,
+    egui: egui_winit::State,
+    next_frame: Option<Instant>,
+    /// Whether this frame was asked for straight after the last, so that the time between is its cost.
+    is_continuous: bool,
+    is_occluded: bool,
+    auto_scale: AutoScale,
+    /// Without vertical sync, as on a virtual display, nothing else holds the rate down.
+    shortest_frame: Duration,
+    title: String,
+}
+
+impl OpenWindow {
+    pub fn new(
+        event_loop: &ActiveEventLoop,
+        player: &mut Player,
+        size: Option<UVec2>,
+    ) -> Result<Self, WindowError> {
+        let remembered = LogicalSize::<u32>::from(player.preferences.window_size).into();
+        let size: Size = size.map_or(remembered, |size| PhysicalSize::new(size.x, size.y).into());
+        let attributes = Window::default_attributes().with_title(TITLE).with_inner_size(size);
+        let window =
+            event_loop.create_window(attributes).map_err(|error| WindowError::Window(error.to_string()))?;
+        let window = Arc::new(window);
+        let (screen, egui) = start_graphics(event_loop, &window, player)?;
+        Ok(Self {
+            screen: Some(screen),
+            last_frame: Instant::now(),
+            redraw_asked: None,
+            egui,
+            next_frame: Some(Instant::now()),
+            is_continuous: false,
+            is_occluded: false,
+            auto_scale: AutoScale::new(FRAME_BUDGET_SECS),
+            shortest_frame: shortest_frame(&window),
+            title: TITLE.to_owned(),
+            window,
+        })
+    }
+
+    pub fn handle_event(&mut self, event: &WindowEvent) {
+        match event {
+            WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
+            WindowEvent::Moved(_) => self.shortest_frame = shortest_frame(&self.window),
+            _ => {}
+        }
+        if self.egui.on_window_event(&self.window, event).repaint {
+            self.want_frame();
+        }
+    }
+
+    /// Neither maximised nor full screen.
+    pub fn is_plain(&self) -> bool {
+        !self.window.is_maximized() && self.window.fullscreen().is_none()
+    }
+
+    pub fn want_frame(&mut self) {
+        self.next_frame = Some(self.last_frame + self.shortest_frame);
+    }
+
+    /// Asks winit for a redraw if one is due, or else says when one will be.
+    pub fn request_due_frame(&mut self, now: Instant) -> Option<Instant> {
+        if self.next_frame.take_if(|due| *due <= now).is_some() {
+            self.redraw_asked.get_or_insert(now);
+            self.window.request_redraw();
+        }
+        self.next_frame
+    }
+
+    /// Moves the player on, and draws it if the window can be seen. True if it was drawn.
+    pub fn frame(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        player: &mut Player,
+        is_visible: bool,
+    ) -> Result<bool, WindowError> {
+        self.redraw_asked = None;
+        if self.screen.take_if(|screen| screen.compositor.gpu.is_lost()).is_some() {
+            tracing::warn!("the GPU was lost, and is being opened again");
+            let (screen, egui) = start_graphics(event_loop, &self.window, player)?;
+            (self.screen, self.egui) = (Some(screen), egui);
+        }
+        let is_visible = is_visible && !self.is_occluded;
+        let frame = self.screen.as_mut().filter(|_| is_visible).and_then(Screen::acquire);
+        // Read after the wait for the display, the clock steps evenly.
+        let now = Instant::now();
+        let dt = now - std::mem::replace(&mut self.last_frame, now);
+
+        let ctx = self.egui.egui_ctx().clone();
+        let input = self.take_input(frame.as_ref());
+        player.choices.fullscreen = self.window.fullscreen().is_some();
+        let mut dt_secs = dt.as_secs_f64();
+        // egui may run a pass twice to lay something out, and time must pass only once.
+        let mut output = ctx.run_ui(input, |ui| player.frame_ui(ui, std::mem::take(&mut dt_secs)));
+        let graphics = self.screen.as_mut().map(|screen| screen.compositor.prepare(&ctx, &mut output));
+        self.egui.handle_platform_output(&self.window, output.platform_output);
+        self.set_title(player.controls.title());
+
+        let was_drawn = frame.is_some();
+        if let Some((frame, graphics)) = frame.zip(graphics) {
+            self.draw(frame, &graphics, player, dt);
+        }
+        let delay =
+            output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
+        self.is_continuous = was_drawn && delay.is_zero();
+        self.next_frame = now.checked_add(if was_drawn { delay.max(self.shortest_frame) } else { POLL / 5 });
+        Ok(was_drawn)
+    }
+
+    fn take_input(&mut self, frame: Option<&Frame>) -> egui::RawInput {
+        let ctx = self.egui.egui_ctx().clone();
+        let scale_factor = self.window.scale_factor() as f32;
+        let logical = frame.map(|frame| egui::vec2(frame.size.x as f32, frame.size.y as f32) / scale_factor);
+        if let Some(size) = logical {
+            let zoom =
+                (size.min_elem() / PLAIN_HEIGHT).max((size / SMALLEST_LAYOUT).min_elem().clamp(0.25, 1.0));
+            ctx.set_zoom_factor((zoom * 8.0).floor() / 8.0);
+        }
+        let mut input = self.egui.take_egui_input(&self.window);
+        input.screen_rect =
+            logical.map(|size| egui::Rect::from_min_size(egui::Pos2::ZERO, size / ctx.zoom_factor()));
+        input
+    }
+
+    fn draw(&mut self, frame: Frame, graphics: &Graphics, player: &mut Player, dt: Duration) {
+        let Some(screen) = &mut self.screen else { return };
+        let compositor = &mut screen.compositor;
+        player.studio.dress(compositor);
+        let is_auto = player.choices.quality == QualityChoice::Auto;
+        if self.is_continuous {
+            player.diagnostics.note_frame(dt.as_secs_f32());
+            if is_auto && matches!(player.backdrop(), Backdrop::Stadium(_)) {
+                self.auto_scale.handle_frame(dt.as_secs_f32());
+            }
+        }
+        compositor.renderer.settings = Settings {
+            render_scale: if is_auto { self.auto_scale.scale() } else { 1.0 },
+            pixel_ratio: self.window.scale_factor() as f32,
+            ..player.render_settings(&compositor.gpu)
+        };
+        let mut encoder = compositor.gpu.encoder();
+        player.diagnostics.stats =
+            compositor.draw(&mut encoder, player.backdrop(), graphics, &frame.view, frame.size);
+        player.diagnostics.window_size = frame.size;
+        player.diagnostics.quality = compositor.renderer.settings.quality;
+        screen.present(frame, encoder);
+    }
+
+    fn set_title(&mut self, of_match: &str) {
+        let title = if of_match.is_empty() { TITLE.to_owned() } else { format!("{of_match} - {TITLE}") };
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+    }
+}
+
+/// A new device needs a new egui context too, since the old one believes that its textures are uploaded.
+fn start_graphics(
+    event_loop: &ActiveEventLoop,
+    window: &Arc<Window>,
+    player: &mut Player,
+) -> Result<(Screen, egui_winit::State), WindowError> {
+    let mut screen = Screen::new(event_loop, window.clone())?;
+    let gpu = screen.compositor.gpu.clone();
+    screen.warm_up(player.render_settings(&gpu));
+    let (scale, max_side) = (window.scale_factor() as f32, gpu.max_texture_side() as usize);
+    let ctx = crate::style::new_context();
+    let egui = egui_winit::State::new(ctx, ViewportId::ROOT, window, Some(scale), None, Some(max_side));
+    player.studio.hud.portraits.clear();
+    player.diagnostics.adapter = gpu.describe();
+    Ok((screen, egui))
+}
+
+fn shortest_frame(window: &Window) -> Duration {
+    let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+    // A tenth short, so that it never makes a frame miss the display's own beat.
+    Duration::from_secs_f64(900.0 / f64::from(millihertz.unwrap_or(0).max(60_000)))
+}
