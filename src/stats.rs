@@ -2,8 +2,8 @@ use std::io::Write;
 
 use anyhow::{Context, Result, ensure};
 use glam::Vec2;
-use touchline_analysis::{Filter, MomentReport, Passage, Possession, Report, Settings};
-use touchline_model::TimeSpec;
+use touchline_analysis::{Filter, MomentReport, Passage, Possession, Report, Settings, is_reconstruction};
+use touchline_model::{TimeSpec, Timeline};
 
 use crate::report::Misuse;
 use crate::source::SourceArgs;
@@ -99,8 +99,18 @@ pub fn run(args: Args) -> Result<()> {
     Ok(std::io::stdout().write_all(text.as_bytes())?)
 }
 
+fn load(args: &Args, until: Option<TimeSpec>) -> Result<Timeline> {
+    let timeline = args.source.load_until(until)?;
+    if is_reconstruction(&timeline) {
+        tracing::warn!(
+            "this match is reconstructed from events, so distances, speeds and shapes are not measured"
+        );
+    }
+    Ok(timeline)
+}
+
 fn moment(args: &Args, at: TimeSpec) -> Result<String> {
-    let timeline = args.source.load_until(Some(at))?;
+    let timeline = load(args, Some(at))?;
     let report =
         MomentReport::at(&timeline, at.resolve(&timeline)?, args.control_at, &args.definitions.settings())
             .with_context(|| {
@@ -110,7 +120,7 @@ fn moment(args: &Args, at: TimeSpec) -> Result<String> {
 }
 
 fn totals(args: &Args) -> Result<String> {
-    let timeline = args.source.load_until(args.to)?;
+    let timeline = load(args, args.to)?;
     let (first, last) = timeline.span().unwrap_or_default();
     let from = args.from.map_or(Ok(first), |from| from.resolve(&timeline))?;
     let to = args.to.map_or(Ok(last), |to| to.resolve(&timeline))?;

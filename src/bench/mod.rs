@@ -1,5 +1,6 @@
 //! `touchline bench`: measures speed.
 
+mod analysis;
 mod fanout;
 mod load;
 #[cfg(feature = "viewer")]
@@ -8,6 +9,8 @@ mod simulate;
 
 #[derive(clap::Subcommand)]
 pub enum Bench {
+    /// Time pitch control and whole-match statistics
+    Analysis(analysis::Args),
     /// Hold a crowd of viewers on a WebSocket server, and measure its CPU, memory and delay
     Fanout(fanout::Args),
     /// Time loading a match and seeking in it, beside `gzip -dc`
@@ -21,6 +24,7 @@ pub enum Bench {
 
 pub fn run(bench: Bench) -> anyhow::Result<()> {
     match bench {
+        Bench::Analysis(args) => analysis::run(args),
         Bench::Fanout(args) => fanout::run(args),
         Bench::Load(args) => load::run(args),
         Bench::Simulate(args) => simulate::run(args),

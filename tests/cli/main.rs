@@ -2,6 +2,7 @@
 
 #[cfg(feature = "viewer")]
 mod clip;
+mod stats;
 mod streams;
 
 use std::path::{Path, PathBuf};

@@ -51,6 +51,9 @@ struct Race {
 }
 
 impl PitchControl {
+    /// The grid that is drawn: a point about every 1.7 m.
+    pub const POINTS: UVec2 = UVec2::new(64, 42);
+
     /// With no ball the race starts at once everywhere; with no side in possession nobody defends.
     pub fn new(snapshot: &Snapshot, settings: &Settings) -> Self {
         let offside = if settings.count_offside { Vec::new() } else { snapshot.offside_players() };

@@ -27,7 +27,8 @@ pub use passage::{Filter, Passage, Phase, Possession};
 pub use play::{Attempt, Network, Outcome, Pass, Play};
 pub use possession::build_up_start;
 pub use report::{
-    MedianShape, MomentReport, PlayerReport, Report, TeamMoment, TeamReport, Totals, team_name,
+    MedianShape, MomentReport, PlayerReport, Report, TeamMoment, TeamReport, Totals, is_reconstruction,
+    team_name,
 };
 pub use series::{Measure, Series};
 pub use settings::{Settings, ZONE_NAMES};

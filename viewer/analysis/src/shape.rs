@@ -6,8 +6,8 @@ use touchline_model::{Side, Timeline};
 use crate::{Body, Settings, Snapshot, geometry};
 
 /// Units are told from how deep each player has stood lately, so that one run does not redraw the lines.
-const UNIT_SAMPLES: u32 = 15;
-const UNIT_SAMPLE_MS: f64 = 2000.0;
+const UNIT_SAMPLES: u32 = 6;
+const UNIT_SAMPLE_MS: f64 = 1000.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {

@@ -76,6 +76,11 @@ impl Board {
         self.options.marked(self.layout.span)
     }
 
+    /// The ends of the marked range as they were set, by a command or in the panel.
+    pub fn marks(&self) -> (Option<f64>, Option<f64>) {
+        self.options.marks
+    }
+
     /// Each bookmark's start and title.
     pub fn bookmarks(&self) -> impl Iterator<Item = (f64, &str)> {
         self.notebook.notes.bookmarks.iter().map(|mark| (mark.during.from as f64, mark.title.as_str()))

@@ -9,7 +9,7 @@ use touchline_model::{Color, Side};
 /// green falls below it, and red against blue does not.
 const MIN_TEAM_DISTANCE: f32 = 0.16;
 /// The least difference in Oklab lightness between a team and the board.
-const MIN_LIGHTNESS_CONTRAST: f32 = 0.3;
+const MIN_LIGHTNESS_CONTRAST: f32 = 0.38;
 
 /// Linear RGB as seen with normal vision, then without the L, M and S cones (Machado, Oliveira and
 /// Fernandes 2009, at severity 1). Each is given row by row.
@@ -62,7 +62,7 @@ impl Palette {
             style,
             backdrop,
             card: style.pick(0x0B0F1E, 0xFFFFFF),
-            lines: style.pick(0x66728F, 0x949DB0),
+            lines: ink.gamma_multiply(0.42),
             ink,
             faint_ink: style.pick(0xA0AAC4, 0x586178),
             teams: kits
@@ -92,8 +92,13 @@ fn color32(Color([r, g, b]): Color) -> Color32 {
 
 fn stand_out(color: Color32, backdrop: Color32, ink: Color32) -> Color32 {
     let lightness = |color| oklab(linear(color)).x;
-    (0..10)
-        .map(|step| color.lerp_to_gamma(ink, step as f32 * 0.06))
+    // On a dark board a shirt is brightened before it is mixed with white, which would turn red to pink.
+    let gain = 255.0 / f32::from(color.r().max(color.g()).max(color.b()).max(96));
+    let [r, g, b] = [color.r(), color.g(), color.b()].map(|channel| (f32::from(channel) * gain) as u8);
+    let vivid = if lightness(ink) > lightness(backdrop) { Color32::from_rgb(r, g, b) } else { color };
+    let brightened = (0..5).map(|step| color.lerp_to_gamma(vivid, step as f32 * 0.2));
+    brightened
+        .chain((0..14).map(|step| vivid.lerp_to_gamma(ink, step as f32 * 0.05)))
         .find(|&mixed| (lightness(mixed) - lightness(backdrop)).abs() >= MIN_LIGHTNESS_CONTRAST)
         .unwrap_or(ink)
 }

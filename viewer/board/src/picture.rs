@@ -2,6 +2,7 @@
 
 use egui::{Align2, Painter, Pos2, Rect, Stroke, StrokeKind, vec2};
 use glam::Vec2;
+use touchline_analysis::is_reconstruction;
 use touchline_hud::Weight;
 use touchline_model::{Sample, Side, Timeline};
 use touchline_scene::{MarkVertex, Scene};
@@ -153,7 +154,7 @@ impl Board {
         }
         if let Some(sample) = sample.as_ref().filter(|_| shows_board(scene)) {
             name_directions(timeline, scene, map, &palette, sketch);
-            explain_doubt(sample, &palette, sketch);
+            explain_doubt(timeline, sample, &palette, sketch);
         }
     }
 
@@ -194,12 +195,15 @@ fn name_directions(timeline: &Timeline, scene: &Scene, map: Mapping, palette: &P
 }
 
 /// A legend for positions that were not measured, while there are any.
-fn explain_doubt(sample: &Sample, palette: &Palette, sketch: &mut Sketch) {
+fn explain_doubt(timeline: &Timeline, sample: &Sample, palette: &Palette, sketch: &mut Sketch) {
     let is_missing = sample.people.iter().any(|seen| seen.carried) || !sample.ball.tracked;
     if is_missing || sample.people.iter().any(|seen| seen.estimated) {
         sketch.legends.push(Legend { title: "Positions", rows: Vec::new() });
         sketch.explain(Swatch::Dot(palette.ink), "Measured");
         sketch.explain(Swatch::Ring(palette.ink), "Estimated");
         sketch.explain(Swatch::DashedRing(palette.ink), "Missing");
+        if is_reconstruction(timeline) {
+            sketch.explain(Swatch::None, "Reconstructed from events");
+        }
     }
 }

@@ -89,7 +89,7 @@ impl Pieces<'_> {
     /// The disc marks the place under the ball, and grows as it rises.
     fn ball(&self, painter: &Painter, ball: BallSample) {
         let center = self.map.screen(ball.pos.truncate());
-        let resting = (0.46 * disc_radius(self.map)).max(3.0);
+        let resting = (0.42 * disc_radius(self.map)).max(3.0);
         if !ball.tracked {
             painter.extend(dashed_ring(center, 1.4 * resting, Stroke::new(1.2, self.palette.ink)));
             return;

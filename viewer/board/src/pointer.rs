@@ -73,6 +73,7 @@ pub(crate) fn pitch_ui(board: &mut Board, ui: &mut Ui, picture: Rect, timeline: 
     if matches!(lens, Lens::Board(_)) || board.hand.tool != Tool::Select {
         let response =
             ui.interact(board.layout.between_margins(picture), Id::unique("pitch"), Sense::click_and_drag());
+        let response = response.accessible_name("Pitch");
         let mut pointer = Pointer { board, timeline, t: scene.t, lens };
         pointer.typing_ui(ui);
         pointer.press(ui, &response);
@@ -213,7 +214,7 @@ impl<'a> Pointer<'a> {
             .char_limit(LONGEST_TEXT_CHARS);
         let field = area
             .fixed_pos(at + egui::vec2(0.0, 22.0))
-            .show(ui.ctx(), |ui| ui.add(edit.desired_width(200.0)))
+            .show(ui.ctx(), |ui| ui.add(edit.desired_width(200.0)).accessible_name("Words"))
             .inner;
         if has_begun && !field.has_focus() {
             self.board.finish_drawing();

@@ -194,6 +194,11 @@ impl MedianShape {
     }
 }
 
+/// Whether the stream says that its positions were worked out from events rather than tracked.
+pub fn is_reconstruction(timeline: &Timeline) -> bool {
+    timeline.init().extra.get("x_estimated").and_then(|flag| flag.as_bool()) == Some(true)
+}
+
 /// The team's name, or its id if it has none.
 pub fn team_name(timeline: &Timeline, side: Side) -> &str {
     let team = timeline.init().team(side);

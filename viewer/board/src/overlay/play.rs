@@ -40,7 +40,7 @@ pub(super) fn passes(moment: &Moment<'_>, aggregates: &mut Aggregates, sketch: &
     if network.links.is_empty() {
         sketch.explain(Swatch::None, format!("{} completed no passes", moment.code(side)));
     } else {
-        sketch.explain(Swatch::Dot(color), format!("{}  mean place on ball", moment.code(side)));
+        sketch.explain(Swatch::Dot(color), format!("{}  mean touch", moment.code(side)));
         sketch.explain(Swatch::Line(color), format!("{fewest} to {busiest} passes"));
     }
     sketch.explain(Swatch::None, moment.options.scope_words());

@@ -1,7 +1,7 @@
 //! Overlays that colour the whole pitch.
 
 use egui::{Color32, Stroke};
-use glam::UVec2;
+
 use touchline_analysis::{Grid, PitchControl, Snapshot, Voronoi};
 use touchline_model::{Role, Side};
 
@@ -10,12 +10,11 @@ use crate::aggregates::Aggregates;
 use crate::sketch::{Mark, Sketch, Swatch};
 
 /// Light enough that a disc of the same colour still stands out on it.
-const CONTROL_OPACITY: f32 = 0.46;
+const CONTROL_OPACITY: f32 = 0.38;
 const CELL_OPACITY: f32 = 0.2;
-const CONTROL_POINTS: UVec2 = UVec2::new(64, 42);
 
 pub(super) fn control(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch) {
-    let grid = PitchControl::new(now, &moment.options.settings).grid(CONTROL_POINTS);
+    let grid = PitchControl::new(now, &moment.options.settings).grid(PitchControl::POINTS);
     let home_share = grid.values.iter().sum::<f32>() / grid.values.len() as f32;
     let tint = |home: f32| {
         let leader = if home > 0.5 { Side::Home } else { Side::Away };

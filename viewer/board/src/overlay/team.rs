@@ -14,8 +14,15 @@ const DIMENSION_GAP: f32 = 3.0;
 const PLAYER_GAP: f32 = 1.7;
 
 pub(super) fn shape(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch) {
-    for side in Side::BOTH {
-        let Some(shape) = Shape::of(now, side, &moment.options.settings) else { continue };
+    let shapes = Side::BOTH.map(|side| Shape::of(now, side, &moment.options.settings));
+    let (low, high) = shapes
+        .iter()
+        .flatten()
+        .fold((Vec2::MAX, Vec2::MIN), |(low, high), shape| (low.min(shape.min), high.max(shape.max)));
+    let limit = now.pitch / 2.0 + DIMENSION_GAP / 2.0;
+    let (low, high) = ((low - DIMENSION_GAP).max(-limit), (high + DIMENSION_GAP).min(limit));
+    for (side, shape) in Side::BOTH.into_iter().zip(shapes) {
+        let Some(shape) = shape else { continue };
         let color = moment.palette.team(side);
         sketch.surfaces.push(Mark::Fill(shape.hull.clone(), color.gamma_multiply(0.12)));
         sketch.marks.extend(Mark::outline(&shape.hull, Stroke::new(1.0, color.gamma_multiply(0.5))));
@@ -27,7 +34,7 @@ pub(super) fn shape(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch) {
         sketch.marks.extend(Mark::cross(shape.centroid, Vec2::X * 0.9, Stroke::new(2.0, color)));
 
         // Each team is measured on its own sides, so that the two sets of figures keep apart.
-        let (low, high) = (shape.min - DIMENSION_GAP, shape.max + DIMENSION_GAP);
+
         let corner = if now.direction(side) > 0.0 { low } else { high };
         let along = [shape.min, shape.max].map(|end| end.with_y(corner.y));
         let across = [shape.min, shape.max].map(|end| end.with_x(corner.x));
@@ -44,7 +51,7 @@ pub(super) fn shape(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch) {
         let figures = format!("{:.0} × {:.0} m, {:.0} m²", shape.length(), shape.width(), shape.hull_area());
         sketch.explain(Swatch::Patch(color.gamma_multiply(0.6)), figures);
     }
-    sketch.explain(Swatch::None, "Outfield units; + is the centroid");
+    sketch.explain(Swatch::None, "Unit lines, centroid +");
 }
 
 pub(super) fn offside(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch) {

@@ -63,7 +63,8 @@ impl Panel<'_> {
                     TextEdit::singleline(&mut mark.title)
                         .char_limit(120)
                         .desired_width(ui.available_width() - 42.0),
-                );
+                )
+                .accessible_name("Bookmark title");
                 !ui.button("×").on_hover_text("Delete").clicked()
             });
             row.inner
@@ -103,7 +104,8 @@ impl Panel<'_> {
         let is_busy = self.board.hand.is_busy();
         let Some(drawing) = self.board.notebook.notes.drawings.get_mut(index) else { return };
         if drawing.kind == Figure::Text && !is_busy {
-            ui.add(TextEdit::singleline(&mut drawing.text).char_limit(200).desired_width(f32::INFINITY));
+            ui.add(TextEdit::singleline(&mut drawing.text).char_limit(200).desired_width(f32::INFINITY))
+                .accessible_name("Words");
         }
         let (t, during) = (self.t, &mut drawing.during);
         let delete = ui.horizontal(|ui| {

@@ -53,9 +53,10 @@ impl Panel<'_> {
 }
 
 fn definitions_ui(ui: &mut Ui, settings: &mut Settings) {
-    let mut number_ui = |title, value: &mut f32, low: f32, high: f32, unit| {
+    let mut number_ui = |title: &str, value: &mut f32, low: f32, high: f32, unit| {
         row_ui(ui, title, |ui| {
-            ui.add(DragValue::new(value).range(low..=high).speed(0.02).max_decimals(2).suffix(unit));
+            ui.add(DragValue::new(value).range(low..=high).speed(0.02).max_decimals(2).suffix(unit))
+                .accessible_name(title);
         });
     };
     number_ui("Smoothing", &mut settings.smoothing_secs, 0.0, 10.0, " s");

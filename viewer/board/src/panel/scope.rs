@@ -11,14 +11,16 @@ impl Panel<'_> {
     pub(super) fn scope_ui(&mut self, ui: &mut Ui) {
         let options = &mut self.board.options;
         ui.horizontal(|ui| {
-            ComboBox::from_id_salt("extent").width(140.0).selected_text(options.extent.title()).show_ui(
-                ui,
-                |ui| {
+            ComboBox::from_id_salt("extent")
+                .width(140.0)
+                .selected_text(options.extent.title())
+                .show_ui(ui, |ui| {
                     for extent in Extent::ALL {
                         ui.selectable_value(&mut options.extent, extent, extent.title());
                     }
-                },
-            );
+                })
+                .response
+                .accessible_name("Range");
             ui.checkbox(&mut options.filter.live_only, "Live ball only");
         });
         let choices = [(Possession::Any, "Either"), (Possession::In, "In"), (Possession::Out, "Out")];

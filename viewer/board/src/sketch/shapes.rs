@@ -9,8 +9,8 @@ use touchline_scene::MarkVertex;
 use super::{Mark, Sketch};
 use crate::view::Mapping;
 
-/// On the grass a 2-point line is 20 cm wide, a little more than the pitch's own.
-const GRASS: Mapping = Mapping { origin: Pos2::ZERO, points_per_metre: 10.0, turn: 1.0 };
+/// On the grass a 2-point line is 15 cm wide, a little more than the pitch's own.
+const GRASS: Mapping = Mapping { origin: Pos2::ZERO, points_per_metre: 13.0, turn: 1.0 };
 /// A longer line is drawn solid, so that a wild coordinate cannot ask for millions of dashes.
 const LONGEST_DASHED_POINTS: f32 = 20_000.0;
 

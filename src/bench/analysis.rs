@@ -1,0 +1,43 @@
+use std::hint::black_box;
+use std::io::Write;
+
+use anyhow::{Result, ensure};
+use cpu_time::ThreadTime;
+use touchline_analysis::{Filter, Passage, PitchControl, Report, Settings, Snapshot};
+
+use crate::source::SourceArgs;
+
+const MOMENTS: i64 = 500;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let (timeline, settings) = (args.source.load()?, Settings::default());
+    let (first, last) = timeline.frame_span().unwrap_or_default();
+    let time_control = |moment| {
+        let started = ThreadTime::now();
+        let snapshot =
+            Snapshot::at(&timeline, (first + (last - first) * moment / MOMENTS) as f64, &settings)?;
+        black_box(PitchControl::new(&snapshot, &settings).grid(PitchControl::POINTS));
+        Some(started.elapsed().as_secs_f64() * 1000.0)
+    };
+    let mut control_ms: Vec<f64> = (0..MOMENTS).filter_map(time_control).collect();
+    ensure!(!control_ms.is_empty(), "the match has no frames to measure");
+    control_ms.sort_by(f64::total_cmp);
+    let [median, p99] = [50, 99].map(|percent| control_ms[control_ms.len() * percent / 100]);
+
+    let started = ThreadTime::now();
+    black_box(Report::of(&timeline, &Passage::whole(&timeline), Filter::default(), &settings));
+    let (secs, frames) = (started.elapsed().as_secs_f64(), timeline.frame_count());
+
+    let [columns, rows] = PitchControl::POINTS.to_array();
+    Ok(writeln!(
+        std::io::stdout(),
+        "control     {median:.2} ms of CPU median, {p99:.2} ms p99, on a {columns} x {rows} grid\n\
+         statistics  {secs:.3} s of CPU for {frames} frames"
+    )?)
+}
