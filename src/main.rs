@@ -73,6 +73,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    quieten_mesa();
     let cli = Cli::parse_from(with_default_command(std::env::args_os().collect()));
     report::start_logging();
     let result = match cli.command {
@@ -106,4 +107,14 @@ fn with_default_command(mut args: Vec<std::ffi::OsString>) -> Vec<std::ffi::OsSt
         args.insert(1.min(args.len()), "watch".into());
     }
     args
+}
+
+/// With no desktop session, Mesa's device-selection layer prints errors about Wayland and selects nothing.
+fn quieten_mesa() {
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        #[expect(unsafe_code, reason = "called first in main, before any other thread exists")]
+        unsafe {
+            std::env::set_var("NODEVICE_SELECT", "1");
+        }
+    }
 }

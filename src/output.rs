@@ -54,7 +54,12 @@ impl OutputArgs {
             Ok(if path == Path::new("-") {
                 Sink::Pipe(Writer::new(BufWriter::with_capacity(1 << 16, io::stdout())))
             } else if names_folder(path) {
-                Sink::Chunks(Box::new(ChunkFolder::create(path, if is_live { 1000 } else { CHUNK_MS })?))
+                let folder = if is_live {
+                    ChunkFolder::create_live(path, 1000)
+                } else {
+                    ChunkFolder::create(path, CHUNK_MS)
+                };
+                Sink::Chunks(Box::new(folder?))
             } else if path.exists() && !path.is_file() {
                 Sink::Device(Writer::new(BufWriter::new(std::fs::File::create(path)?)))
             } else if is_live {

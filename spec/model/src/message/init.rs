@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::lenient::{or_default, whole_or_zero};
+use super::lenient::{number_field, or_default, whole_or_zero};
 use super::{Color, Extra, Id};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,7 +91,9 @@ pub enum Sport {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Field {
+    #[serde(deserialize_with = "number_field")]
     pub length: f32,
+    #[serde(deserialize_with = "number_field")]
     pub width: f32,
     #[serde(default, deserialize_with = "or_default")]
     pub units: Units,

@@ -48,6 +48,11 @@ pub fn or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(from
     Ok(T::deserialize(Value::deserialize(from)?).unwrap_or_default())
 }
 
+pub fn number_field<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
+    let number = number(&Value::deserialize(from)?);
+    number.map(|number| number as f32).ok_or_else(|| D::Error::custom("expected a finite number"))
+}
+
 pub fn whole_field<'de, D: Deserializer<'de>, T: TryFrom<i64>>(from: D) -> Result<T, D::Error> {
     whole(&Value::deserialize(from)?).ok_or_else(|| D::Error::custom("expected a small whole number"))
 }

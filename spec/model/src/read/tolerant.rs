@@ -86,7 +86,7 @@ impl Parser<'_> {
         let bad = |reason: String| StreamError::BadInit { line: self.line, reason: excerpt(&reason) };
         match fields.get("teams").and_then(Value::as_array).map(Vec::len) {
             Some(count) if count != 2 => Err(bad(format!("it has {count} teams, and needs exactly two"))),
-            _ => MatchInit::deserialize(fields).map_err(|error| bad(error.to_string())),
+            _ => serde_path_to_error::deserialize(fields).map_err(|error| bad(error.to_string())),
         }
     }
 

@@ -195,6 +195,7 @@ fn what_is_not_a_stream_is_named() {
         (br#"{"name":"x"}"#, "JSON of another kind"),
         (frame_line(0).as_bytes(), "no match.init"),
         (br#"{"type":"match.init","spec_version":"0.1.1","teams":[]}"#, "0 teams"),
+        (stream(&[]).replace("105.0", "NaN").as_bytes(), "field.length: expected a finite number"),
     ] {
         assert!(refusal(bytes).contains(expected), "{}", refusal(bytes));
     }

@@ -47,11 +47,11 @@ impl Rig {
             Self::BehindGoal { end } => {
                 let ball = steady_ball(timeline, t, 500.0);
                 let goal = Vec2::new(end * half.x, 0.0);
-                let position = Vec3::new(goal.x + end * 8.0, ball.y.clamp(-20.0, 20.0) * -0.1, 6.5);
-                let mut aim = ball.xy().lerp(goal, 0.55);
+                let position = Vec3::new(goal.x + end * 8.0, ball.y.clamp(-20.0, 20.0) * -0.1, 6.0);
+                let mut aim = ball.xy().lerp(goal, 0.3);
                 aim.x = end * (aim.x * end).min(half.x - 4.0);
                 let distance = position.xy().distance(aim);
-                Camera::framing(position, aim.extend(0.3), (7.0 + 0.28 * distance) * narrowness)
+                Camera::framing(position, aim.extend(0.5), (6.0 + 0.27 * distance) * narrowness)
             }
             Self::PlayerTrack { ix, from } => {
                 let player = lead_person(timeline, ix, t);
@@ -61,7 +61,7 @@ impl Rig {
             Self::GoalLine { end, side } => {
                 let ball = steady_ball(timeline, t, 250.0);
                 let position = Vec3::new(end * (half.x + 2.5), side * half.y * 0.5, 1.5);
-                Camera::framing(position, ball.with_z(0.9 + ball.z * 0.4), 7.0 * narrowness)
+                Camera::framing(position, ball.with_z(0.8 + ball.z * 0.4), 5.5 * narrowness)
             }
             Self::Follow(who) => {
                 let spot = subject(who);
@@ -103,7 +103,7 @@ fn broadcast(timeline: &Timeline, t: f64, half: Vec2, narrowness: f32) -> Camera
     let attack = ((aim.x.abs() / half.x - 0.45) / 0.3).clamp(0.0, 1.0);
     aim = aim.lerp(Vec2::new(half.x.copysign(aim.x), 0.0), 0.28 * attack);
     aim.x = aim.x.clamp(-half.x * 0.76, half.x * 0.76);
-    aim.y = (aim.y + 1.5 * scale).clamp(-half.y * 0.66, half.y * 0.5);
+    aim.y = (aim.y + 1.0 * scale).clamp(-half.y * 0.58, half.y * 0.4);
 
     // The zoom answers over a longer time than the pan: wider for set pieces and for a long ball.
     let around = [-1500.0, -750.0, 0.0, 500.0].map(|offset| timeline.frame_shown_at(t + offset));

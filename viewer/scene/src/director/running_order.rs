@@ -11,6 +11,7 @@ const HOLD_MS: f64 = 1500.0;
 const MIN_SHOT_MS: f64 = 3000.0;
 /// The wide shot is back this long before the restart.
 const RESTART_MARGIN_MS: f64 = 1500.0;
+const UNHURRIED_MS: f64 = 8000.0;
 const NEAR_MISS_METRES: f32 = 6.5;
 
 #[derive(Clone, Copy, Debug)]
@@ -105,8 +106,12 @@ struct Order<'a> {
 impl<'a> Order<'a> {
     fn after(timeline: &'a Timeline, stopped: Millis, delay_ms: f64) -> Self {
         let restart = restart_after(timeline, stopped);
-        let deadline = restart.unwrap_or(stopped as f64 + HORIZON_MS) - RESTART_MARGIN_MS;
-        Self { timeline, segments: Vec::new(), cursor: stopped as f64 + delay_ms, restart, deadline }
+        let stoppage_ms = restart.map_or(HORIZON_MS, |restart| restart - stopped as f64);
+        // In a stoppage of a few seconds, the pauses at each end shrink to leave room for one shot.
+        let squeeze = (stoppage_ms / UNHURRIED_MS).min(1.0);
+        let cursor = stopped as f64 + delay_ms - HOLD_MS * (1.0 - squeeze);
+        let deadline = stopped as f64 + stoppage_ms - RESTART_MARGIN_MS * squeeze;
+        Self { timeline, segments: Vec::new(), cursor, restart, deadline }
     }
 
     fn room_ms(&self) -> f64 {

@@ -100,6 +100,14 @@ fn a_shorter_stoppage_gets_fewer_replays_and_live_play_is_never_covered() {
 }
 
 #[test]
+fn a_five_second_stoppage_still_shows_the_scorer() {
+    assert_eq!(
+        shots(&stopped_by(goal(), 5000))[1..],
+        [(Shot::PlayerTrack, 1000, 1.0), (Shot::Broadcast, 4100, 1.0)]
+    );
+}
+
+#[test]
 fn cards_corners_and_penalties_get_their_shots_unless_play_goes_on() {
     let card = EventKind::Foul { player: "A4".into(), victim: None, severity: Severity::Yellow };
     let restart = |restart| EventKind::OutOfBounds { touched_by: None, restart };
