@@ -106,6 +106,15 @@ impl Bone {
         [Self::RightThigh, Self::RightShin, Self::RightFoot, Self::RightToes],
     ];
 
+    pub fn parent(self) -> Option<Self> {
+        match self {
+            Self::Pelvis => None,
+            Self::LeftArm | Self::RightArm => Some(Self::Chest),
+            Self::LeftThigh | Self::RightThigh => Some(Self::Pelvis),
+            _ => Some(Self::ALL[self as usize - 1]),
+        }
+    }
+
     /// The same bone on the other side.
     pub fn mirrored(self) -> Self {
         let pairs =

@@ -15,30 +15,31 @@ use super::loft::{Binding, Mesh, Ring, Tube, mound, ramp, ring};
 use super::rows::Material;
 
 const SHIRT: [Ring; 11] = [
-    ring(0.955, -0.006, 0.0, [0.114, 0.128, 0.176], Outline),
-    ring(1.02, -0.002, 0.0, [0.108, 0.112, 0.164], Middle),
-    ring(1.10, 0.004, 0.0, [0.104, 0.096, 0.151], Far),
-    ring(1.19, 0.004, 0.0, [0.108, 0.1, 0.154], Middle),
-    ring(1.28, 0.002, 0.0, [0.118, 0.112, 0.166], Middle),
-    ring(1.36, 0.0, 0.0, [0.122, 0.119, 0.174], Far),
-    ring(1.425, -0.006, 0.0, [0.103, 0.11, 0.178], Middle),
-    ring(1.468, -0.012, 0.0, [0.078, 0.09, 0.172], Outline),
-    ring(1.497, -0.016, 0.0, [0.062, 0.072, 0.128], Middle).tilted(0.0, 0.1),
-    ring(1.516, -0.014, 0.0, [0.06, 0.061, 0.078], Middle).tilted(0.0, 0.28),
-    ring(1.526, -0.012, 0.0, [0.05, 0.05, 0.052], Far).tilted(0.0, 0.32),
+    ring(0.935, -0.006, 0.0, [0.116, 0.133, 0.183], Outline),
+    ring(1.01, -0.002, 0.0, [0.11, 0.116, 0.168], Middle),
+    ring(1.10, 0.004, 0.0, [0.105, 0.099, 0.153], Far),
+    ring(1.19, 0.004, 0.0, [0.109, 0.102, 0.156], Middle),
+    ring(1.28, 0.002, 0.0, [0.118, 0.112, 0.168], Middle),
+    ring(1.36, 0.0, 0.0, [0.122, 0.119, 0.18], Far),
+    ring(1.425, -0.006, 0.0, [0.103, 0.11, 0.194], Middle),
+    ring(1.47, -0.01, 0.0, [0.076, 0.089, 0.19], Outline),
+    ring(1.504, -0.016, 0.0, [0.062, 0.072, 0.136], Middle).tilted(0.0, 0.12),
+    ring(1.528, -0.014, 0.0, [0.062, 0.063, 0.082], Middle).tilted(0.0, 0.32),
+    ring(1.54, -0.012, 0.0, [0.052, 0.052, 0.054], Far).tilted(0.0, 0.36),
 ];
 const COLLAR: [Ring; 3] = [
-    ring(1.513, -0.011, 0.0, [0.072, 0.068, 0.08], Middle).tilted(0.0, 0.34),
-    ring(1.528, -0.009, 0.0, [0.064, 0.062, 0.065], Middle).tilted(0.0, 0.36),
-    ring(1.531, -0.009, 0.0, [0.054, 0.054, 0.054], Middle).tilted(0.0, 0.36),
+    ring(1.527, -0.011, 0.0, [0.075, 0.07, 0.082], Middle).tilted(0.0, 0.38),
+    ring(1.541, -0.009, 0.0, [0.068, 0.065, 0.068], Middle).tilted(0.0, 0.4),
+    ring(1.543, -0.009, 0.0, [0.056, 0.056, 0.056], Middle).tilted(0.0, 0.4),
 ];
+/// Its top is a dome around the shoulder joint, which looks the same however far the arm is raised.
 const SLEEVE: [Ring; 6] = [
-    ring(1.255, -0.005, 0.181, [0.055, 0.056, 0.048], Far),
-    ring(1.33, -0.005, 0.181, [0.058, 0.06, 0.051], Middle),
-    ring(1.405, -0.006, 0.179, [0.063, 0.064, 0.056], Middle).tilted(0.15, 0.0),
-    ring(1.437, -0.008, 0.17, [0.063, 0.065, 0.058], Far).tilted(0.65, 0.0),
-    ring(1.444, -0.011, 0.148, [0.06, 0.066, 0.055], Middle).tilted(1.15, 0.0),
-    ring(1.45, -0.014, 0.09, [0.05, 0.06, 0.052], Far).tilted(1.45, 0.0),
+    ring(1.255, -0.005, 0.181, [0.057, 0.058, 0.05], Far),
+    ring(1.33, -0.005, 0.181, [0.06, 0.062, 0.053], Middle),
+    ring(1.4, -0.006, 0.178, [0.065, 0.067, 0.057], Middle),
+    ring(1.445, -0.007, 0.173, [0.061, 0.064, 0.055], Far),
+    ring(1.474, -0.008, 0.167, [0.042, 0.046, 0.04], Middle),
+    ring(1.489, -0.008, 0.163, [0.0; 3], Far),
 ];
 const ARM: [Ring; 9] = [
     ring(0.8, -0.003, 0.172, [0.03, 0.03, 0.02], Outline),
@@ -76,14 +77,14 @@ const SHORTS: [Ring; 6] = [
     ring(0.72, 0.004, 0.092, [0.096, 0.094, 0.087], Middle),
     ring(0.81, 0.0, 0.087, [0.102, 0.106, 0.093], Middle),
     ring(0.885, -0.004, 0.075, [0.102, 0.122, 0.103], Far),
-    ring(0.95, -0.005, 0.06, [0.096, 0.116, 0.106], Middle),
-    ring(1.02, -0.002, 0.045, [0.085, 0.088, 0.1], Far),
+    ring(0.95, -0.005, 0.06, [0.09, 0.108, 0.102], Middle),
+    ring(1.02, -0.002, 0.045, [0.07, 0.075, 0.09], Far),
 ];
 const SEAT: [Ring; 4] = [
     ring(0.815, -0.005, 0.0, [0.0; 3], Middle),
     ring(0.84, -0.005, 0.0, [0.07, 0.08, 0.05], Middle),
-    ring(0.9, -0.005, 0.0, [0.098, 0.113, 0.09], Middle),
-    ring(0.99, -0.004, 0.0, [0.098, 0.104, 0.11], Middle),
+    ring(0.9, -0.005, 0.0, [0.094, 0.11, 0.085], Middle),
+    ring(0.99, -0.004, 0.0, [0.085, 0.09, 0.1], Middle),
 ];
 const LEG: [Ring; 7] = [
     ring(0.42, -0.004, 0.088, [0.046, 0.056, 0.049], Far),
@@ -159,7 +160,7 @@ pub fn add_footballer(mesh: &mut Mesh, detail: Detail) {
     // The outline's arm runs from fingertip to shoulder. Otherwise a hand and a sleeve cover its ends.
     let bare_arm = if detail == Outline { &ARM[..] } else { &ARM[1..8] };
     let pairs = [
-        hemmed(tube(&SLEEVE, Material::Sleeve, [0, 5, 9, 20], shoulder)),
+        hemmed(tube(&SLEEVE, Material::Sleeve, [0, 5, 9, 20], arm)),
         tube(bare_arm, Material::Arm, [3, 4, 7, 16], arm),
         tube(&MITTEN, Material::Hand, [0, 4, 6, 0], arm),
         Tube { squareness: 0.5, ..tube(&PALM, Material::Hand, [0, 0, 0, 16], arm) },
@@ -220,22 +221,20 @@ fn chain(z: f32, top: Bone, joints: &[(Bone, f32, f32)]) -> Binding {
 }
 
 fn trunk(point: Vec3) -> Binding {
-    match chain(point.z, Chest, &[(Spine, 1.25, 0.09), (Pelvis, 1.07, 0.09)]) {
+    match chain(point.z, Chest, &[(Spine, 1.255, 0.09), (Pelvis, 1.095, 0.07)]) {
         // The hem rides up on a raised thigh, and the shoulder on a raised arm.
-        (Pelvis, ..) => {
-            (Pelvis, if point.y > 0.0 { LeftThigh } else { RightThigh }, 0.3 * ramp(0.0, 0.07, point.y.abs()))
-        }
+        (Pelvis, ..) => (
+            Pelvis,
+            if point.y > 0.0 { LeftThigh } else { RightThigh },
+            leg(point).2 * ramp(0.0, 0.05, point.y.abs()),
+        ),
         (Chest, _, 0.0) => (
             Chest,
             if point.y > 0.0 { LeftArm } else { RightArm },
-            0.3 * ramp(0.11, 0.19, point.y.abs()) * ramp(1.34, 1.45, point.z),
+            0.22 * ramp(0.11, 0.2, point.y.abs()) * ramp(1.34, 1.42, point.z),
         ),
         binding => binding,
     }
-}
-
-fn shoulder(point: Vec3) -> Binding {
-    (Chest, LeftArm, ramp(0.1, 0.215, point.y + (1.445 - point.z).max(0.0) * 0.9))
 }
 
 fn arm(point: Vec3) -> Binding {
@@ -275,8 +274,8 @@ fn openness(point: Vec3, normal: Vec3) -> f32 {
         * ramp(1.15, 1.35, point.z)
         * ramp(1.44, 1.38, point.z)
         * normal.y.abs()
-        * ramp(0.19, 0.175, point.y.abs());
+        * ramp(0.2, 0.185, point.y.abs());
     let thighs = inward * ramp(0.45, 0.8, point.z) * ramp(0.1, 0.05, point.y.abs());
-    let hems = under(0.635, 0.07) + 0.7 * under(0.955, 0.07) * ramp(0.2, 0.17, point.y.abs());
+    let hems = under(0.635, 0.07) + 0.7 * under(0.935, 0.07) * ramp(0.2, 0.17, point.y.abs());
     (1.0 - 0.4 * (hems + flank + thighs)).max(0.4) * (0.8 + 0.2 * ramp(0.0, 0.5, point.z))
 }

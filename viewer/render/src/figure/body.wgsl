@@ -25,8 +25,8 @@ struct BodyVertex {
 
 struct BodyPoint {
     @builtin(position) clip: vec4f,
+    @location(0) world: vec3f,
     // Centroid, so that a sliver of a triangle is not shaded from far outside itself.
-    @location(0) @interpolate(perspective, centroid) world: vec3f,
     @location(1) @interpolate(perspective, centroid) normal_and_openness: vec4f,
     @location(2) rest_and_scalp: vec4f,
     @location(3) @interpolate(flat, either) color_and_roughness: vec4f,
@@ -70,7 +70,8 @@ fn body_vertex(vertex: BodyVertex) -> BodyPoint {
 @vertex
 fn body_shadow(vertex: BodyVertex) -> @builtin(position) vec4f {
     // The bun is the last material, and not everyone has one.
-    let position = select(vertex.position, vec3f(0.0, 0.0, 1.7), vertex.indices.z > HEAD);
+    // A caster is drawn just under the skin, so that it does not speckle the finer mesh that is seen.
+    let position = select(vertex.position - vertex.normal * 0.008, vec3f(0.0, 0.0, 1.7), vertex.indices.z > HEAD);
     return frame.shadow_from_world * vec4f(pose_body(vertex, position).world, 1.0);
 }
 

@@ -10,9 +10,9 @@ use super::rows::Material;
 
 const NECK: [Ring; 4] = [
     ring(1.49, -0.012, 0.0, [0.06, 0.06, 0.064], Far),
-    ring(1.545, -0.008, 0.0, [0.053, 0.055, 0.055], Middle),
-    ring(1.59, -0.004, 0.0, [0.053, 0.056, 0.053], Middle),
-    ring(1.65, -0.006, 0.0, [0.055, 0.062, 0.058], Far),
+    ring(1.545, -0.008, 0.0, [0.055, 0.058, 0.058], Middle),
+    ring(1.59, -0.004, 0.0, [0.056, 0.06, 0.056], Middle),
+    ring(1.65, -0.006, 0.0, [0.055, 0.072, 0.06], Far),
 ];
 const SKULL: [Ring; 11] = [
     ring(1.569, 0.058, 0.0, [0.0; 3], Outline),
@@ -86,6 +86,6 @@ fn inside_hairline(point: Vec3) -> f32 {
     let around = point.y.abs().atan2(point.x);
     let line = 1.748 - 0.03 * ramp(0.65, 1.0, around) - 0.042 * ramp(1.0, 1.3, around)
         + 0.028 * ramp(1.35, 1.55, around)
-        - 0.078 * ramp(1.75, 2.5, around);
+        - 0.068 * ramp(1.75, 2.5, around);
     point.z - line
 }

@@ -1,14 +1,19 @@
 //! Footballers and the ball: one mesh, skinned on the GPU, and one draw for each level of detail.
 
+mod avatar;
 mod body;
 mod head;
 mod loft;
 mod print;
 mod rows;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use avatar::AvatarLayer;
+pub use avatar::{Avatar, AvatarError};
 use glam::Vec3;
 use loft::{Detail, Mesh, Vertex};
 use print::Prints;
@@ -43,6 +48,8 @@ enum Kind {
     Body(Detail),
     Fading,
     Ball(Detail),
+    /// A model of the [`AvatarLayer`].
+    Avatar(usize),
 }
 
 struct Batch {
@@ -60,6 +67,7 @@ pub struct FigureRenderer {
     indices: wgpu::Buffer,
     body_indices: [Range<u32>; 4],
     ball_indices: [Range<u32>; 4],
+    avatars: AvatarLayer,
     rows: Rows,
     layout: wgpu::BindGroupLayout,
     dressed: Option<Dressed>,
@@ -107,6 +115,7 @@ impl FigureRenderer {
             indices: upload::buffer(gpu, "figures", &mesh.indices, wgpu::BufferUsages::INDEX),
             body_indices,
             ball_indices,
+            avatars: AvatarLayer::new(pipelines, &layout),
             rows: Rows::new(gpu),
             layout,
             dressed: None,
@@ -116,8 +125,14 @@ impl FigureRenderer {
         }
     }
 
+    /// From now on, draws this model for everyone whose `avatar_uri` is `uri`.
+    pub fn set_avatar(&mut self, uri: &str, avatar: Arc<Avatar>) {
+        self.avatars.set(uri, avatar);
+    }
+
     pub(crate) fn prepare(&mut self, gpu: &Gpu, scene: &Scene, view: &View) {
         self.dress(gpu, &scene.cast);
+        self.avatars.upload(gpu, &self.layout, &self.rows.view);
         self.rows.clear();
         let (mut seen, mut casting) = (Vec::new(), Vec::new());
         let rest = Bone::ALL.map(Bone::rest);
@@ -128,13 +143,17 @@ impl FigureRenderer {
             if !is_seen && !casts {
                 continue;
             }
-            let row = self.rows.add_figure(figure, scene.cast.look(figure.ix), &figure.joints, &rest);
+            let look = scene.cast.look(figure.ix);
+            let model = look.avatar_uri.as_deref().and_then(|uri| self.avatars.find(uri));
+            let (joints, rest) =
+                model.map_or((figure.joints, rest), |model| self.avatars.skeleton(model, figure));
+            let row = self.rows.add_figure(figure, look, &joints, &rest);
             let detail = if is_seen { detail_at(view, centre) } else { Detail::Far };
-            seen.extend(
-                is_seen
-                    .then_some((if figure.opacity < 1.0 { Kind::Fading } else { Kind::Body(detail) }, row)),
+            let body = if figure.opacity < 1.0 { Kind::Fading } else { Kind::Body(detail) };
+            seen.extend(is_seen.then_some((model.map_or(body, Kind::Avatar), row)));
+            casting.extend(
+                casts.then_some((model.map_or(Kind::Body(shadow_detail(detail)), Kind::Avatar), row)),
             );
-            casting.extend(casts.then_some((Kind::Body(shadow_detail(detail)), row)));
         }
         if let Some(ball) = &scene.ball {
             let (row, detail) = (self.rows.add_ball(ball), detail_at(view, ball.pos));
@@ -165,8 +184,14 @@ impl FigureRenderer {
     }
 
     pub(crate) fn draw_shadows(&self, pass: &mut Pass<'_>) {
-        pass.set_pipeline(&self.shadow);
-        self.casting.iter().for_each(|batch| self.draw_batch(pass, batch));
+        for batch in &self.casting {
+            pass.set_pipeline(if matches!(batch.kind, Kind::Avatar(_)) {
+                &self.avatars.shadow
+            } else {
+                &self.shadow
+            });
+            self.draw_batch(pass, batch);
+        }
     }
 
     pub(crate) fn draw(&self, pass: &mut Pass<'_>) {
@@ -176,6 +201,7 @@ impl FigureRenderer {
                 Kind::Body(_) => &self.detailed,
                 Kind::Fading => &self.fading,
                 Kind::Ball(_) => &self.ball,
+                Kind::Avatar(_) => &self.avatars.lit,
             });
             self.draw_batch(pass, batch);
         }
@@ -183,14 +209,16 @@ impl FigureRenderer {
 
     fn draw_batch(&self, pass: &mut Pass<'_>, batch: &Batch) {
         let Some(dressed) = &self.dressed else { return };
+        pass.set_vertex_buffer(1, self.instances.slice());
         let indices = match batch.kind {
+            Kind::Avatar(model) => return self.avatars.draw(pass, model, batch.instances.clone()),
             Kind::Body(detail) => &self.body_indices[detail as usize],
             Kind::Fading => &self.body_indices[Detail::Middle as usize],
             Kind::Ball(detail) => &self.ball_indices[detail as usize],
         };
         pass.set_bind_group(1, &dressed.group, &[]);
         pass.set_vertex_buffer(0, self.vertices.slice(..));
-        pass.set_vertex_buffer(1, self.instances.slice());
+
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         pass.draw_indexed(indices.clone(), 0, batch.instances.clone());
     }

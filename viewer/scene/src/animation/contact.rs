@@ -53,10 +53,20 @@ pub fn strike(timeline: &Timeline, track: &Track, secs: f32) -> Option<Contact> 
 /// When the ball first comes nearest to him between two times, if it comes within `reach`.
 pub fn arrival(timeline: &Timeline, track: &Track, from: f32, until: f32, reach: f32) -> Option<Contact> {
     let mut nearest: Option<(f32, f32, Vec3)> = None;
+    let (mut last, mut flight) = (None, Vec2::ZERO);
     for step in 0..=((until - from) / SEARCH_STEP_SECS).round() as usize {
         let secs = from + step as f32 * SEARCH_STEP_SECS;
         let Some(ball) = ball(timeline, track, secs) else { continue };
         let distance = track.pos(secs).distance(ball.truncate());
+        let moved = last.replace(ball).map_or(Vec2::ZERO, |last: Vec3| (ball - last).truncate());
+        // A fast ball that turns aside or stops within his reach has been met.
+        if nearest.is_some()
+            && flight.length() > 7.0 * SEARCH_STEP_SECS
+            && moved.dot(flight) < 0.5 * flight.length_squared()
+        {
+            break;
+        }
+        flight = moved;
         if distance < nearest.map_or(reach, |(nearest, ..)| nearest - 0.03) && ball.z < 3.4 {
             nearest = Some((distance, secs, ball));
         }

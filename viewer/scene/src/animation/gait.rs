@@ -78,7 +78,7 @@ impl Phase {
             let ahead = Vec2::from_angle(track.ticks[index].facing).dot(vel);
             let awkward = if is_keeper { speed * 0.6 } else { (speed - ahead).min(speed) };
             let hurry =
-                0.5 * awkward.min(2.0) * ease(4.5, 3.0, speed) + (0.3 * before.distance(after)).min(0.8);
+                0.7 * awkward.min(1.8) * ease(4.5, 3.0, speed) + (0.3 * before.distance(after)).min(0.8);
             (lookup(&STEPS_PER_SECOND, speed.max(after.length()) / scale) + hurry) / 2.0
         };
         let mut phases = vec![0.0; count];

@@ -29,7 +29,7 @@ pub fn pose(now: &Moment<'_>) -> Pose {
     let style = chance(now.look.seed, 20) - 0.5;
 
     let push = now.root.local_direction(carriage.acceleration) / GRAVITY;
-    let lean = (push * 0.55 + Vec2::X * vel.x.max(0.0) * 0.024).clamp_length_max(MAX_LEAN);
+    let lean = (push * 0.55 + Vec2::X * vel.x.max(0.0) * 0.03).clamp_length_max(MAX_LEAN);
     let crouch = 0.13 * carriage.ready
         + 0.03 * carriage.dribble
         + 0.045 * ease(0.5, 2.0, vel.y.abs() + (-vel.x).max(0.0));
@@ -67,13 +67,11 @@ pub fn pose(now: &Moment<'_>) -> Pose {
         }),
     };
     touch_the_ball(&mut pose, now);
+    keep_feet_apart(&mut pose, now);
     keep_feet_in_reach(&mut pose, now);
-    if let Some(ball) = now.ball.filter(|_| carriage.hold > 0.0) {
-        let holding = pose.arms_around(in_front(now.root.local(ball)));
-        pose.arms = [0, 1].map(|side| {
-            pose.arms[side]
-                .mix(holding[side], carriage.hold * ease(1.6, 0.9, now.root.local(ball).truncate().length()))
-        });
+    if carriage.hold > 0.0 {
+        let holding = pose.arms_around(in_front(now.ball()));
+        pose.arms = [0, 1].map(|side| pose.arms[side].mix(holding[side], carriage.hold));
     }
     pose
 }
@@ -91,8 +89,10 @@ fn swinging_arm(now: &Moment<'_>, forward: f32, speed: f32, style: f32) -> Arm {
     let swing = forward * reach;
     let walking = arm(swing - 0.05, 0.12, 0.25, 0.28 + 0.1 * style + reach * 0.4 * (1.0 + forward));
     let running =
-        arm(swing - 0.22, 0.2 + 0.08 * style, 0.42 + 0.15 * forward, 1.42 + 0.3 * style + 0.42 * swing);
+        arm(swing - 0.22, 0.2 + 0.08 * style, 0.36 + 0.2 * forward, 1.6 + 0.3 * style + 0.36 * swing);
     let mut arm_now = walking.mix(running, carriage.run);
+    let sideways = ease(0.4, 1.6, now.root.local_direction(now.body.vel).y.abs());
+    arm_now = arm_now.mix(arm(0.15, 0.32, 0.2, 0.9), 0.7 * sideways);
     arm_now.spread += 0.2 * carriage.dribble + 0.025 * carriage.acceleration.length_squared().min(36.0) / 6.0;
     arm_now.mix(arm(0.45, 0.42, -0.15, 1.05), carriage.ready)
 }
@@ -100,8 +100,8 @@ fn swinging_arm(now: &Moment<'_>, forward: f32, speed: f32, style: f32) -> Arm {
 /// A dribbler's better foot reaches for the ball at the end of each swing.
 fn touch_the_ball(pose: &mut Pose, now: &Moment<'_>) {
     let side = usize::from(!now.look.left_footed);
-    let (Some(ball), Some((lift, land))) = (now.ball, now.feet[side].swing) else { return };
-    let ball = now.root.local(ball);
+    let Some((lift, land)) = now.feet[side].swing else { return };
+    let ball = now.ball();
     let is_playable =
         envelope([0.15, 0.35, 0.75, 1.1], ball.x) * ease(0.55, 0.3, ball.y.abs()) * ease(0.6, 0.3, ball.z);
     let timing = envelope([0.35, 0.72, 0.78, 1.0], (now.secs - lift) / (land - lift));
@@ -111,12 +111,25 @@ fn touch_the_ball(pose: &mut Pose, now: &Moment<'_>) {
     *leg = leg.mix(Leg { ankle: touch, pitch: 0.35, yaw: 0.0, relax: 0.0 }, weight * 0.85);
 }
 
+/// For each foot: 0 on the grass, and 1 in the middle of its swing.
+fn airborne(now: &Moment<'_>) -> [f32; 2] {
+    now.feet.map(|foot| foot.swing.map_or(0.0, |(lift, land)| (PI * (now.secs - lift) / (land - lift)).sin()))
+}
+
+/// A swinging foot goes round the other, not through it.
+fn keep_feet_apart(pose: &mut Pose, now: &Moment<'_>) {
+    let gap = pose.legs[0].ankle - pose.legs[1].ankle;
+    let overlap = -soft_min(gap.y - 0.12, 0.0, 0.04).max(-0.25) * ease(0.5, 0.15, gap.x.abs());
+    let freedom = airborne(now).map(|airborne| ease(0.0, 0.6, airborne));
+    for side in 0..2 {
+        pose.legs[side].ankle.y += SIDES[side] * overlap * freedom[side] / (freedom[0] + freedom[1]).max(1.0);
+    }
+}
+
 /// Lowers the pelvis before a planted leg overstretches, which is also what makes a walk rise and fall.
 /// A foot in the air gives way instead.
 pub fn keep_feet_in_reach(pose: &mut Pose, now: &Moment<'_>) {
-    let airborne = now
-        .feet
-        .map(|foot| foot.swing.map_or(0.0, |(lift, land)| (PI * (now.secs - lift) / (land - lift)).sin()));
+    let airborne = airborne(now);
     let headroom = [0, 1].map(|side| {
         let to_ankle = pose.legs[side].ankle - pose.hip(side);
         let across = to_ankle.truncate().length_squared().min(0.66 * 0.66);

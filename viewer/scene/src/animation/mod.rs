@@ -31,7 +31,7 @@ use crate::{Ball, Bone, Cast, Figure, Look};
 
 /// A longer step than this is a seek.
 const LONGEST_FRAME_MS: f64 = 250.0;
-const CORRECTION_HALF_LIFE_MS: f64 = 50.0;
+const CORRECTION_HALF_LIFE_MS: f64 = 70.0;
 
 /// Gives the poses for a Timeline and a time, whatever it was asked before.
 ///
@@ -118,7 +118,7 @@ impl Animator {
         let mut figures = Vec::with_capacity(sample.people.len());
         for person in &sample.people {
             let Posed { root, pose, vel, gait, action, grip } =
-                self.pose(timeline, person, cast.look(person.ix), ball_pos, t);
+                self.pose(timeline, person, cast.look(person.ix), t);
             let figure = Figure {
                 ix: person.ix,
                 pos: root.pos,
@@ -131,7 +131,8 @@ impl Animator {
                 joints: pose.joints(&root),
             };
             if let Some(ball) = ball.as_mut().filter(|_| grip > 0.0) {
-                ball.pos = ball.pos.lerp(between_the_palms(&figure), grip);
+                let is_at_hand = curve::ease(8.0, 5.0, ball.pos.truncate().distance(figure.pos));
+                ball.pos = ball.pos.lerp(between_the_palms(&figure), grip * is_at_hand);
             }
             figures.push(figure);
         }
@@ -139,14 +140,7 @@ impl Animator {
         (figures, ball)
     }
 
-    fn pose(
-        &mut self,
-        timeline: &Timeline,
-        person: &PersonSample,
-        look: &Look,
-        ball: Option<Vec3>,
-        t: f64,
-    ) -> Posed {
+    fn pose(&mut self, timeline: &Timeline, person: &PersonSample, look: &Look, t: f64) -> Posed {
         let (last_t, revision) = (self.last_t, timeline.revision());
         let is_playing = (0.0..LONGEST_FRAME_MS).contains(&(t - last_t));
         let slot = &mut self.people[person.ix.index()];
@@ -162,8 +156,8 @@ impl Animator {
                 let correction =
                     match old.filter(|old| is_playing && old.seed == look.seed && old.plan.covers(last_t)) {
                         Some(old) if !is_true(&old) && plan.is_unbroken_since(last_t) => {
-                            let shown = Correction::apply(old.correction, old.plan.pose(look, ball, last_t));
-                            Correction::between(&shown, &plan.pose(look, ball, last_t))
+                            let shown = Correction::apply(old.correction, old.plan.pose(look, last_t));
+                            Correction::between(&shown, &plan.pose(look, last_t))
                         }
                         old => old.and_then(|old| old.correction),
                     };
@@ -178,11 +172,12 @@ impl Animator {
         };
         planned.revision = revision;
         // It also fades while paused, so that a still picture is the true one.
-        let fade = 0.5_f64.powf((t - last_t).max(8.0) / CORRECTION_HALF_LIFE_MS) as f32;
+        let elapsed = if t > last_t { t - last_t } else { 16.0 };
+        let fade = 0.5_f64.powf(elapsed / CORRECTION_HALF_LIFE_MS) as f32;
         planned.correction =
             (planned.correction.filter(|correction| is_playing && correction.weight > 0.004))
                 .map(|correction| Correction { weight: correction.weight * fade, ..correction });
-        let posed = Correction::apply(planned.correction, planned.plan.pose(look, ball, t));
+        let posed = Correction::apply(planned.correction, planned.plan.pose(look, t));
         *slot = Some(planned);
         posed
     }

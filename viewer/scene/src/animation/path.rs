@@ -1,13 +1,13 @@
 //! Where the body goes and how it is carried: the track, smoothed, turned, and drawn towards the ball.
 
-use glam::{FloatExt, Vec2};
+use glam::{FloatExt, Vec2, Vec3};
 use touchline_model::{Anim, Role, wrap_angle};
 
 use super::action::{Action, Cue, GETTING_UP_SECS};
 use super::curve::{Spline, blur, ease, envelope, linear};
 use super::gait::Gait;
 use super::pose::SIDES;
-use super::track::{Sighting, TICK_SECS, Track, slopes};
+use super::track::{self, Sighting, TICK_SECS, Track, slopes};
 use crate::Look;
 
 /// How far the eyes turn from the hips, in radians: 70° of neck and a little of spine.
@@ -21,6 +21,8 @@ pub struct Carriage {
     pub acceleration: Vec2,
     /// Yaw from the hips, then pitch downwards.
     pub gaze: Vec2,
+    /// From his feet to the ball, cut short when it is far, so that a ball that jumps cannot jerk a limb.
+    pub to_ball: Vec3,
     pub run: f32,
     pub dribble: f32,
     /// A keeper's crouch.
@@ -28,7 +30,7 @@ pub struct Carriage {
     /// The ball is in his hands.
     pub hold: f32,
 }
-linear!(Carriage { acceleration, gaze, run, dribble, ready, hold });
+linear!(Carriage { acceleration, gaze, to_ball, run, dribble, ready, hold });
 
 #[derive(Clone)]
 pub struct Path {
@@ -71,6 +73,7 @@ impl Path {
             Carriage {
                 acceleration: accelerations[index].clamp_length_max(9.0),
                 gaze: if tick.ball_tracked { gaze(to_ball, tick.ball.z, yaws[index]) } else { Vec2::ZERO },
+                to_ball: to_ball.clamp_length_max(1.5).extend(tick.ball.z.clamp(0.0, 2.6)),
                 run: ease(1.75, 2.5, speed).max(f32::from(gaits[index] >= Gait::Run) * ease(1.0, 2.0, speed)),
                 dribble: f32::from(tick.anim == Anim::Dribble || is_at_feet),
                 ready: guards[index]
@@ -140,12 +143,12 @@ fn turn_towards(cue: &Cue, track: &Track, yaws: &mut [f32]) {
             3.2.lerp(0.7, ease(1.5, 5.0, track.vel(cue.moment).length())),
         ),
     };
-    let usual = super::track::at(yaws, cue.moment);
+    let usual = track::at(yaws, cue.moment);
     let wanted = usual + wrap_angle(cue.toward.to_angle() - usual).clamp(-most, most);
     let times = [held.0 - 0.55, held.0, held.1, held.1 + 0.7];
     // If he has turned right round meanwhile, he comes out of the action the short way.
     let turns = |secs: f32| {
-        let gap = super::track::at(yaws, secs) - wanted;
+        let gap = track::at(yaws, secs) - wanted;
         gap - wrap_angle(gap)
     };
     let (turns_before, turns_after) = (turns(held.0), turns(held.1));
@@ -168,19 +171,20 @@ fn room_for_ball(tick: &Sighting, yaw: f32) -> Vec2 {
 /// Tracking puts a player up to a metre from a ball that he plays, and keeps a fallen one moving. This
 /// shifts him to where the action needs him, and lets him catch up afterwards.
 fn draw_towards(cue: &Cue, positions: &mut [Vec2]) {
-    let at = |secs| super::track::at(positions, secs);
+    let at = |secs| track::at(positions, secs);
     let (left, moment) = (cue.toward.perp() * SIDES[cue.side], cue.moment);
     let ball = cue.ball.map(|ball| ball.truncate());
     let down_until = cue.end - GETTING_UP_SECS * 0.4;
     let (place, held, most) = match (cue.action, ball) {
         (Action::Fall, _) => (at(cue.start + 0.45), (cue.start + 0.45, down_until), 3.0),
         (Action::Dive, Some(ball)) => (ball - left * 0.95 - cue.toward * 0.25, (moment, down_until), 1.5),
-        (Action::Tackle, Some(ball)) if cue.slides => (ball - cue.toward * 0.8, (moment, moment), 0.8),
+        (Action::Tackle, _) if cue.slides => (at(moment + 0.3), (moment + 0.3, cue.end + 0.1), 1.5),
         (Action::Tackle, Some(ball)) => (ball - cue.toward * 0.65, (moment, moment), 0.8),
         (Action::Header, Some(ball)) => (ball - cue.toward * 0.3, (moment, moment), 1.2),
         (Action::Catch, Some(ball)) => (ball - cue.toward * 0.42, (moment, moment), 0.8),
         (action, Some(ball)) if action.is_kick() => {
-            (ball - cue.toward * 0.36 - left * 0.1, (moment, moment), 1.5)
+            let room = 0.36.lerp(0.8, ease(0.3, 1.0, cue.ball.map_or(0.0, |ball| ball.z)));
+            (ball - cue.toward * room - left * 0.1, (moment, moment), 1.5)
         }
         _ => return,
     };

@@ -42,7 +42,13 @@ pub struct Moment<'a> {
     pub body: Body,
     pub phase: f32,
     pub feet: [Foot; 2],
-    pub ball: Option<Vec3>,
+}
+
+impl Moment<'_> {
+    /// The ball in the body's frame, if it is near.
+    pub fn ball(&self) -> Vec3 {
+        self.root.local(self.body.pos.extend(0.0) + self.body.carriage.to_ball)
+    }
 }
 
 /// Someone at one instant.
@@ -95,13 +101,13 @@ impl Plan {
         Track::reads(self.origin, TICK_COUNT)
     }
 
-    pub fn pose(&self, look: &Look, ball: Option<Vec3>, t: f64) -> Posed {
+    pub fn pose(&self, look: &Look, t: f64) -> Posed {
         let clock = ((t - self.origin) / 1000.0) as f32;
         let secs = clock.min(self.last_seen.secs);
         let body = self.path.body(secs);
         let root = Root { pos: body.pos, yaw: body.yaw, scale: self.scale };
         let feet = [0, 1].map(|side| self.steps.foot(side, secs, &body));
-        let mut now = Moment { t, secs, look, root, body, phase: self.phase.at(secs), feet, ball };
+        let mut now = Moment { t, secs, look, root, body, phase: self.phase.at(secs), feet };
         let mut pose = locomotion::pose(&now);
         let mut gait = self.gaits[((secs / TICK_SECS + 0.002) as usize).min(TICK_COUNT - 1)];
 

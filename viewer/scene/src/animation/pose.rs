@@ -7,7 +7,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{EulerRot, Mat3, Quat, Vec2, Vec3};
 
-use super::curve::{ease, linear};
+use super::curve::{Linear, ease, linear};
 use crate::{Bone, Joint};
 
 /// The sign of y on the left, then on the right.
@@ -127,6 +127,16 @@ impl Pose {
         self.legs.iter_mut().for_each(|leg| leg.ankle.z += height);
     }
 
+    /// Lifts whatever a blend of two poses has left under the grass.
+    pub fn clear_the_grass(&mut self) {
+        let [pelvis, ..] = self.trunk();
+        let legs = [0, 1].map(|side| self.legs[side].joints(pelvis, self.hips.z, side));
+        for (leg, [.., toes]) in self.legs.iter_mut().zip(legs) {
+            leg.ankle.z += (Bone::LeftToes.rest().z - toes.pos.z).max(0.0);
+        }
+        self.pelvis.z += 1.4 * (0.04 - legs[0][1].pos.z.min(legs[1][1].pos.z)).max(0.0);
+    }
+
     /// The arms that put a palm on either side of a ball, or come as near as they can.
     pub fn arms_around(&self, ball: Vec3) -> [Arm; 2] {
         let [.., chest] = self.trunk();
@@ -199,21 +209,31 @@ impl Arm {
         let mut shoulder = child(chest, Bone::Chest, upper, turn);
         // The collarbone lifts with a raised arm, and follows a swung one.
         let direction = turn * Vec3::NEG_Z;
-        shoulder.pos +=
-            chest.rotation * Vec3::new(0.022 * direction.x, 0.0, 0.05 * ease(-0.4, 1.0, direction.z));
+        shoulder.pos += chest.rotation
+            * (Vec3::X * 0.02 * direction.x
+                + Vec3::new(0.0, -0.018 * sign, 0.028) * ease(-0.4, 1.0, direction.z));
         let elbow = child(shoulder, upper, lower, Quat::from_rotation_y(-self.elbow));
         [shoulder, elbow, child(elbow, lower, hand, Quat::IDENTITY)]
     }
 }
 
 impl Leg {
+    /// A blend in which the foot is picked up and put down, not dragged.
+    pub fn stepped_to(self, other: Self, share: f32) -> Self {
+        let mut leg = self.mix(other, share);
+        let length = self.ankle.truncate().distance(other.ankle.truncate());
+        leg.ankle.z += (0.4 * length).min(0.07) * (share * (1.0 - share) * 4.0).max(0.0).sqrt();
+        leg
+    }
+
     /// By the cosine rule, with the knee towards the toes.
     fn joints(&self, pelvis: Joint, hips_yaw: f32, side: usize) -> [Joint; 4] {
         let [thigh, shin, foot, toes] = Bone::LEGS[side];
         let hip = child(pelvis, Bone::Pelvis, thigh, Quat::IDENTITY).pos;
         let up = (hip - self.ankle).normalize_or(Vec3::Z);
         let bend = (hip.distance(self.ankle).clamp(0.2, LEG_REACH) / (2.0 * LEG_BONE)).acos();
-        let left = pelvis.rotation * Vec2::from_angle(0.7 * (self.yaw - hips_yaw)).perp().extend(0.0);
+        let left =
+            pelvis.rotation * Vec2::from_angle(0.7 * up.z * up.z * (self.yaw - hips_yaw)).perp().extend(0.0);
         let forward = left.cross(up).normalize_or(Vec3::X);
         let straight = Quat::from_mat3(&Mat3::from_cols(forward, up.cross(forward), up));
         let hip = Joint { pos: hip, rotation: straight * Quat::from_rotation_y(-bend) };

@@ -21,7 +21,7 @@ const TOES_HEIGHT: f32 = 0.02;
 const MAX_STANCE_METRES: f32 = 0.92;
 /// A planted foot swivels on its toes rather than twist further than this from the hips.
 const MAX_TWIST: f32 = 0.9;
-const RUNNING_LIFT: [(f32, f32); 5] = [(1.5, 0.1), (2.7, 0.19), (3.5, 0.26), (5.2, 0.38), (8.0, 0.5)];
+const RUNNING_LIFT: [(f32, f32); 5] = [(1.5, 0.08), (2.7, 0.15), (3.5, 0.21), (5.2, 0.34), (8.0, 0.47)];
 
 #[derive(Clone, Copy, Debug)]
 struct Step {
@@ -89,7 +89,10 @@ impl Steps {
         // as it leaves, and still moving as it lands.
         let grip = -duration * (1.0 - 0.35 * run);
         let offsets = (start.ankle.truncate() - left.pos, end.ankle.truncate() - landing.pos);
-        let with_body = body.pos + hermite(offsets.0, left.vel * grip, offsets.1, landing.vel * grip, u);
+        // The knee leads and the foot trails it, or a runner would prance.
+        let trailing = u - 0.1 * run * (PI * u).sin().powi(2);
+        let with_body =
+            body.pos + hermite(offsets.0, left.vel * grip, offsets.1, landing.vel * grip, trailing);
         let direct = start.ankle.lerp(end.ankle, ease(0.0, 1.0, u));
         let over_ground = direct.truncate().lerp(with_body, ease(0.1, 0.5, length));
 
@@ -98,9 +101,12 @@ impl Steps {
         let running = 0.09.lerp(lookup(&RUNNING_LIFT, travel.length()), forwards);
         let height = 0.05.lerp(running, run).min(0.45 * length) * self.scale;
         // The heel comes up early, and the foot reaches forward low.
-        let arc = 5.38 * u * (1.0 - u) * (1.0 - u).max(0.0).sqrt();
+        let rest = (1.0 - u).max(0.0);
+        let arc = 6.75 * u * rest * rest;
         Foot {
-            ankle: over_ground.extend(direct.z + height * arc.lerp((PI * u).sin(), 0.25)),
+            ankle: over_ground.extend(
+                direct.z + height * arc.lerp((PI * u).sin(), 0.2 + 0.2 * ease(4.0, 8.0, travel.length())),
+            ),
             pitch: start.pitch.lerp(end.pitch, ease(0.05, 0.9, u)),
             yaw: start.yaw.lerp(end.yaw, ease(0.0, 1.0, u)),
             relax: envelope([0.0, 0.3, 0.55, 0.95], u) * run * forwards,
@@ -127,7 +133,7 @@ impl Step {
         );
         let fastest =
             |bodies: &(Body, Body)| bodies.0.pos.distance(body.pos).max(bodies.1.pos.distance(body.pos));
-        let allowed = MAX_STANCE_METRES.lerp(0.55, sideways) * scale / 2.0;
+        let allowed = MAX_STANCE_METRES.lerp(0.42, sideways) * scale / 2.0;
         if fastest(&bodies) > allowed {
             let keep = allowed / fastest(&bodies);
             (land, lift) = (secs.lerp(land, keep), secs.lerp(lift, keep));
@@ -140,7 +146,7 @@ impl Step {
         let width = 0.125.lerp(0.075, ease(0.2, 1.2, speed)) - 0.02 * run
             + 0.07 * kicking
             + 0.14 * body.carriage.ready;
-        let width = width.max((0.05 + across / 2.0).min(0.27));
+        let width = width.max((0.04 + across / 2.0).min(0.23));
         // He lands nearer his hips than he leaves, and his feet go the other way from where he is pushing.
         let under = (bodies.0.pos + bodies.1.pos + body.pos) / 3.0
             - forward * ahead.max(0.0) * 0.04.lerp(0.12, run)

@@ -4,7 +4,9 @@ use glam::{Mat3, Vec3};
 use touchline_model::{Color, Kit, MatchInit, Person, Role};
 
 /// Shirts nearer than this in Oklab are hard to tell apart in the wide shot. Tuned by eye.
-const CLASH: f32 = 0.2;
+const CLASH: f32 = 0.18;
+/// The light that even black cloth throws back, without which two blacks would seem far apart.
+const GLARE: f32 = 0.02;
 const LEGIBLE_LIGHTNESS: f32 = 0.25;
 const WHITE: Color = Color::hex(0xF4F4F2);
 const BLACK: Color = Color::hex(0x17181C);
@@ -69,11 +71,12 @@ impl Wardrobe {
             worn.choose([KitColors::of(home)]),
             worn.choose([KitColors::of(away)].into_iter().chain(changes)),
         ];
-        let keepers = [home, away].map(|kit| {
-            worn.choose(
-                kit.goalkeeper.as_deref().map(KitColors::of).into_iter().chain(KEEPER_SHIRTS.map(plain)),
-            )
-        });
+        let stated = [home, away].map(|kit| kit.goalkeeper.as_deref().map(KitColors::of));
+        // A keeper whose kit is stated chooses before one whose kit is made up.
+        let mut keepers = [KitColors::NEUTRAL; 2];
+        for side in if stated[0].is_none() { [1, 0] } else { [0, 1] } {
+            keepers[side] = worn.choose(stated[side].into_iter().chain(KEEPER_SHIRTS.map(plain)));
+        }
         let officials = worn.choose(OFFICIAL_SHIRTS.map(plain));
         let officials = KitColors { shorts: BLACK, socks: BLACK, ..officials };
         Self { teams, keepers, officials, strangers: worn.choose(NEUTRAL_SHIRTS.map(plain)) }
@@ -118,5 +121,5 @@ fn oklab(color: Color) -> Vec3 {
     let lab_from_cones = Mat3::from_cols_array(&[
         0.21045, 1.97800, 0.02590, 0.79362, -2.42859, 0.78277, -0.00407, 0.45059, -0.80868,
     ]);
-    lab_from_cones * (cones_from_rgb * color.to_linear()).map(f32::cbrt)
+    lab_from_cones * (cones_from_rgb * color.to_linear() + GLARE).map(f32::cbrt)
 }

@@ -156,6 +156,8 @@ fn shirt_name(full_name: &str) -> String {
     if last.chars().any(|c| c.is_ascii_digit()) {
         return String::new();
     }
+    let is_suffix = ["Jr", "Jr.", "Júnior", "Junior", "II", "III"].contains(last);
     let particles = before.iter().rev().take_while(|word| word.starts_with(char::is_lowercase)).count();
+    let particles = particles.max(usize::from(is_suffix)).min(before.len());
     words[before.len() - particles..].join(" ").to_uppercase()
 }

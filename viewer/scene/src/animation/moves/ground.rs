@@ -50,7 +50,7 @@ const SLIDING: Pose = Pose {
     chest: vec3(-0.1, 0.45, 0.0),
     head: vec3(-0.2, 0.5, 0.0),
     arms: [arm(0.9, 1.1, 0.2, 0.6), arm(-0.7, 0.6, 0.0, 0.6)],
-    legs: [leg(0.84, 0.05, 0.12, -0.5, 0.8), leg(0.28, 0.1, 0.09, 0.3, 0.9)],
+    legs: [leg(0.84, 0.05, 0.12, -0.5, 0.8), leg(0.36, 0.14, 0.1, -0.1, 0.0)],
 };
 const SPRINGING: Pose = Pose {
     pelvis: vec3(0.0, 0.0, 0.74),
@@ -87,7 +87,8 @@ pub fn fall(cue: &Cue, secs: f32, pose: &mut Pose) {
         (up + 0.35, ON_ALL_FOURS),
         (up + 0.7, RISING),
     ];
-    *pose = pose.mix(
+    take_over(
+        pose,
         keyed(&keys, secs).led_by(cue.side),
         envelope([start - 0.05, start + 0.3, up + 0.6, cue.end + 0.1], secs),
     );
@@ -96,7 +97,7 @@ pub fn fall(cue: &Cue, secs: f32, pose: &mut Pose) {
 pub fn slide(cue: &Cue, secs: f32, pose: &mut Pose) {
     let since = secs - cue.moment;
     let keys = [(0.2, SLIDING), (0.55, RISING)];
-    *pose = pose.mix(keyed(&keys, since).led_by(cue.side), envelope([-0.36, -0.02, 0.45, 0.85], since));
+    take_over(pose, keyed(&keys, since).led_by(cue.side), envelope([-0.36, -0.02, 0.45, 0.85], since));
 }
 
 pub fn dive(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
@@ -114,7 +115,19 @@ pub fn dive(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     ));
     diving.arms =
         [0, 1].map(|side| diving.arms[side].mix(hands[side], envelope([-0.25, -0.03, 0.03, 0.3], since)));
-    *pose = pose.mix(diving, envelope([-0.55, -0.28, up + 0.6, up + GETTING_UP_SECS + 0.1], since));
+    take_over(pose, diving, envelope([-0.55, -0.28, up + 0.6, up + GETTING_UP_SECS + 0.1], since));
+}
+
+fn take_over(pose: &mut Pose, with: Pose, weight: f32) {
+    if weight > 0.0 {
+        *pose = Pose {
+            legs: [0, 1].map(|side| pose.legs[side].stepped_to(with.legs[side], weight)),
+            ..pose.mix(with, weight)
+        };
+        let before = *pose;
+        pose.clear_the_grass();
+        *pose = before.mix(*pose, ease(0.0, 0.1, weight));
+    }
 }
 
 /// At full stretch to the left, for a ball at this height.

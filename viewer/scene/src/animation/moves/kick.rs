@@ -45,7 +45,7 @@ pub fn kick(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
         let stage = (now.secs - cue.moment)
             / if now.secs < cue.moment { cue.moment - lift } else { land - cue.moment }.max(1e-3);
         let weight = envelope([-1.0, -0.45, 0.4, 1.0], stage) * ease(0.4, 0.3, secs - now.secs);
-        pose.legs[side] = pose.legs[side].mix(swung_leg(cue, now, power, stage), weight);
+        pose.legs[side] = pose.legs[side].stepped_to(swung_leg(cue, now, power, stage), weight);
     }
     if secs <= now.secs {
         let before = *pose;
@@ -64,15 +64,17 @@ fn swung_leg(cue: &Cue, now: &Moment<'_>, power: f32, stage: f32) -> Leg {
     let travelled = (now.body.vel * (now.secs - cue.moment)).extend(0.0);
     let ball =
         cue.ball.map_or(Vec3::new(0.4, sign * 0.1, BALL_RADIUS), |ball| now.root.local(ball + travelled));
-    let ball = Vec3::new(ball.x.clamp(-0.2, 0.9), ball.y.clamp(-0.6, 0.6), ball.z.min(1.1));
+    // A volley is met further out, where the leg has room.
+    let height = ball.z.min(1.0);
+    let ball = Vec3::new(ball.x.clamp(0.0.lerp(0.8, height), 0.9), ball.y.clamp(-0.45, 0.45), height);
     // A pass is pushed with the inside of the foot, and a shot struck with the laces.
     let instep = ease(0.4, 0.8, power);
     let contact = ball
         - (aim * 0.16.lerp(0.19, instep)).extend(-0.02.lerp(0.08, instep))
         - (aim.perp() * sign * 0.05 * (1.0 - instep)).extend(0.0);
     let drawn_back = Vec3::new(-0.3 - 0.22 * power, sign * 0.17, 0.2 + 0.42 * power);
-    let followed = (contact.truncate() + aim * (0.2 + 0.3 * power) - Vec2::Y * sign * 0.12 * power)
-        .extend(contact.z + 0.05 + 0.45 * power);
+    let followed = (contact.truncate() + aim * (0.2 + 0.42 * power) - Vec2::Y * sign * 0.12 * power)
+        .extend((contact.z + 0.05 + 0.45 * power).min(1.05));
     let through = (aim * (0.5 + 0.6 * power)).extend(0.0);
     let ankle = if stage < 0.0 {
         hermite(drawn_back, Vec3::ZERO, contact, through, (1.0 + stage / 0.5).max(0.0))

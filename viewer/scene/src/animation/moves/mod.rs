@@ -28,7 +28,7 @@ pub fn play(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) -> f32 {
         Action::Dive => ground::dive(cue, secs, now, pose),
         Action::Celebrate | Action::Cheer => emotion::celebrate(cue, secs, now, pose),
         Action::Despair => emotion::despair(cue, secs, now, pose),
-        Action::Throw => return throw::throw(cue, secs, now, pose),
+        Action::Throw => return throw::throw(cue, secs, pose),
     }
     0.0
 }

@@ -3,13 +3,13 @@
 use glam::vec3;
 
 use super::super::action::Cue;
-use super::super::curve::{Linear, ease, envelope, keyed};
-use super::super::plan::Moment;
+use super::super::curve::{Linear, envelope, keyed};
+
 use super::super::pose::{Pose, arm};
 use super::blend_arms;
 
 /// Says how much the ball is in his hands. Tracking leaves it on the grass until it is thrown.
-pub fn throw(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) -> f32 {
+pub fn throw(cue: &Cue, secs: f32, pose: &mut Pose) -> f32 {
     let since = secs - cue.moment;
     let start = cue.start - cue.moment;
     let weight = envelope([start - 0.3, start + 0.15, 0.25, 0.8], since);
@@ -26,6 +26,5 @@ pub fn throw(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) -> f32 {
     pose.chest = pose.chest.mix(vec3(0.0, 0.36 * arch, 0.0), weight);
     pose.head = pose.head.mix(vec3(0.0, -0.3 * arch, 0.0), weight);
     pose.pelvis.z -= 0.03 * arch.abs() * weight;
-    let is_at_hand = now.ball.map_or(0.0, |ball| ease(6.0, 3.0, ball.truncate().distance(now.root.pos)));
-    envelope([start - 0.2, start + 0.2, -0.02, 0.25], since) * is_at_hand
+    envelope([start - 0.2, start + 0.2, -0.02, 0.25], since)
 }

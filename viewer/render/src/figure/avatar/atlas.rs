@@ -1,0 +1,101 @@
+//! A model's colour textures in one image, so that it takes one draw call however many materials it has.
+
+use std::io::Cursor;
+
+use glam::Vec3;
+use gltf::json::material::AlphaMode;
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Index, Material};
+use image::{ImageReader, Limits, Rgba, RgbaImage, imageops};
+
+use super::AvatarError;
+use super::file::File;
+
+const MAX_TEXTURES: usize = 15;
+const MAX_TEXTURE_SIDE: u32 = 4096;
+const SIDE: u32 = 1024;
+
+/// An image of the file, and whether its alpha cuts holes.
+type Source = (usize, bool);
+
+pub struct Atlas {
+    pub image: RgbaImage,
+    /// In order of their tiles, after which comes a white one.
+    sources: Vec<Source>,
+    columns: u32,
+}
+
+impl Atlas {
+    pub fn of(file: &File<'_>) -> Result<Self, AvatarError> {
+        let mut sources = Vec::new();
+        for material in &file.root.materials {
+            sources.extend(source(file, material)?);
+        }
+        sources.sort_unstable();
+        sources.dedup();
+        if sources.len() > MAX_TEXTURES {
+            return Err(AvatarError::OverLimit(MAX_TEXTURES, "colour textures"));
+        }
+        let (columns, side) = match sources.len() {
+            0 => (1, 4),
+            1..4 => (2, SIDE),
+            _ => (4, SIDE),
+        };
+        let mut image = RgbaImage::from_pixel(side, side, Rgba([255; 4]));
+        let tile = side / columns;
+        for (place, &(index, has_holes)) in (0..).zip(&sources) {
+            let mut texture =
+                imageops::resize(&decode(file, index)?, tile, tile, imageops::FilterType::Triangle);
+            texture.pixels_mut().filter(|_| !has_holes).for_each(|pixel| pixel[3] = 255);
+            imageops::replace(
+                &mut image,
+                &texture,
+                (place % columns * tile).into(),
+                (place / columns * tile).into(),
+            );
+        }
+        Ok(Self { image, sources, columns })
+    }
+
+    /// A material's tile, as its corner and size, and its linear tint.
+    pub fn surface(
+        &self,
+        file: &File<'_>,
+        material: Option<Index<Material>>,
+    ) -> Result<([f32; 4], Vec3), AvatarError> {
+        let material = material.map(|material| file.get(material)).transpose()?;
+        let source = material.map(|material| source(file, material)).transpose()?.flatten();
+        let place =
+            self.sources.iter().position(|&known| Some(known) == source).unwrap_or(self.sources.len()) as u32;
+        let tint = material.map_or(Vec3::splat(0.8), |material| {
+            Vec3::from_slice(&material.pbr_metallic_roughness.base_color_factor.0)
+        });
+        // Inset, so that filtering does not reach the next tile.
+        let (size, inset) = (1.0 / self.columns as f32, 2.0 / SIDE as f32);
+        let corner = [place % self.columns, place / self.columns].map(|cell| cell as f32 * size + inset);
+        Ok(([corner[0], corner[1], size - 2.0 * inset, size - 2.0 * inset], tint))
+    }
+}
+
+fn source(file: &File<'_>, material: &Material) -> Result<Option<Source>, AvatarError> {
+    let Some(info) = &material.pbr_metallic_roughness.base_color_texture else { return Ok(None) };
+    Ok(Some((file.get(info.index)?.source.value(), material.alpha_mode != Valid(AlphaMode::Opaque))))
+}
+
+/// Only an image inside the file is read: one that it points to could be anywhere.
+fn decode(file: &File<'_>, index: usize) -> Result<RgbaImage, AvatarError> {
+    let damaged = || AvatarError::Damaged("textures, which must be PNG or JPEG images inside the file,");
+    let view = file.root.images.get(index).and_then(|image| image.buffer_view).ok_or_else(damaged)?;
+    let mut reader =
+        ImageReader::new(Cursor::new(file.bytes(view)?)).with_guessed_format().map_err(|_| damaged())?;
+    let mut limits = Limits::default();
+    (limits.max_image_width, limits.max_image_height) = (Some(MAX_TEXTURE_SIDE), Some(MAX_TEXTURE_SIDE));
+    reader.limits(limits);
+    match reader.decode() {
+        Ok(image) => Ok(image.into_rgba8()),
+        Err(image::ImageError::Limits(_)) => {
+            Err(AvatarError::OverLimit(MAX_TEXTURE_SIDE as usize, "pixels along a texture"))
+        }
+        Err(_) => Err(damaged()),
+    }
+}

@@ -1,0 +1,85 @@
+//! Plays a Timeline, and measures what an eye would notice.
+
+use std::ops::Range;
+
+use glam::Vec2;
+use touchline_model::{Millis, Timeline};
+use touchline_scene::{Animator, Ball, Bone, Cast, Figure};
+
+use crate::drills::{Drill, LENGTH, OTHERS};
+
+pub fn at(timeline: &Timeline, t: Millis) -> (Figure, Ball) {
+    let (mut figures, ball) = Animator::default().animate(timeline, &Cast::of(timeline), t as f64);
+    (figures.remove(0), ball.unwrap())
+}
+
+/// Everyone, every `step` milliseconds.
+pub fn play(
+    timeline: &Timeline,
+    span: Range<Millis>,
+    step: usize,
+) -> impl Iterator<Item = (Millis, Vec<Figure>)> {
+    let (mut animator, cast) = (Animator::default(), Cast::of(timeline));
+    span.step_by(step).map(move |t| (t, animator.animate(timeline, &cast, t as f64).0))
+}
+
+/// A drill's one player, every 10 milliseconds.
+pub fn film(timeline: &Timeline) -> Vec<Figure> {
+    play(timeline, 0..LENGTH, 10).map(|(_, mut figures)| figures.remove(0)).collect()
+}
+
+pub fn every_drill() -> impl Iterator<Item = (&'static str, Drill)> {
+    let names = touchline_model::Anim::ALL.map(|tag| tag.name()).into_iter().chain(OTHERS);
+    names.map(|name| (name, Drill::named(name).unwrap()))
+}
+
+/// Each value once, for as long as it lasts, with how many frames that is.
+pub fn spells<T: PartialEq>(values: impl IntoIterator<Item = T>) -> Vec<(T, usize)> {
+    let mut spells: Vec<(T, usize)> = Vec::new();
+    for value in values {
+        match spells.last_mut() {
+            Some((last, frames)) if *last == value => *frames += 1,
+            _ => spells.push((value, 1)),
+        }
+    }
+    spells
+}
+
+/// The most that any joint strays from the line between its neighbouring frames. A jump of x shows as x.
+pub fn jolt([before, now, after]: [&Figure; 3]) -> (f32, Bone) {
+    let jolt = |bone| (before.joint(bone).pos + after.joint(bone).pos - 2.0 * now.joint(bone).pos).length();
+    Bone::ALL.map(|bone| (jolt(bone), bone)).into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+}
+
+/// How far each foot moves while the ball of it is on the grass, judged from the joints alone.
+#[derive(Default)]
+pub struct Slides {
+    /// For each person's feet: where it came down, and the furthest it has been from there.
+    down: Vec<[Option<(Vec2, f32)>; 2]>,
+    /// In metres, with when and whose it was.
+    pub finished: Vec<(f32, Millis, usize)>,
+}
+
+impl Slides {
+    pub fn watch(&mut self, t: Millis, figure: &Figure) {
+        self.down.resize(self.down.len().max(figure.ix.index() + 1), [None; 2]);
+        for (down, bone) in self.down[figure.ix.index()].iter_mut().zip([Bone::LeftToes, Bone::RightToes]) {
+            let toes = figure.joint(bone).pos;
+            if figure.joint(Bone::Pelvis).pos.z < 0.7 * figure.scale {
+                // He is off his feet, as in a sliding tackle.
+                *down = None;
+            } else if toes.z < bone.rest().z * figure.scale + 0.002 {
+                let (print, slide) = down.get_or_insert((toes.truncate(), 0.0));
+                *slide = slide.max(print.distance(toes.truncate()));
+            } else if let Some((_, slide)) = down.take() {
+                self.finished.push((slide, t, figure.ix.index()));
+            }
+        }
+    }
+
+    /// The slide that this share of steps stay within.
+    pub fn quantile(&mut self, share: f32) -> f32 {
+        self.finished.sort_by(|a, b| a.0.total_cmp(&b.0));
+        self.finished[((self.finished.len() - 1) as f32 * share) as usize].0
+    }
+}

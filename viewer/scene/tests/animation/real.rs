@@ -1,0 +1,71 @@
+//! Other producers' streams. `--nocapture` prints the figures.
+
+use std::fs::File;
+
+use touchline_model::Timeline;
+use touchline_scene::Figure;
+
+use crate::measure::{Slides, jolt, play};
+
+fn stream(name: &str) -> Timeline {
+    let folder = std::env::var("TOUCHLINE_SAMPLES").unwrap();
+    Timeline::read(File::open(format!("{folder}/streams/{name}.ndjson.gz")).unwrap()).unwrap()
+}
+
+#[test]
+#[cfg_attr(not(samples), ignore = "needs TOUCHLINE_SAMPLES")]
+fn planted_feet_move_under_two_centimetres_on_real_tracking() {
+    let timeline = stream("real-6min");
+    let mut slides = Slides::default();
+    for (t, figures) in play(&timeline, 0..360_000, 10) {
+        figures.iter().for_each(|figure| slides.watch(t, figure));
+    }
+    let [median, most, nearly_all, worst] = [0.5, 0.99, 0.999, 1.0].map(|share| slides.quantile(share));
+    let over: Vec<_> = slides.finished.iter().filter(|slide| slide.0 >= 0.02).collect();
+    println!(
+        "{} steps: median {median}, 99% {most}, 99.9% {nearly_all}, worst {worst} m; over 2 cm: {} {:?}",
+        slides.finished.len(),
+        over.len(),
+        &over[over.len().saturating_sub(12)..]
+    );
+    assert!(worst < 0.02);
+}
+
+#[test]
+#[cfg_attr(not(samples), ignore = "needs TOUCHLINE_SAMPLES")]
+fn no_pose_pops_between_cuts() {
+    let mut faults = Vec::new();
+    for (name, from, length) in [
+        ("real-6min", 0, 360_000),
+        ("peer-goal", 1_060_000, 60_000),
+        ("peer-full-match", 0, 60_000),
+        ("peer-unordered-1hz", 0, 40_000),
+    ] {
+        let timeline = stream(name);
+        let mut recent: Vec<Vec<Figure>> = Vec::new();
+        let mut jolts = Vec::new();
+        for (t, figures) in play(&timeline, from..from + length, 5) {
+            recent.push(figures);
+            let [before, now, after] = &recent[..] else { continue };
+            for ((before, now), after) in before.iter().zip(now).zip(after) {
+                let (size, bone) = jolt([before, now, after]);
+                let is_cut = || {
+                    let mut near = timeline.frames_between(t as f64 - 15.0, t as f64);
+                    near.any(|frame| {
+                        !frame.previous().is_some_and(|last| last.person_continues_to(frame, now.ix))
+                    })
+                };
+                if size > 0.06 && before.ix == after.ix && now.ix == after.ix && !is_cut() {
+                    jolts.push((size, t, now.ix.0, bone, now.action));
+                }
+            }
+            recent.remove(0);
+        }
+        jolts.sort_by(|a, b| b.0.total_cmp(&a.0));
+        faults.extend(
+            (!jolts.is_empty())
+                .then(|| format!("{name}: {} pops: {:?}", jolts.len(), &jolts[..jolts.len().min(14)])),
+        );
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
