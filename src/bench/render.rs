@@ -114,7 +114,9 @@ pub fn run(args: Args) -> Result<()> {
     let start = args.at.map_or(Ok(first + (last - first) / 4), |at| at.resolve(&timeline))?;
     // A run longer than the match goes round again.
     let span = (last - first) as f64 + FRAME_MILLIS;
-    let time = |frame: u32| first as f64 + ((start - first) as f64 + f64::from(frame) * FRAME_MILLIS).rem_euclid(span);
+    let time = |frame: u32| {
+        first as f64 + ((start - first) as f64 + f64::from(frame) * FRAME_MILLIS).rem_euclid(span)
+    };
 
     let mut headless = args.view.headless(&args.source.sources)?;
     let report = measure(&mut headless, &timeline, &args, time)?;
@@ -122,7 +124,12 @@ pub fn run(args: Args) -> Result<()> {
     Ok(writeln!(std::io::stdout(), "{text}")?)
 }
 
-fn measure(headless: &mut Headless, timeline: &Timeline, args: &Args, time: impl Fn(u32) -> f64) -> Result<Report> {
+fn measure(
+    headless: &mut Headless,
+    timeline: &Timeline,
+    args: &Args,
+    time: impl Fn(u32) -> f64,
+) -> Result<Report> {
     let (gpu, size) = (headless.compositor.gpu.clone(), headless.size());
     let baseline = args.baseline.then(|| Baseline::new(&gpu, size)).transpose()?;
     // A twin, so that the scene can be timed apart from the graphics without warming their caches.
@@ -172,7 +179,12 @@ fn measure(headless: &mut Headless, timeline: &Timeline, args: &Args, time: impl
     })
 }
 
-fn profile(headless: &mut Headless, timeline: &Timeline, frames: u32, time: impl Fn(u32) -> f64) -> Result<Vec<PassCost>> {
+fn profile(
+    headless: &mut Headless,
+    timeline: &Timeline,
+    frames: u32,
+    time: impl Fn(u32) -> f64,
+) -> Result<Vec<PassCost>> {
     let (gpu, size) = (headless.compositor.gpu.clone(), headless.size());
     let target = Offscreen::new(&gpu, size)?;
     let mut steps = Step::ALL.map(|_| Samples::default());
@@ -183,12 +195,19 @@ fn profile(headless: &mut Headless, timeline: &Timeline, frames: u32, time: impl
             continue;
         }
         let (renderer, mut watch) = (&mut headless.compositor.renderer, Stopwatch::start());
-        renderer.render_in_steps(&gpu, &mut gpu.encoder(), &scene, target.view(), size, &mut |step, encoder| {
-            if outcome.is_ok() {
-                outcome = gpu.submit_and_wait(std::mem::replace(encoder, gpu.encoder()));
-            }
-            steps[step as usize].add(&std::mem::replace(&mut watch, Stopwatch::start()));
-        });
+        renderer.render_in_steps(
+            &gpu,
+            &mut gpu.encoder(),
+            &scene,
+            target.view(),
+            size,
+            &mut |step, encoder| {
+                if outcome.is_ok() {
+                    outcome = gpu.submit_and_wait(std::mem::replace(encoder, gpu.encoder()));
+                }
+                steps[step as usize].add(&std::mem::replace(&mut watch, Stopwatch::start()));
+            },
+        );
     }
     outcome?;
     let pass = |(step, samples): (Step, Samples)| Some(PassCost { name: step.name(), cost: samples.cost()? });
@@ -197,7 +216,9 @@ fn profile(headless: &mut Headless, timeline: &Timeline, frames: u32, time: impl
 
 fn describe(report: &Report) -> String {
     let Report { adapter, size: [width, height], quality, camera, frames, .. } = report;
-    let row = |name: &str, cost: Cost| format!("{name:<14}{:>9.2}{:>9.2}{:>9.2}", cost.cpu_ms, cost.median_ms, cost.p95_ms);
+    let row = |name: &str, cost: Cost| {
+        format!("{name:<14}{:>9.2}{:>9.2}{:>9.2}", cost.cpu_ms, cost.median_ms, cost.p95_ms)
+    };
     let mut lines = vec![
         format!("{frames} frames of {width}x{height}, {camera} camera, {quality} quality, on {adapter}"),
         format!("{:<14}{:>9}{:>9}{:>9}", "ms a frame", "CPU", "median", "95%"),

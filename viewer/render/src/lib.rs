@@ -19,7 +19,7 @@ mod theme;
 pub use auto_scale::AutoScale;
 pub use baseline::Baseline;
 pub use gpu::{Gpu, GpuError, Offscreen};
-pub use quality::{AmbientOcclusion, Bloom, Preset, Quality};
+pub use quality::{AmbientOcclusion, Bloom, Canvas, Preset, Quality};
 pub use renderer::{FrameStats, Renderer, Step};
 pub use settings::Settings;
 pub use theme::{Theme, ThemeError, ThemeSource};

@@ -16,8 +16,7 @@ pub enum Quality {
 pub struct Preset {
     /// The most 3D pixels drawn per logical pixel, along each side. Denser screens get an enlarged picture.
     pub pixel_ratio_cap: f32,
-    /// Four samples a pixel, where the adapter has them.
-    pub msaa: bool,
+    pub canvas: Canvas,
     pub bloom: Bloom,
     /// Texels along each side of the shadow map.
     pub shadow_map_size: u32,
@@ -27,12 +26,36 @@ pub struct Preset {
     pub depth_of_field: bool,
 }
 
+/// What the scene is drawn on. Light is always worked out in linear HDR; they differ in when it is tone-mapped.
+///
+/// OpenGL cannot read a depth buffer, and a second target would cost a second resolve, so what the later passes
+/// need to know of depth travels in alpha.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Canvas {
+    /// The output itself, without MSAA. Each surface applies the vignette and tone mapping, so no pass follows.
+    #[default]
+    Direct,
+    /// 4x MSAA in 8 bits, tone-mapped by each surface. Alpha is height, which gives depth near the ground.
+    Multisampled,
+    /// 4x MSAA in half floats. Alpha is depth, as motion blur and depth of field need.
+    MultisampledHdr,
+}
+
+impl Canvas {
+    pub(crate) const ALL: [Self; 3] = [Self::Direct, Self::Multisampled, Self::MultisampledHdr];
+
+    /// The value of `CANVAS` in common_canvas.wgsl.
+    pub(crate) fn constant(self) -> (&'static str, f64) {
+        ("CANVAS", f64::from(self as u8))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bloom {
     Off,
-    /// A wide, coarse glow.
+    /// Halos drawn round lamps and bright boards.
     Minimal,
-    /// The wide glow, and a tight one that follows lettering and lamps.
+    /// Whatever is bright is blurred and added back.
     Full,
 }
 
@@ -43,6 +66,18 @@ pub enum AmbientOcclusion {
     Light,
     /// Ten taps over a wider radius.
     Full,
+}
+
+impl Preset {
+    pub const fn without_fx(self) -> Self {
+        Self {
+            bloom: Bloom::Off,
+            ambient_occlusion: AmbientOcclusion::Off,
+            motion_blur: false,
+            depth_of_field: false,
+            ..self
+        }
+    }
 }
 
 impl Quality {
@@ -56,7 +91,7 @@ impl Quality {
         match self {
             Self::Low => Preset {
                 pixel_ratio_cap: 1.0,
-                msaa: false,
+                canvas: Canvas::Direct,
                 bloom: Bloom::Minimal,
                 shadow_map_size: 1024,
                 ambient_occlusion: AmbientOcclusion::Off,
@@ -65,7 +100,7 @@ impl Quality {
             },
             Self::Medium => Preset {
                 pixel_ratio_cap: 1.5,
-                msaa: true,
+                canvas: Canvas::Multisampled,
                 bloom: Bloom::Full,
                 shadow_map_size: 2048,
                 ambient_occlusion: AmbientOcclusion::Light,
@@ -74,7 +109,7 @@ impl Quality {
             },
             Self::High => Preset {
                 pixel_ratio_cap: 1.75,
-                msaa: true,
+                canvas: Canvas::MultisampledHdr,
                 bloom: Bloom::Full,
                 shadow_map_size: 4096,
                 ambient_occlusion: AmbientOcclusion::Full,

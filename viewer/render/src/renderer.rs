@@ -6,15 +6,13 @@ use touchline_scene::{Camera, MarkVertex, Scene};
 use crate::figure::FigureRenderer;
 use crate::frame::{FrameBindings, View};
 use crate::gpu::pass::{Attachments, Pass};
-use crate::gpu::pipeline::{DEPTH_FORMAT, HDR_FORMAT, Pipelines};
+use crate::gpu::pipeline::{CanvasFormats, Pipelines};
 use crate::gpu::upload;
 use crate::light::Sky;
 use crate::pitch::{Decals, Turf};
-use crate::post::{Finishing, Post, Recording};
+use crate::post::{Post, Read, Recording};
 use crate::stadium::Stadium;
-use crate::{Gpu, Quality, Settings};
-
-const MSAA_SAMPLES: u32 = 4;
+use crate::{Bloom, Gpu, Quality, Settings};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FrameStats {
@@ -55,20 +53,15 @@ pub struct Renderer {
     sky: Sky,
     post: Post,
     output_format: wgpu::TextureFormat,
-    msaa_samples: u32,
+
     shader_sources: Vec<String>,
 }
 
 impl Renderer {
     /// Builds every pipeline of every preset. `output_format` must not be an sRGB format.
     pub fn new(gpu: &Gpu, output_format: wgpu::TextureFormat, settings: Settings) -> Self {
-        let can_multisample = |format| {
-            gpu.adapter.get_texture_format_features(format).flags.sample_count_supported(MSAA_SAMPLES)
-        };
-        let msaa_samples =
-            if can_multisample(HDR_FORMAT) && can_multisample(DEPTH_FORMAT) { MSAA_SAMPLES } else { 1 };
         let frame = FrameBindings::new(gpu, 1);
-        let pipelines = Pipelines::new(gpu, &frame.layouts, msaa_samples);
+        let pipelines = Pipelines::new(gpu, &frame.layouts, CanvasFormats::new(gpu, output_format));
         Self {
             settings,
             figures: FigureRenderer::new(&pipelines),
@@ -76,11 +69,10 @@ impl Renderer {
             decals: Decals::new(&pipelines),
             stadium: Stadium::new(&pipelines),
             sky: Sky::new(&pipelines),
-            post: Post::new(&pipelines, output_format),
+            post: Post::new(&pipelines),
             shader_sources: pipelines.into_sources(),
             frame,
             output_format,
-            msaa_samples,
         }
     }
 
@@ -115,19 +107,19 @@ impl Renderer {
         let size = size.max(UVec2::ONE);
         let aspect = size.x as f32 / size.y as f32;
         let view = self.prepare(gpu, scene, size, aspect);
-        let (frame, mut draw_calls) = (&self.frame.lit, 0);
+        let (frame, quality, read) =
+            (&self.frame.lit, self.settings.quality, Read::choose(scene, &view, size));
+        let mut draw_calls = 0;
         for step in Step::ALL {
             draw_calls += match step {
                 Step::Prepare => 0,
                 Step::Shadows => self.record_shadows(encoder),
-                Step::Scene => self.record_scene(encoder, scene, aspect),
-                Step::Occlusion => self.post.record_occlusion(Recording { encoder, frame }, view.preset),
-                Step::Bloom => self.post.record_bloom(Recording { encoder, frame }, view.preset),
-                Step::Present => self.post.record_present(
-                    Recording { encoder, frame },
-                    Finishing::choose(scene, &view, size),
-                    output,
-                ),
+                Step::Scene => self.record_scene(encoder, self.post.scene_attachments(read, output)),
+                Step::Occlusion => self.post.record_occlusion(Recording { encoder, frame }, quality),
+                Step::Bloom => self.post.record_bloom(Recording { encoder, frame }, quality),
+                Step::Present => {
+                    self.post.record_present(Recording { encoder, frame }, quality, read, output)
+                }
             };
             after(step, encoder);
         }
@@ -140,10 +132,10 @@ impl Renderer {
         let view = View::new(scene, settings, preset, settings.scene_size(output_size), aspect);
         self.frame.prepare(gpu, scene, settings, &view);
         self.figures.prepare(gpu, scene, &view);
-        self.turf.prepare(gpu, scene);
+        self.turf.prepare(gpu, scene, &settings.theme);
         self.stadium.prepare(gpu, scene, &settings.theme, &view);
         self.decals.prepare(gpu, scene, &settings.theme, &view, self.stadium.shadow_casters());
-        self.post.prepare(gpu, &view, self.msaa_samples);
+        self.post.prepare(gpu, &view);
         view
     }
 
@@ -155,15 +147,17 @@ impl Renderer {
         pass.end()
     }
 
-    /// Opaque things go from near to far, so that each pixel is shaded about once.
-    fn record_scene(&self, encoder: &mut wgpu::CommandEncoder, scene: &Scene, aspect: f32) -> u32 {
-        let mut pass = Pass::begin(encoder, "scene", self.post.scene_attachments(), &self.frame.lit);
+    fn record_scene(&self, encoder: &mut wgpu::CommandEncoder, attachments: Attachments<'_>) -> u32 {
+        let mut pass = Pass::begin(encoder, "scene", attachments, &self.frame.lit);
+        self.turf.draw(&mut pass);
+        self.decals.draw(&mut pass);
         self.figures.draw(&mut pass);
         self.stadium.draw_opaque(&mut pass);
-        self.turf.draw(&mut pass);
-        self.sky.draw(&mut pass, scene, aspect);
-        self.decals.draw(&mut pass);
+        self.sky.draw(&mut pass);
         self.stadium.draw_translucent(&mut pass);
+        if self.settings.preset().bloom == Bloom::Minimal {
+            self.stadium.draw_halos(&mut pass);
+        }
         pass.end()
     }
 
@@ -180,14 +174,16 @@ impl Renderer {
         let scene = Scene { camera, previous_camera: camera, ground_marks, ..scene.clone() };
 
         let chosen = self.settings.clone();
-        for quality in Quality::ALL {
-            self.settings = Settings { quality, theme: chosen.theme.clone(), ..Settings::default() };
+        for (quality, fx) in Quality::ALL.into_iter().flat_map(|quality| [(quality, true), (quality, false)])
+        {
+            self.settings = Settings { quality, fx, theme: chosen.theme.clone(), ..Settings::default() };
             let mut encoder = gpu.encoder();
             self.render(gpu, &mut encoder, &scene, &output, size);
-            for (finishing, ..) in Finishing::ALL {
+            for read in Read::ALL {
                 self.post.record_present(
                     Recording { encoder: &mut encoder, frame: &self.frame.lit },
-                    finishing,
+                    quality,
+                    read,
                     &output,
                 );
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use crate::{AmbientOcclusion, Bloom, Preset, Quality, Theme};
+use crate::{Preset, Quality, Theme};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -28,14 +28,7 @@ impl Settings {
     /// The quality's preset, less whatever `fx` turns off.
     pub fn preset(&self) -> Preset {
         let preset = self.quality.preset();
-        let without_fx = Preset {
-            bloom: Bloom::Off,
-            ambient_occlusion: AmbientOcclusion::Off,
-            motion_blur: false,
-            depth_of_field: false,
-            ..preset
-        };
-        if self.fx { preset } else { without_fx }
+        if self.fx { preset } else { preset.without_fx() }
     }
 
     /// The size at which the 3D picture is drawn, for an output of the given size.

@@ -8,7 +8,7 @@ use glam::UVec2;
 
 use crate::frame::FrameBindings;
 use crate::gpu::pass::{Attachments, Pass};
-use crate::gpu::pipeline::{HDR_FORMAT, PipelineSpec, Pipelines};
+use crate::gpu::pipeline::{CanvasFormats, HDR_FORMAT, PipelineSpec, Pipelines};
 use crate::gpu::shader::wgsl;
 use crate::gpu::upload;
 use crate::{Gpu, GpuError, Offscreen};
@@ -26,15 +26,20 @@ impl Baseline {
         let output = Offscreen::new(gpu, size)?.view().clone();
         let hdr = upload::target(gpu, "baseline", size, HDR_FORMAT, 1);
         let mut rng = fastrand::Rng::with_seed(1);
-        let blades = image::RgbaImage::from_fn(TEXTURE_SIDE, TEXTURE_SIDE, |_, _| [30, rng.u8(40..70), 20, 255].into());
+        let blades = image::RgbaImage::from_fn(TEXTURE_SIDE, TEXTURE_SIDE, |_, _| {
+            [30, rng.u8(40..70), 20, 255].into()
+        });
         let grass = upload::mipmapped(gpu, "baseline grass", &blades);
 
         let frame = FrameBindings::new(gpu, TEXTURE_SIDE);
-        let pipelines = Pipelines::new(gpu, &frame.layouts, 1);
+        let pipelines = Pipelines::new(gpu, &frame.layouts, CanvasFormats::new(gpu, Offscreen::FORMAT));
         let module = pipelines.shader(&[wgsl!("baseline/baseline.wgsl")]);
         let layout = upload::layout(gpu, "baseline", &[upload::TEXTURE]);
         let pass = |fragment, input, target: &wgpu::TextureView| {
-            let spec = PipelineSpec { groups: &[&layout], ..PipelineSpec::new(&module, "baseline_vertex", fragment) };
+            let spec = PipelineSpec {
+                groups: &[&layout],
+                ..PipelineSpec::new(&module, "baseline_vertex", fragment)
+            };
             let pipeline = pipelines.screen(spec, target.texture().format());
             (pipeline, upload::bind_textures(gpu, &layout, &[input]), target.clone())
         };

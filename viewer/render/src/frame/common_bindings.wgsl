@@ -41,7 +41,8 @@ struct Frame {
     shadow_texel: f32,
     shadow_texel_metres: f32,
     stripes: f32,
-    wear: f32,
+    // 1, or less on a pitch too small for the markings of the Laws.
+    marking_scale: f32,
     // 1 for a football pitch, 0 for a plain field.
     markings: f32,
     // 1 for grass, 0 for a smooth surface.
@@ -73,11 +74,6 @@ fn to_clip(world: vec3f) -> vec4f {
 
 fn view_depth(world: vec3f) -> f32 {
     return dot(world - frame.camera_position, frame.camera_forward);
-}
-
-// What an opaque fragment returns. Depth is kept from the plane of focus, where a half float is finest.
-fn opaque(color: vec3f, world: vec3f) -> vec4f {
-    return vec4f(color, view_depth(world) - frame.focus_distance);
 }
 
 // The ray through a point of the picture, from (-1, -1) to (1, 1), scaled to a view depth of 1.

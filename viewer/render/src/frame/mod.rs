@@ -127,7 +127,7 @@ fn samplers(gpu: &Gpu) -> [wgpu::Sampler; 4] {
         address_mode_v: wgpu::AddressMode::Repeat,
         // In software, anisotropy alone would cost as much as the rest of the frame.
         anisotropy_clamp: if gpu.is_software() { 1 } else { 16 },
-        ..smooth.clone()
+        ..if gpu.is_software() { bilinear.clone() } else { smooth.clone() }
     };
     let comparison =
         wgpu::SamplerDescriptor { compare: Some(wgpu::CompareFunction::LessEqual), ..bilinear.clone() };

@@ -2,10 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3};
-use touchline_scene::{Scene, Surface};
+use touchline_scene::Scene;
 
 use super::View;
-use crate::theme::Color;
+use crate::pitch::{SurfaceLook, marking_scale};
 use crate::{Settings, light, post};
 
 const HOUR_MILLIS: f64 = 3_600_000.0;
@@ -48,7 +48,7 @@ pub struct FrameUniforms {
     shadow_texel: f32,
     shadow_texel_metres: f32,
     stripes: f32,
-    wear: f32,
+    marking_scale: f32,
     markings: f32,
     blades: f32,
     exposure: f32,
@@ -63,15 +63,7 @@ impl FrameUniforms {
         let world_from_view = camera.view_from_world().transpose();
         let tan_half_fov_y = (camera.fov_y / 2.0).tan();
         let aspect = 1.0 / (view.clip_from_world.row(0).truncate().length() * tan_half_fov_y);
-        let (ground_color, stripes, wear, blades) = match ground.surface {
-            Surface::Grass => (theme.grass.color, theme.grass.stripes.0, theme.grass.wear.0, 1.0),
-            Surface::Synthetic => {
-                (theme.grass.color.mix(Color::hex(0x2f7d46), 0.5), theme.grass.stripes.0, 0.0, 0.7)
-            }
-            Surface::Court => (Color::hex(0x3c6494), 0.0, 0.0, 0.05),
-            Surface::Clay => (Color::hex(0xb0603a), 0.0, 0.0, 0.3),
-            Surface::Ice => (Color::hex(0xc2d4e0), 0.0, 0.0, 0.03),
-        };
+        let surface = SurfaceLook::of(ground.surface, theme);
         let net_hit = scene.mood.net_hit;
         Self {
             clip_from_world: view.clip_from_world,
@@ -91,7 +83,7 @@ impl FrameUniforms {
             roof_shadow: theme.light.roof_shadow.0,
             fill_color: theme.light.fill_color.linear() * theme.light.fill_strength.0,
             stand_brightness: theme.stands.brightness.0,
-            ground_color: ground_color.linear(),
+            ground_color: surface.color.linear(),
             board_brightness: theme.boards.brightness.0,
             sky_zenith: theme.sky.zenith.linear(),
             cloud_cover: theme.sky.cloud_cover.0,
@@ -106,10 +98,10 @@ impl FrameUniforms {
             celebration: scene.mood.celebration,
             shadow_texel: 1.0 / view.preset.shadow_map_size as f32,
             shadow_texel_metres: view.shadow.texel_metres,
-            stripes,
-            wear,
+            stripes: surface.stripes,
+            marking_scale: marking_scale(ground.size / 2.0),
             markings: f32::from(ground.is_football),
-            blades,
+            blades: surface.blades,
             exposure: theme.lens.exposure.0,
             bloom: theme.lens.bloom.0,
             vignette: if settings.fx { theme.lens.vignette.0 } else { 0.0 },

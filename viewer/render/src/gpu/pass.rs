@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut, Range};
 
 use super::pipeline::ScenePipeline;
+use crate::Canvas;
 
 /// Where a pass draws. Every attachment is cleared first.
 #[derive(Clone, Copy, Default)]
@@ -11,11 +12,13 @@ pub struct Attachments<'a> {
     /// Given when `color` is multisampled.
     pub resolve: Option<&'a wgpu::TextureView>,
     pub depth: Option<&'a wgpu::TextureView>,
+    /// What `color` is, in the scene pass.
+    pub canvas: Canvas,
 }
 
 pub struct Pass<'a> {
     raw: wgpu::RenderPass<'a>,
-    is_multisampled: bool,
+    canvas: Canvas,
     draw_calls: u32,
 }
 
@@ -27,7 +30,7 @@ impl<'a> Pass<'a> {
         attachments: Attachments<'_>,
         frame: &wgpu::BindGroup,
     ) -> Self {
-        let Attachments { color, resolve, depth } = attachments;
+        let Attachments { color, resolve, depth, canvas } = attachments;
         let store = |keep: bool| if keep { wgpu::StoreOp::Store } else { wgpu::StoreOp::Discard };
         let colors = [color.map(|view| wgpu::RenderPassColorAttachment {
             view,
@@ -52,11 +55,11 @@ impl<'a> Pass<'a> {
             ..Default::default()
         });
         raw.set_bind_group(0, frame, &[]);
-        Self { raw, is_multisampled: resolve.is_some(), draw_calls: 0 }
+        Self { raw, canvas, draw_calls: 0 }
     }
 
     pub fn set_scene_pipeline(&mut self, pipeline: &ScenePipeline) {
-        self.raw.set_pipeline(if self.is_multisampled { &pipeline.multisampled } else { &pipeline.single });
+        self.raw.set_pipeline(&pipeline.0[self.canvas as usize]);
     }
 
     pub fn draw(&mut self, vertices: Range<u32>, instances: Range<u32>) {

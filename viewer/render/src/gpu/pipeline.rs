@@ -1,14 +1,13 @@
 //! Builds pipelines for the renderer's passes.
 //!
-//! A scene pipeline is built both with and without multisampling, so that changing preset compiles nothing.
+//! A scene pipeline is built for every kind of [`Canvas`], so that changing preset compiles nothing.
 
 use std::cell::RefCell;
 
 use super::Gpu;
 use super::shader::{ShaderFile, assemble};
+use crate::Canvas;
 
-/// Linear light in the colour channels, and depth from the plane of focus in alpha.
-/// OpenGL cannot read a depth buffer, and a second target would cost a second resolve.
 pub const HDR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub const SHADOW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
@@ -17,10 +16,40 @@ pub const SHADOW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm
 pub enum Blend {
     /// Writes depth. The fragment shader ends in `opaque(color, world)`.
     Opaque,
-    /// Premultiplied alpha, tested against depth without writing it.
+    /// Tested against depth without writing it. The fragment shader ends in `translucent(color, cover)`.
     Over,
-    /// Multiplies what is behind, tested against depth without writing it.
-    Multiply,
+    /// Opaque, but for the ground: it is drawn first and hides nothing, so it leaves depth alone.
+    Ground,
+    /// As `Over`, for what lies on the ground.
+    OverGround,
+    /// Multiplies the ground. The fragment shader ends in `darkening(factor)`.
+    MultiplyGround,
+}
+
+/// The format and sample count of each [`Canvas`] on this device.
+#[derive(Clone, Copy)]
+pub struct CanvasFormats {
+    pub output: wgpu::TextureFormat,
+    msaa_samples: u32,
+}
+
+impl CanvasFormats {
+    pub fn new(gpu: &Gpu, output: wgpu::TextureFormat) -> Self {
+        let has_four_samples =
+            |format| gpu.adapter.get_texture_format_features(format).flags.sample_count_supported(4);
+        Self {
+            output,
+            msaa_samples: if [HDR_FORMAT, DEPTH_FORMAT].into_iter().all(has_four_samples) { 4 } else { 1 },
+        }
+    }
+
+    pub fn of(self, canvas: Canvas) -> (wgpu::TextureFormat, u32) {
+        match canvas {
+            Canvas::Direct => (self.output, 1),
+            Canvas::Multisampled => (wgpu::TextureFormat::Rgba8Unorm, self.msaa_samples),
+            Canvas::MultisampledHdr => (HDR_FORMAT, self.msaa_samples),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -56,27 +85,25 @@ pub fn vertices_of<T>(attributes: &[wgpu::VertexAttribute]) -> Option<wgpu::Vert
     })
 }
 
-pub struct ScenePipeline {
-    pub(super) single: wgpu::RenderPipeline,
-    pub(super) multisampled: wgpu::RenderPipeline,
-}
+/// One pipeline for each [`Canvas`].
+pub struct ScenePipeline(pub(super) [wgpu::RenderPipeline; 3]);
 
 /// Exists only while a renderer is being built, so nothing can compile a pipeline in mid-play.
 pub struct Pipelines<'a> {
     pub gpu: &'a Gpu,
     frame_layout: &'a wgpu::BindGroupLayout,
     shadow_frame_layout: &'a wgpu::BindGroupLayout,
-    msaa_samples: u32,
+    pub formats: CanvasFormats,
     sources: RefCell<Vec<String>>,
 }
 
 impl<'a> Pipelines<'a> {
-    pub fn new(gpu: &'a Gpu, frame: &'a crate::frame::FrameLayouts, msaa_samples: u32) -> Self {
+    pub fn new(gpu: &'a Gpu, frame: &'a crate::frame::FrameLayouts, formats: CanvasFormats) -> Self {
         Self {
             gpu,
             frame_layout: &frame.lit,
             shadow_frame_layout: &frame.shadow,
-            msaa_samples,
+            formats,
             sources: RefCell::default(),
         }
     }
@@ -94,17 +121,24 @@ impl<'a> Pipelines<'a> {
 
     /// For the scene pass.
     pub fn scene(&self, spec: PipelineSpec<'_>) -> ScenePipeline {
-        let is_opaque = spec.blend == Blend::Opaque;
-        let build = |count: u32| {
-            let mut write_mask = wgpu::ColorWrites::COLOR;
-            write_mask.set(wgpu::ColorWrites::ALPHA, is_opaque);
-            let target =
-                wgpu::ColorTargetState { format: HDR_FORMAT, blend: blend_state(spec.blend), write_mask };
-            let depth = depth_state(DEPTH_FORMAT, is_opaque, Default::default());
+        ScenePipeline(Canvas::ALL.map(|canvas| {
+            let (format, count) = self.formats.of(canvas);
+            let blend = blend_state(spec.blend);
+            let target = wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL };
+            let mut depth = depth_state(DEPTH_FORMAT, spec.blend == Blend::Opaque, Default::default());
+            if !matches!(spec.blend, Blend::Opaque | Blend::Over) {
+                depth.depth_compare = Some(wgpu::CompareFunction::Always);
+            }
+            let constants = &[spec.constants, &[canvas.constant()]].concat();
             let multisample = wgpu::MultisampleState { count, ..Default::default() };
-            self.build(spec, self.frame_layout, Some(target), Some(depth), multisample)
-        };
-        ScenePipeline { single: build(1), multisampled: build(self.msaa_samples) }
+            self.build(
+                PipelineSpec { constants, ..spec },
+                self.frame_layout,
+                Some(target),
+                Some(depth),
+                multisample,
+            )
+        }))
     }
 
     /// For the shadow pass: depth only. The vertex shader ends in `frame.shadow_from_world * world`.
@@ -167,16 +201,19 @@ impl<'a> Pipelines<'a> {
 }
 
 fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
-    let multiply = wgpu::BlendComponent {
-        src_factor: wgpu::BlendFactor::Dst,
-        dst_factor: wgpu::BlendFactor::Zero,
+    use wgpu::BlendFactor::{Dst, One, OneMinusSrcAlpha, Zero};
+    let sum = |src_factor, dst_factor| wgpu::BlendComponent {
+        src_factor,
+        dst_factor,
         operation: wgpu::BlendOperation::Add,
     };
-    match blend {
-        Blend::Opaque => None,
-        Blend::Over => Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-        Blend::Multiply => Some(wgpu::BlendState { color: multiply, alpha: wgpu::BlendComponent::REPLACE }),
-    }
+    let color = match blend {
+        Blend::Opaque | Blend::Ground => return None,
+        Blend::Over | Blend::OverGround => sum(One, OneMinusSrcAlpha),
+        Blend::MultiplyGround => sum(Dst, Zero),
+    };
+    // Alpha holds the depth of what is opaque.
+    Some(wgpu::BlendState { color, alpha: sum(Zero, One) })
 }
 
 fn depth_state(

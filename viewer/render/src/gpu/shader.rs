@@ -1,9 +1,10 @@
 //! Shaders are files, each assembled after the shared frame bindings and lighting.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Set in a debug build, this reads shaders from the source tree, so a change needs no rebuild.
+/// If it names a folder, files there come first.
 const LIVE_SHADERS: &str = "TOUCHLINE_LIVE_SHADERS";
 
 /// A WGSL file under `src/`.
@@ -24,13 +25,21 @@ macro_rules! wgsl {
 }
 pub(crate) use wgsl;
 
-const SHARED: [ShaderFile; 2] = [wgsl!("frame/common_bindings.wgsl"), wgsl!("light/common_lighting.wgsl")];
+const SHARED: [ShaderFile; 3] = [
+    wgsl!("frame/common_bindings.wgsl"),
+    wgsl!("frame/common_canvas.wgsl"),
+    wgsl!("light/common_lighting.wgsl"),
+];
 
 impl ShaderFile {
     fn current_text(self) -> Cow<'static, str> {
-        if cfg!(debug_assertions) && std::env::var_os(LIVE_SHADERS).is_some() {
-            let on_disk = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(self.path);
-            if let Ok(text) = std::fs::read_to_string(on_disk) {
+        if cfg!(debug_assertions)
+            && let Some(folder) = std::env::var_os(LIVE_SHADERS)
+        {
+            let folders = [PathBuf::from(folder), Path::new(env!("CARGO_MANIFEST_DIR")).join("src")];
+            if let Some(text) =
+                folders.iter().find_map(|folder| std::fs::read_to_string(folder.join(self.path)).ok())
+            {
                 return text.into();
             }
         }

@@ -28,15 +28,14 @@ fn shadow_light(world: vec3f, normal: vec3f) -> f32 {
 
 // The sky above and the grass's bounce below. Floodlights ring the pitch, so they lift what is upright.
 fn ambient_light(normal: vec3f) -> vec3f {
-    let on_grass = frame.fill_color + frame.sun_color * frame.sun_direction.z;
-    let bounce = on_grass * (frame.ground_color * 0.8 + 0.1);
+    let bounce = ground_light(1.0) * (frame.ground_color * 0.8 + 0.1);
     let ring = frame.floodlights * 0.3 * (1.0 - normal.z * normal.z);
     return mix(bounce, frame.fill_color, normal.z * 0.5 + 0.5) + frame.fill_color * ring;
 }
 
-// Diffuse light, given the share of the sun that arrives.
-fn diffuse_light(normal: vec3f, sun: f32) -> vec3f {
-    return ambient_light(normal) + frame.sun_color * (sun * saturate(dot(normal, frame.sun_direction)));
+// The light on level ground, given the share of the sun that arrives.
+fn ground_light(sun: f32) -> vec3f {
+    return frame.fill_color + frame.sun_color * (sun * frame.sun_direction.z);
 }
 
 // Normalised Blinn-Phong on a dielectric.

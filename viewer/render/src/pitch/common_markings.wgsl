@@ -36,8 +36,7 @@ fn paint_cover(position: vec2f, pixel_dx: vec2f, pixel_dy: vec2f) -> f32 {
     let dy = pixel_dy * sign(position);
     let per_footprint = 1.0 / (abs(pixel_dx) + abs(pixel_dy) + 1e-6);
     let half = frame.pitch_half_size;
-    // A pitch too small for the Laws gets its markings in proportion.
-    let scale = min(1.0, min(half.x / 32.0, half.y / 22.0));
+    let scale = frame.marking_scale;
     let from_goal = half.x - p.x;
 
     let boundary = outline(p - half, per_footprint);

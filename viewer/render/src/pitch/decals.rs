@@ -64,9 +64,9 @@ impl Decals {
             vertices: StreamBuffer::new(pipelines.gpu, wgpu::BufferUsages::VERTEX),
         };
         Self {
-            marks: layer("mark_fragment", Blend::Over),
-            shadows: layer("shadow_fragment", Blend::Multiply),
-            blots: layer("blot_fragment", Blend::Over),
+            marks: layer("mark_fragment", Blend::OverGround),
+            shadows: layer("shadow_fragment", Blend::MultiplyGround),
+            blots: layer("blot_fragment", Blend::MultiplyGround),
         }
     }
 

@@ -1,29 +1,60 @@
 //! The playing surface, and what lies flat on it.
 
 mod decals;
+mod markings;
 mod turf_maps;
 
 pub use decals::Decals;
-use glam::Vec2;
-use touchline_scene::Scene;
+pub use markings::marking_scale;
+use touchline_scene::{Ground, Scene, Surface};
 
-use crate::Gpu;
 use crate::gpu::pass::Pass;
-use crate::gpu::pipeline::{PipelineSpec, Pipelines, ScenePipeline};
+use crate::gpu::pipeline::{Blend, PipelineSpec, Pipelines, ScenePipeline, vertices_of};
 use crate::gpu::shader::wgsl;
-use crate::gpu::upload::{self, TEXTURE};
+use crate::gpu::upload::{self, StreamBuffer, TEXTURE};
+use crate::theme::Color;
+use crate::{Gpu, Theme};
 
 /// How far the turf runs beyond the lines: to just under the stands.
 pub const TURF_MARGIN: f32 = 9.5;
 /// Without anisotropic filtering, mipmaps would wipe the grain from grass seen at a slant.
 const SOFTWARE_MIP_BIAS: f64 = -1.4;
 
+/// How a kind of surface looks in a theme.
+#[derive(Clone, Copy, PartialEq)]
+pub struct SurfaceLook {
+    pub color: Color,
+    pub stripes: f32,
+    pub wear: f32,
+    /// 1 for grass, 0 for a smooth surface.
+    pub blades: f32,
+}
+
+impl SurfaceLook {
+    pub fn of(surface: Surface, theme: &Theme) -> Self {
+        let grass = &theme.grass;
+        let bare = |rgb: u32, blades: f32| Self { color: Color::hex(rgb), stripes: 0.0, wear: 0.0, blades };
+        let turf = Self { color: grass.color, stripes: grass.stripes.0, wear: grass.wear.0, blades: 1.0 };
+        match surface {
+            Surface::Grass => turf,
+            Surface::Synthetic => {
+                Self { color: grass.color.mix(Color::hex(0x2f7d46), 0.5), wear: 0.0, blades: 0.6, ..turf }
+            }
+            Surface::Court => bare(0x3c6494, 0.05),
+            Surface::Clay => bare(0xb0603a, 0.3),
+            Surface::Ice => bare(0xc2d4e0, 0.03),
+        }
+    }
+}
+
 pub struct Turf {
-    pipeline: ScenePipeline,
+    plain: ScenePipeline,
+    painted: ScenePipeline,
+    strips: StreamBuffer,
     layout: wgpu::BindGroupLayout,
     blades: wgpu::TextureView,
-    /// The maps, and the pitch size that they were baked for.
-    maps: Option<(wgpu::BindGroup, Vec2)>,
+    /// The maps, and what they were baked for.
+    maps: Option<(wgpu::BindGroup, (Ground, SurfaceLook))>,
 }
 
 impl Turf {
@@ -33,26 +64,46 @@ impl Turf {
             pipelines.shader(&[wgsl!("pitch/common_markings.wgsl"), wgsl!("pitch/surface_turf.wgsl")]);
         let layout = upload::layout(gpu, "turf", &[TEXTURE, TEXTURE]);
         let mip_bias = if gpu.is_software() { SOFTWARE_MIP_BIAS } else { 0.0 };
-        let pipeline = pipelines.scene(PipelineSpec {
+        let spec = PipelineSpec {
             groups: &[&layout],
             constants: &[("MIP_BIAS", mip_bias), ("TURF_MARGIN", TURF_MARGIN.into())],
+            blend: Blend::Ground,
             ..PipelineSpec::new(&module, "turf_vertex", "turf_fragment")
-        });
-        Self { pipeline, layout, blades: upload::mipmapped(gpu, "blades", &turf_maps::blades()), maps: None }
+        };
+        let attributes = wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2];
+        let buffers = &[vertices_of::<markings::StripVertex>(&attributes)];
+        Self {
+            plain: pipelines.scene(spec),
+            painted: pipelines.scene(PipelineSpec {
+                vertex: "strip_vertex",
+                fragment: "painted_fragment",
+                buffers,
+                ..spec
+            }),
+            strips: StreamBuffer::new(gpu, wgpu::BufferUsages::VERTEX),
+            blades: upload::mipmapped(gpu, "blades", &turf_maps::blades()),
+            layout,
+            maps: None,
+        }
     }
 
-    pub fn prepare(&mut self, gpu: &Gpu, scene: &Scene) {
-        let size = scene.ground.size;
-        if self.maps.as_ref().is_none_or(|(_, baked_size)| *baked_size != size) {
-            let condition = upload::mipmapped(gpu, "turf condition", &turf_maps::condition(size / 2.0));
-            self.maps = Some((upload::bind_textures(gpu, &self.layout, &[&condition, &self.blades]), size));
+    pub fn prepare(&mut self, gpu: &Gpu, scene: &Scene, theme: &Theme) {
+        let (half_size, look) = (scene.ground.size / 2.0, SurfaceLook::of(scene.ground.surface, theme));
+        let wanted = (scene.ground, look);
+        if self.maps.as_ref().is_none_or(|(_, baked)| *baked != wanted) {
+            let colors = upload::mipmapped(gpu, "turf colours", &turf_maps::colors(half_size, look));
+            self.maps = Some((upload::bind_textures(gpu, &self.layout, &[&colors, &self.blades]), wanted));
+            self.strips.write(gpu, &markings::strips(half_size));
         }
     }
 
     pub fn draw(&self, pass: &mut Pass<'_>) {
         let Some((maps, _)) = &self.maps else { return };
-        pass.set_scene_pipeline(&self.pipeline);
         pass.set_bind_group(1, maps, &[]);
+        pass.set_scene_pipeline(&self.plain);
         pass.draw(0..6, 0..1);
+        pass.set_scene_pipeline(&self.painted);
+        pass.set_vertex_buffer(0, self.strips.slice());
+        pass.draw(0..self.strips.len(), 0..1);
     }
 }

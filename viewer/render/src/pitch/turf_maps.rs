@@ -1,12 +1,16 @@
 //! Bakes the turf's two textures, so that a pixel of grass costs two look-ups.
 
-use glam::Vec2;
+use glam::{UVec2, Vec2, Vec3};
 use image::{Rgba, RgbaImage};
 
-use super::TURF_MARGIN;
+use super::{SurfaceLook, TURF_MARGIN};
 use crate::noise;
 
-const CONDITION_SIZE: (u32, u32) = (512, 384);
+const COLORS_SIZE: (u32, u32) = (768, 320);
+const BAND_METRES: f32 = 5.3;
+/// Beyond this, behind the boards, the turf is darker and unmown.
+const APRON_METRES: f32 = 5.2;
+const EARTH: Vec3 = Vec3::new(0.235, 0.22, 0.105);
 const BLADES_SIDE: u32 = 512;
 const BLADE_COUNT: usize = 70_000;
 
@@ -14,23 +18,37 @@ fn byte(value: f32) -> u8 {
     (value * 255.0 + 0.5) as u8
 }
 
-/// Over the whole turf. Red: lightness about 0.5. Green: dryness about 0.5. Blue: wear. Alpha: the mower's wander.
-pub fn condition(half_size: Vec2) -> RgbaImage {
-    let (width, height) = CONDITION_SIZE;
-    RgbaImage::from_fn(width, height, |x, y| {
-        let uv = (Vec2::new(x as f32, y as f32) + 0.5) / Vec2::new(width as f32, height as f32);
-        let point = (uv * 2.0 - 1.0) * (half_size + TURF_MARGIN);
+/// Over the whole turf: the square root of its albedo, and in alpha which way the blades were mown.
+pub fn colors(half_size: Vec2, look: SurfaceLook) -> RgbaImage {
+    let (texels, color) = (UVec2::from(COLORS_SIZE).as_vec2(), look.color.linear());
+    let texel = (half_size + TURF_MARGIN) * 2.0 / texels;
+    RgbaImage::from_fn(COLORS_SIZE.0, COLORS_SIZE.1, |x, y| {
+        let point = (Vec2::new(x as f32, y as f32) + 0.5 - texels / 2.0) * texel;
         let [broad, patch, clump] =
             [(9.0, 1), (2.3, 2), (0.6, 3)].map(|(size, seed)| noise::smooth(point / size, seed));
         // The mower leaves streaks along its path, across the pitch.
         let streak = noise::tiling(point / Vec2::new(0.45, 14.0), 1 << 16, 4);
         let toward_corner = (point / half_size).length_squared().min(2.4) / 2.0;
-        let lightness =
-            0.56 + 0.11 * broad + 0.08 * patch + 0.07 * clump + 0.08 * streak - 0.2 * toward_corner;
-        let dryness = 0.5 + 0.25 * noise::smooth(point / 6.0, 5) + 0.18 * noise::smooth(point / 1.3, 6);
-        let wear = traffic(point, half_size) * (0.7 + 0.35 * patch + 0.45 * clump);
-        Rgba([lightness, dryness, wear, 0.5 + 0.3 * patch + 0.2 * clump].map(byte))
+        let mottle =
+            0.025 + 0.04 * broad + 0.028 * patch + 0.028 * clump + 0.03 * streak - 0.09 * toward_corner;
+        let apron = (((point.abs() - half_size).max_element() - APRON_METRES) * 4.0).clamp(0.0, 1.0);
+        let bands = mown_bands(point + 0.04 * patch + 0.03 * clump, half_size, texel) * (1.0 - apron);
+
+        let lightness = 1.0 + mottle * look.blades + 0.022 * bands.y * look.stripes - 0.22 * apron;
+        let dryness = (0.11 * noise::smooth(point / 6.0, 5) - 0.06 * patch) * look.blades;
+        let wear = traffic(point, half_size) * (0.8 + 0.35 * patch + 0.5 * clump) * look.wear;
+        let albedo = (color * (1.0 + dryness * Vec3::new(0.55, 0.12, -0.1)))
+            .lerp(EARTH, wear.clamp(0.0, 1.0))
+            * lightness;
+        Rgba(albedo.map(f32::sqrt).extend(0.5 + 0.5 * bands.x).to_array().map(byte))
     })
+}
+
+/// From -1 to 1 in alternate bands along each axis, a whole number of which fit each half of the pitch.
+fn mown_bands(point: Vec2, half_size: Vec2, softness: Vec2) -> Vec2 {
+    let width = half_size / (half_size / BAND_METRES).round().max(Vec2::ONE);
+    let from_edge = (((point / width * 0.5 + 0.25).fract_gl() - 0.5).abs() * 2.0 - 0.5) * width;
+    (from_edge / softness).clamp(Vec2::NEG_ONE, Vec2::ONE)
 }
 
 /// How much boots tread on a point, from 0 to about 1.

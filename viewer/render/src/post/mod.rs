@@ -1,4 +1,4 @@
-//! From linear light to the output: bloom, ambient occlusion, lens blur, vignette and tone mapping.
+//! From the canvas to the output: bloom, ambient occlusion, lens blur, vignette and tone mapping.
 //!
 //! Only the last pass runs at full size. Bloom and occlusion are worked out on small targets and merged into
 //! one texture, the veil, so that they cost the last pass a single look-up.
@@ -11,50 +11,59 @@ use touchline_scene::Scene;
 
 use crate::frame::View;
 use crate::gpu::pass::{Attachments, Pass};
-use crate::gpu::pipeline::{HDR_FORMAT, PipelineSpec, Pipelines};
+use crate::gpu::pipeline::{CanvasFormats, PipelineSpec, Pipelines};
 use crate::gpu::shader::wgsl;
 use crate::gpu::upload::{self, TEXTURE};
-use crate::{AmbientOcclusion, Bloom, Gpu, Preset};
+use crate::{AmbientOcclusion, Bloom, Canvas, Gpu, Preset, Quality};
 
-const OCCLUSION_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R8Unorm;
+/// The small targets. They hold the square root of glow, for which 8 bits are enough.
+const VEIL_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// Blur smaller than this many pixels would not be seen.
 const VISIBLE_BLUR_PIXELS: f32 = 0.75;
 
-/// The last pass comes in variants, because a software driver pays for both sides of every branch.
+/// How the last pass reads the canvas: `READ` in post_present.wgsl.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Finishing {
-    Plain,
-    PlainResized,
-    Veiled,
-    VeiledResized,
+pub enum Read {
+    PixelForPixel,
+    Resized,
     MotionBlurred,
     Defocused,
 }
 
-impl Finishing {
-    /// Each variant, with the values of `READ` and `VEILED` in post_present.wgsl.
-    pub const ALL: [(Self, f64, f64); 6] = [
-        (Self::Plain, 0.0, 0.0),
-        (Self::PlainResized, 1.0, 0.0),
-        (Self::Veiled, 0.0, 1.0),
-        (Self::VeiledResized, 1.0, 1.0),
-        (Self::MotionBlurred, 2.0, 1.0),
-        (Self::Defocused, 3.0, 1.0),
-    ];
+impl Read {
+    pub const ALL: [Self; 4] = [Self::PixelForPixel, Self::Resized, Self::MotionBlurred, Self::Defocused];
 
     pub fn choose(scene: &Scene, view: &View, output_size: UVec2) -> Self {
         if defocus_pixels(scene, view) > VISIBLE_BLUR_PIXELS {
-            return Self::Defocused;
+            Self::Defocused
+        } else if view.preset.motion_blur && camera_motion_pixels(scene, view) > VISIBLE_BLUR_PIXELS {
+            Self::MotionBlurred
+        } else if view.size == output_size {
+            Self::PixelForPixel
+        } else {
+            Self::Resized
         }
-        if view.preset.motion_blur && camera_motion_pixels(scene, view) > VISIBLE_BLUR_PIXELS {
-            return Self::MotionBlurred;
-        }
-        match (view.preset.bloom == Bloom::Off, view.size == output_size) {
-            (true, true) => Self::Plain,
-            (true, false) => Self::PlainResized,
-            (false, true) => Self::Veiled,
-            (false, false) => Self::VeiledResized,
-        }
+    }
+}
+
+/// The last pass comes in variants, because a software driver pays for both sides of every branch.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Finishing {
+    canvas: Canvas,
+    read: Read,
+    is_veiled: bool,
+}
+
+impl Finishing {
+    /// `None` when the scene pass has drawn straight to the output, or the preset never reads that way.
+    fn of(preset: Preset, read: Read) -> Option<Self> {
+        let is_needed = match read {
+            Read::PixelForPixel => preset.canvas != Canvas::Direct,
+            Read::Resized => true,
+            Read::MotionBlurred => preset.motion_blur,
+            Read::Defocused => preset.depth_of_field,
+        };
+        is_needed.then_some(Self { canvas: preset.canvas, read, is_veiled: preset.bloom == Bloom::Full })
     }
 }
 
@@ -76,14 +85,20 @@ fn camera_motion_pixels(scene: &Scene, view: &View) -> f32 {
     points.filter_map(shift).map(Vec2::length).fold(0.0, f32::max)
 }
 
+/// The passes of one preset, with and without effects.
+struct Passes {
+    bright: Option<wgpu::RenderPipeline>,
+    occlusion: Option<wgpu::RenderPipeline>,
+    present: Vec<(Finishing, wgpu::RenderPipeline)>,
+}
+
 pub struct Post {
     layout: wgpu::BindGroupLayout,
-    bright: wgpu::RenderPipeline,
+    formats: CanvasFormats,
+    /// For each [`Quality`].
+    passes: [Passes; 3],
     spread: wgpu::RenderPipeline,
-    /// Light and full.
-    occlusion: [wgpu::RenderPipeline; 2],
     veil: wgpu::RenderPipeline,
-    present: [wgpu::RenderPipeline; 6],
     targets: Option<Targets>,
 }
 
@@ -101,41 +116,58 @@ impl Recording<'_> {
 }
 
 impl Post {
-    pub fn new(pipelines: &Pipelines<'_>, output_format: wgpu::TextureFormat) -> Self {
+    pub fn new(pipelines: &Pipelines<'_>) -> Self {
         let module = pipelines.shader(&[
             wgsl!("post/common_post.wgsl"),
             wgsl!("post/post_veil.wgsl"),
             wgsl!("post/post_present.wgsl"),
         ]);
-        let layout = upload::layout(pipelines.gpu, "post", &[TEXTURE; 3]);
+        let (layout, formats) = (upload::layout(pipelines.gpu, "post", &[TEXTURE; 3]), pipelines.formats);
         let build = |fragment, constants: &[(&str, f64)], format| {
             let spec = PipelineSpec::new(&module, "screen_vertex", fragment);
             pipelines.screen(PipelineSpec { groups: &[&layout], constants, ..spec }, format)
         };
-        let occlusion =
-            |(pairs, radius)| build("occlusion", &[("PAIRS", pairs), ("RADIUS", radius)], OCCLUSION_FORMAT);
-        let present =
-            |(_, read, veiled)| build("present", &[("READ", read), ("VEILED", veiled)], output_format);
-        Self {
-            bright: build("bright", &[], HDR_FORMAT),
-            spread: build("spread", &[], HDR_FORMAT),
-            occlusion: [(2.0, 0.35), (5.0, 0.55)].map(occlusion),
-            veil: build("veil", &[], HDR_FORMAT),
-            present: Finishing::ALL.map(present),
-            layout,
-            targets: None,
-        }
+        let passes = Quality::ALL.map(Quality::preset).map(|preset| {
+            let canvas = preset.canvas.constant();
+            let occlusion = |pairs, radius| {
+                build("occlusion", &[canvas, ("PAIRS", pairs), ("RADIUS", radius)], VEIL_FORMAT)
+            };
+            let present = |finishing: Finishing| {
+                let (read, veiled) = (finishing.read as u8, finishing.is_veiled);
+                (
+                    finishing,
+                    build(
+                        "present",
+                        &[canvas, ("READ", read.into()), ("VEILED", veiled.into())],
+                        formats.output,
+                    ),
+                )
+            };
+            let variants = |read| [preset, preset.without_fx()].map(|preset| Finishing::of(preset, read));
+            let mut finishings: Vec<_> = Read::ALL.into_iter().flat_map(variants).flatten().collect();
+            finishings.dedup();
+            Passes {
+                bright: (preset.bloom == Bloom::Full).then(|| build("bright", &[canvas], VEIL_FORMAT)),
+                occlusion: match preset.ambient_occlusion {
+                    AmbientOcclusion::Off => None,
+                    AmbientOcclusion::Light => Some(occlusion(2.0, 0.35)),
+                    AmbientOcclusion::Full => Some(occlusion(5.0, 0.55)),
+                },
+                present: finishings.into_iter().map(present).collect(),
+            }
+        });
+        let [spread, veil] = ["spread", "veil"].map(|fragment| build(fragment, &[], VEIL_FORMAT));
+        Self { layout, formats, passes, spread, veil, targets: None }
     }
 
     /// Fits the targets to the view.
-    pub fn prepare(&mut self, gpu: &Gpu, view: &View, msaa_samples: u32) {
-        let shape = targets::Shape {
-            size: view.size,
-            samples: if view.preset.msaa { msaa_samples } else { 1 },
-            is_minimal: view.preset.bloom != Bloom::Full,
-        };
-        if self.targets.as_ref().is_none_or(|targets| targets.shape != shape) {
-            self.targets = Some(Targets::new(gpu, &self.layout, shape));
+    pub fn prepare(&mut self, gpu: &Gpu, view: &View) {
+        if self
+            .targets
+            .as_ref()
+            .is_none_or(|targets| (targets.size, targets.preset) != (view.size, view.preset))
+        {
+            self.targets = Some(Targets::new(gpu, &self.layout, self.formats, view.size, view.preset));
         }
     }
 
@@ -144,42 +176,49 @@ impl Post {
     }
 
     /// Where the scene pass draws.
-    pub fn scene_attachments(&self) -> Attachments<'_> {
-        let Targets { scene, multisampled, depth, .. } = self.targets();
-        let resolve = multisampled.as_ref().map(|_| scene);
-        Attachments { color: Some(multisampled.as_ref().unwrap_or(scene)), resolve, depth: Some(depth) }
+    pub fn scene_attachments<'a>(&'a self, read: Read, output: &'a wgpu::TextureView) -> Attachments<'a> {
+        let Targets { scene, multisampled, depth, preset, .. } = self.targets();
+        let finished = if Finishing::of(*preset, read).is_some() { scene } else { output };
+        let resolve = multisampled.as_ref().map(|_| finished);
+        Attachments {
+            color: multisampled.as_ref().or(Some(finished)),
+            resolve,
+            depth: Some(depth),
+            canvas: preset.canvas,
+        }
     }
 
-    /// Each of these returns its number of draw calls.
-    pub fn record_occlusion(&self, mut recording: Recording<'_>, preset: Preset) -> u32 {
-        let pipeline = match preset.ambient_occlusion {
-            AmbientOcclusion::Off => return 0,
-            AmbientOcclusion::Light => &self.occlusion[0],
-            AmbientOcclusion::Full => &self.occlusion[1],
-        };
-        recording.pass(pipeline, &self.targets().from_scene, &self.targets().occlusion)
-    }
-
-    pub fn record_bloom(&self, mut recording: Recording<'_>, preset: Preset) -> u32 {
+    /// Like the next two, returns its number of draw calls.
+    pub fn record_occlusion(&self, mut recording: Recording<'_>, quality: Quality) -> u32 {
         let targets = self.targets();
-        if preset.bloom == Bloom::Off {
-            return 0;
-        }
-        let mut draw_calls = recording.pass(&self.bright, &targets.from_scene, &targets.bright)
-            + recording.pass(&self.spread, &targets.from_bright, &targets.narrow)
-            + recording.pass(&self.spread, &targets.from_narrow, &targets.wide);
-        if preset.bloom == Bloom::Full {
-            draw_calls += recording.pass(&self.veil, &targets.from_parts, &targets.veil);
-        }
-        draw_calls
+        let is_on = targets.preset.ambient_occlusion != AmbientOcclusion::Off;
+        let pipeline = self.passes[quality as usize].occlusion.as_ref().filter(|_| is_on);
+        pipeline.map_or(0, |pipeline| recording.pass(pipeline, &targets.from_scene, &targets.occlusion))
+    }
+
+    pub fn record_bloom(&self, mut recording: Recording<'_>, quality: Quality) -> u32 {
+        let targets = self.targets();
+        let pipeline =
+            self.passes[quality as usize].bright.as_ref().filter(|_| targets.preset.bloom == Bloom::Full);
+        pipeline.map_or(0, |bright| {
+            recording.pass(bright, &targets.from_scene, &targets.bright)
+                + recording.pass(&self.spread, &targets.from_bright, &targets.narrow)
+                + recording.pass(&self.spread, &targets.from_narrow, &targets.wide)
+                + recording.pass(&self.veil, &targets.from_parts, &targets.veil)
+        })
     }
 
     pub fn record_present(
         &self,
         mut recording: Recording<'_>,
-        finishing: Finishing,
+        quality: Quality,
+        read: Read,
         output: &wgpu::TextureView,
     ) -> u32 {
-        recording.pass(&self.present[finishing as usize], &self.targets().from_veiled_scene, output)
+        let targets = self.targets();
+        let wanted = Finishing::of(targets.preset, read);
+        let found =
+            self.passes[quality as usize].present.iter().find(|(finishing, _)| Some(*finishing) == wanted);
+        found.map_or(0, |(_, pipeline)| recording.pass(pipeline, &targets.from_veiled_scene, output))
     }
 }

@@ -1,6 +1,6 @@
 // The last pass: the lens, the veil, tone mapping and the one encoding to sRGB.
 
-// How the scene is read: 0 pixel for pixel, 1 resized, 2 with motion blur, 3 with that and depth of field.
+// `Read` in mod.rs.
 override READ: i32 = 0;
 override VEILED: bool = false;
 
@@ -47,22 +47,6 @@ fn defocused(uv: vec2f) -> vec3f {
     return sum.rgb / sum.a;
 }
 
-// Khronos PBR Neutral without its toe: colours are untouched up to the knee, so kits stay true.
-fn tone_mapped(color: vec3f) -> vec3f {
-    const KNEE = 0.76;
-    let peak = max(max(color.r, color.g), max(color.b, KNEE));
-    let rolled = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
-    return mix(vec3f(rolled), color * (rolled / peak), 1.0 / (0.15 * (peak - rolled) + 1.0));
-}
-
-// Square roots are much cheaper than `pow` in software. Within half a step of 255 (Taylor 2012).
-fn srgb_from_linear(color: vec3f) -> vec3f {
-    let s1 = sqrt(color);
-    let s2 = sqrt(s1);
-    let curve = 0.662002687 * s1 + 0.684122060 * s2 - 0.323583601 * sqrt(s2) - 0.0225411470 * color;
-    return select(curve, color * 12.92, color < vec3f(0.0031308));
-}
-
 @fragment
 fn present(in: Screen) -> @location(0) vec4f {
     var color: vec3f;
@@ -75,13 +59,15 @@ fn present(in: Screen) -> @location(0) vec4f {
     } else {
         color = defocused(in.uv);
     }
-    color *= frame.exposure;
     if VEILED {
         let overlay = textureSampleLevel(second, flat_sampler, in.uv, 0.0);
-        let from_centre = dot(in.uv - 0.5, in.uv - 0.5) * 2.0;
-        color = (color * (1.0 - overlay.a) + overlay.rgb * frame.bloom) * (1.0 - frame.vignette * from_centre);
+        // An encoded colour is close enough to the root of its light.
+        let light = select(color * color, color, CANVAS == HDR) * (1.0 - overlay.a) + glow_of(overlay);
+        color = select(sqrt(light), light, CANVAS == HDR);
     }
-    // Half a step of noise hides banding in the sky and the grass.
-    let dither = (pixel_noise(in.pixel.xy) - 0.5) / 255.0;
-    return vec4f(srgb_from_linear(tone_mapped(max(color, vec3f(0.0)))) + dither, 1.0);
+    if CANVAS == HDR {
+        // Half a step of noise hides banding.
+        color = srgb_from_linear(tone_mapped(color)) + (pixel_noise(in.pixel.xy) - 0.5) / 255.0;
+    }
+    return vec4f(color, 1.0);
 }

@@ -2,24 +2,17 @@
 
 use glam::UVec2;
 
-use super::OCCLUSION_FORMAT;
-use crate::Gpu;
-use crate::gpu::pipeline::{DEPTH_FORMAT, HDR_FORMAT};
+use super::VEIL_FORMAT;
+use crate::gpu::pipeline::{CanvasFormats, DEPTH_FORMAT};
 use crate::gpu::upload;
+use crate::{AmbientOcclusion, Gpu, Preset};
 
 /// The three textures that a pass reads.
 pub type Input = wgpu::BindGroup;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Shape {
-    pub size: UVec2,
-    pub samples: u32,
-    /// The wide glow is the whole veil.
-    pub is_minimal: bool,
-}
-
 pub struct Targets {
-    pub shape: Shape,
+    pub size: UVec2,
+    pub preset: Preset,
     pub scene: wgpu::TextureView,
     pub multisampled: Option<wgpu::TextureView>,
     pub depth: wgpu::TextureView,
@@ -38,24 +31,29 @@ pub struct Targets {
 }
 
 impl Targets {
-    pub fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout, shape: Shape) -> Self {
-        let Shape { size, samples, is_minimal } = shape;
-        let shrunk = |label, divisor: u32, format| {
-            upload::target(gpu, label, (size / divisor).max(UVec2::ONE), format, 1)
+    pub fn new(
+        gpu: &Gpu,
+        layout: &wgpu::BindGroupLayout,
+        formats: CanvasFormats,
+        size: UVec2,
+        preset: Preset,
+    ) -> Self {
+        let (format, samples) = formats.of(preset.canvas);
+        let shrunk = |label, divisor: u32| {
+            upload::target(gpu, label, (size / divisor).max(UVec2::ONE), VEIL_FORMAT, 1)
         };
         // Blurs are a fixed share of the picture, whatever its size.
-        let unit = size.y.div_ceil(900);
-        let scene = shrunk("scene", 1, HDR_FORMAT);
-        let bright = shrunk("bright", unit * if is_minimal { 8 } else { 4 }, HDR_FORMAT);
-        let narrow = shrunk("narrow glow", unit * if is_minimal { 12 } else { 6 }, HDR_FORMAT);
-        let wide = shrunk("wide glow", unit * 16, HDR_FORMAT);
-        let occlusion = shrunk("occlusion", 2, OCCLUSION_FORMAT);
-        let veil = if is_minimal { wide.clone() } else { shrunk("veil", 2, HDR_FORMAT) };
+        let unit = size.y.div_ceil(1100);
+        let veil_divisor = if preset.ambient_occlusion == AmbientOcclusion::Full { 2 } else { 3 };
+        let scene = upload::target(gpu, "scene", size, format, 1);
+        let (bright, narrow, wide) =
+            (shrunk("bright", unit * 4), shrunk("narrow glow", unit * 7), shrunk("wide glow", unit * 16));
+        let (occlusion, veil) = (shrunk("occlusion", veil_divisor), shrunk("veil", veil_divisor));
         let input = |views: [&wgpu::TextureView; 3]| upload::bind_textures(gpu, layout, &views);
         Self {
-            shape,
-            multisampled: (samples > 1)
-                .then(|| upload::target(gpu, "scene samples", size, HDR_FORMAT, samples)),
+            size,
+            preset,
+            multisampled: (samples > 1).then(|| upload::target(gpu, "scene samples", size, format, samples)),
             depth: upload::target(gpu, "depth", size, DEPTH_FORMAT, samples),
             from_scene: input([&scene; 3]),
             from_bright: input([&bright; 3]),

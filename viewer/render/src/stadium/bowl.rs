@@ -206,15 +206,14 @@ fn roof(model: &mut Model, section: &Section) {
 
     let gantry = ROOF_LIP + Vec2::new(0.4, -1.3);
     let lamps = (section.width(ROOF_LIP.x) / 2.1).round();
-    let lamp_row =
-        Finish::plain(DARK.scaled(2.5)).cells(Color::hex(0xf2f6ff), [lamps, 1.0], [0.4, 0.55]).glowing(1.0);
-    model.quad(section.band(WHOLE, gantry, ROOF_LIP), lamp_row);
+    let lamp_row = Finish::plain(DARK.scaled(2.5)).cells(Color::hex(0xf2f6ff), [lamps, 1.0], [0.4, 0.55]);
+    model.lamps(section.band(WHOLE, gantry, ROOF_LIP), lamp_row);
     model.close_block(hull(section, &[gantry, ROOF_LIP, ROOF_BACK, keel]), true);
 }
 
 /// Paving from the turf's edge to the horizon, under and around the stands.
 pub fn add_precinct(model: &mut Model, half_size: Vec2) {
-    const RADIUS: f32 = 640.0;
+    const RADIUS: f32 = 900.0;
     let (inner, paving) = (half_size + TURF_MARGIN, Color::hex(0x5d605e));
     let finish = Finish::plain(paving.scaled(0.88)).cells(paving, [1.0, 90.0], [1.0, 0.9]);
     for outward in [Vec2::Y, Vec2::X, Vec2::NEG_Y, Vec2::NEG_X] {

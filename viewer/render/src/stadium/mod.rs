@@ -1,7 +1,7 @@
 //! Everything built round the pitch: goals, boards, stands and the crowd.
 //!
 //! It is generated once for a pitch size, theme and pair of kits. Each frame picks the blocks in view, and
-//! lists their quads in one index buffer a layer, so the whole stadium takes five draw calls.
+//! lists their quads in one index buffer a layer, so the whole stadium takes six draw calls.
 
 mod bowl;
 mod crowd;
@@ -88,7 +88,7 @@ struct Mesh {
 
 pub struct Stadium {
     /// One for each [`Layer`].
-    layers: [Mesh; 3],
+    layers: [Mesh; 4],
     nets: Mesh,
     shadow_pipeline: wgpu::RenderPipeline,
     caster_indices: StreamBuffer,
@@ -124,6 +124,7 @@ impl Stadium {
             mesh("solid_vertex", "solid_fragment", vertices_of::<Vertex>(&built), Blend::Opaque),
             mesh("sign_vertex", "sign_fragment", vertices_of::<Vertex>(&built), Blend::Opaque),
             mesh("person_vertex", "person_fragment", vertices_of::<PersonVertex>(&person), Blend::Over),
+            mesh("halo_vertex", "halo_fragment", vertices_of::<Vertex>(&built), Blend::Over),
         ];
         let nets = mesh("net_vertex", "net_fragment", vertices_of::<NetVertex>(&net), Blend::Over);
         let shadow_pipeline = pipelines.shadow(PipelineSpec {
@@ -144,11 +145,11 @@ impl Stadium {
             .unwrap_or_else(|| self.build(gpu, design));
         let shown = blocks_to_show(&built.blocks, scene, view);
         if shown != built.shown {
-            for layer in [Layer::Solid, Layer::Signs, Layer::People] {
+            for layer in [Layer::Solid, Layer::Signs, Layer::People, Layer::Halos] {
                 let quads = |&block: &usize| built.blocks[block].quads[layer as usize].clone();
                 // Spectators are blended, so the farthest go first. For the rest, nearest first saves shading.
                 let indices = match layer {
-                    Layer::People => quad_indices(shown.iter().flat_map(quads)),
+                    Layer::People | Layer::Halos => quad_indices(shown.iter().flat_map(quads)),
                     Layer::Solid | Layer::Signs => quad_indices(shown.iter().rev().flat_map(quads)),
                 };
                 self.layers[layer as usize].indices.write(gpu, &indices);
@@ -163,6 +164,7 @@ impl Stadium {
         self.layers[Layer::Solid as usize].fill(gpu, &model.solid);
         self.layers[Layer::Signs as usize].fill(gpu, &model.signs);
         self.layers[Layer::People as usize].fill(gpu, &model.people);
+        self.layers[Layer::Halos as usize].fill(gpu, &model.halos);
         self.nets.fill(gpu, &goals.nets);
         self.nets.indices.write(gpu, &(0..goals.nets.len() as u32).collect::<Vec<_>>());
         self.caster_indices.write(gpu, &quad_indices(0..casters));
@@ -189,7 +191,11 @@ impl Stadium {
         self.draw_meshes(pass, [&self.layers[Layer::People as usize], &self.nets]);
     }
 
-    fn draw_meshes(&self, pass: &mut Pass<'_>, meshes: [&Mesh; 2]) {
+    pub fn draw_halos(&self, pass: &mut Pass<'_>) {
+        self.draw_meshes(pass, [&self.layers[Layer::Halos as usize]]);
+    }
+
+    fn draw_meshes<const N: usize>(&self, pass: &mut Pass<'_>, meshes: [&Mesh; N]) {
         let Some(built) = &self.built else { return };
         pass.set_bind_group(1, &built.textures, &[]);
         for mesh in meshes {

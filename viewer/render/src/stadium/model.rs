@@ -91,6 +91,8 @@ pub enum Layer {
     Solid,
     Signs,
     People,
+    /// Stand in for bloom.
+    Halos,
 }
 
 pub struct Block {
@@ -100,7 +102,7 @@ pub struct Block {
     /// Whether it is taken away when it comes between the camera and the pitch.
     pub gives_way: bool,
     /// Its quads in each [`Layer`].
-    pub quads: [Range<u32>; 3],
+    pub quads: [Range<u32>; 4],
 }
 
 #[derive(Default)]
@@ -108,6 +110,7 @@ pub struct Model {
     pub solid: Vec<Vertex>,
     pub signs: Vec<Vertex>,
     pub people: Vec<PersonVertex>,
+    pub halos: Vec<Vertex>,
     pub blocks: Vec<Block>,
 }
 
@@ -163,11 +166,30 @@ impl Model {
             vertex.fill[3] = row as u8;
         }
         self.signs.extend(quad);
+        if is_led {
+            self.halo(quad, 0.7);
+        }
+    }
+
+    /// A row of floodlights.
+    pub fn lamps(&mut self, corners: [Vec3; 4], finish: Finish) {
+        let quad = vertices(corners, [facing(corners); 4], finish.glowing(1.0));
+        self.solid.extend(quad);
+        self.halo(quad, 2.2);
+    }
+
+    fn halo(&mut self, mut quad: [Vertex; 4], reach: f32) {
+        for (vertex, corner) in quad.iter_mut().zip(CORNERS) {
+            vertex.position.z += (corner.y * 2.0 - 1.0) * reach;
+            vertex.uv = corner;
+        }
+        self.halos.extend(quad);
     }
 
     /// Makes a block of all that was added since the last one.
     pub fn close_block(&mut self, hull: Vec<Vec3>, gives_way: bool) {
-        let ends = [self.solid.len(), self.signs.len(), self.people.len()].map(|len| len as u32 / 4);
+        let ends = [self.solid.len(), self.signs.len(), self.people.len(), self.halos.len()]
+            .map(|len| len as u32 / 4);
         let start = |layer: usize| self.blocks.last().map_or(0, |block| block.quads[layer].end);
         let quads = std::array::from_fn(|layer| start(layer)..ends[layer]);
         let centre = hull.iter().sum::<Vec3>() / hull.len() as f32;

@@ -57,7 +57,9 @@ fn solid_fragment(in: SolidVaryings) -> @location(0) vec4f {
     let light = in.light.rgb + frame.sun_color * (in.light.a * roof_light(in.world));
     let color = mix(in.base * light, in.cell.rgb * (light + in.cell.a), cover);
     // Far paving melts into the sky, so that the world has no edge.
-    let fade = max(haze_at(in.world), saturate(dot(in.world.xy, in.world.xy) / 1.6e5 - 0.5));
+    let from_camera = in.world.xy - frame.camera_position.xy;
+    let is_paving = in.world.z < 0.01;
+    let fade = max(haze_at(in.world), select(0.0, saturate(dot(from_camera, from_camera) / 1.2e5 - 0.4), is_paving));
     return opaque(mix(color, frame.sky_horizon, fade), in.world);
 }
 
@@ -70,29 +72,52 @@ const SECS_PER_BRAND = 24.0;
 struct SignVaryings {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
-    // The light, and the depth from the plane of focus.
+    // The exposed light, and the canvas's alpha.
     @location(1) light: vec4f,
-    @location(2) haze: f32,
+}
+
+// The row that a sign shows now. Each brand scrolls up to make way for the next.
+fn sign_row(in: Built) -> f32 {
+    let first = round(in.fill.w * 255.0);
+    let turn = frame.time / SECS_PER_BRAND;
+    let brand = (first + floor(turn)) % BRAND_ROWS + smoothstep(0.98, 1.0, fract(turn));
+    let hails_goal = max(frame.celebration.x, frame.celebration.y) > 0.5 && in.position.z > 4.0;
+    return select(first, select(brand, GOAL_ROW, hails_goal), in.cell.a > 0.0);
 }
 
 @vertex
 fn sign_vertex(in: Built) -> SignVaryings {
     let lit = built_light(in);
-    var light = lit.rgb + frame.sun_color * (lit.a * roof_light(in.position));
-    var row = round(in.fill.w * 255.0);
-    if in.cell.a > 0.5 {
-        // Each brand scrolls up to make way for the next.
-        let turn = frame.time / SECS_PER_BRAND;
-        row = (row + floor(turn)) % BRAND_ROWS + smoothstep(0.98, 1.0, fract(turn));
-        row = select(row, GOAL_ROW, max(frame.celebration.x, frame.celebration.y) > 0.5 && in.position.z > 2.0);
-        light = vec3f(frame.board_brightness);
-    }
-    let uv = vec2f(in.uv.x, (row + mix(0.03, 0.97, in.uv.y)) / SIGN_ROWS);
-    return SignVaryings(to_clip(in.position), uv, opaque(light, in.position), haze_at(in.position));
+    let daylight = lit.rgb + frame.sun_color * (lit.a * roof_light(in.position));
+    let light = select(daylight, vec3f(frame.board_brightness), in.cell.a > 0.0) * gain_at(in.position);
+    let uv = vec2f(in.uv.x, (sign_row(in) + mix(0.03, 0.97, in.uv.y)) / SIGN_ROWS);
+    return SignVaryings(to_clip(in.position), uv, vec4f(light, canvas_alpha(in.position)));
 }
 
 @fragment
 fn sign_fragment(in: SignVaryings) -> @location(0) vec4f {
-    let color = linear_from_srgb(textureSampleBias(signs_map, tiling_sampler, in.uv, -0.5).rgb) * in.light.rgb;
-    return vec4f(mix(color, frame.sky_horizon, in.haze), in.light.a);
+    let color = linear_from_srgb(textureSampleBias(signs_map, tiling_sampler, in.uv, -0.5).rgb);
+    return vec4f(encoded(color * in.light.rgb), in.light.a);
+}
+
+struct HaloVaryings {
+    @builtin(position) clip: vec4f,
+    // The glow, and the height from -1 to 1.
+    @location(0) glow: vec4f,
+}
+
+// Stands in for bloom: a band of light in front of a board, or of a row of lamps, which has a `fill`.
+@vertex
+fn halo_vertex(in: Built) -> HaloVaryings {
+    let mean = textureSampleLevel(signs_map, smooth_sampler, vec2f(0.5, (round(sign_row(in)) + 0.5) / SIGN_ROWS), 5.0).rgb;
+    let board = mean * saturate(frame.board_brightness * frame.exposure - BLOOM_THRESHOLD) * 0.7;
+    let glow = select(board, in.cell.rgb * frame.floodlights * 0.9, in.fill.x > 0.0) * frame.bloom;
+    let clip = to_clip(mix(in.position, frame.camera_position, 0.02));
+    return HaloVaryings(select(clip, vec4f(0.0), all(glow == vec3f(0.0))), vec4f(glow, in.uv.y * 2.0 - 1.0));
+}
+
+@fragment
+fn halo_fragment(in: HaloVaryings) -> @location(0) vec4f {
+    let falloff = 1.0 - in.glow.a * in.glow.a;
+    return vec4f(in.glow.rgb * (falloff * falloff * falloff), 0.0);
 }

@@ -11,8 +11,8 @@ struct Person {
 struct PersonVaryings {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
-    // Lit colours. The shirt's alpha is the sprite's mip level.
-    @location(1) @interpolate(flat, either) shirt: vec4f,
+    // Lit colours, from `mixable`.
+    @location(1) @interpolate(flat, either) shirt: vec3f,
     @location(2) @interpolate(flat, either) skin: vec3f,
     @location(3) @interpolate(flat, either) hair: vec3f,
     // Added wherever the card covers: haze, and the colour of trousers.
@@ -25,9 +25,15 @@ const STEWARD = 2u;
 // The sheet of sprites.rs.
 const SPRITE_CELLS = vec2f(8.0, 2.0);
 const SPRITE_METRES = vec2f(1.15, 2.3);
-const SPRITE_TEXELS_PER_METRE = 55.6;
+
 // How much lower the head is when seated.
 const SEATED_DROP = 0.5;
+
+// On an 8-bit canvas, the square of the encoded colour: it mixes as light does, and a root encodes it again.
+fn mixable(color: vec3f) -> vec3f {
+    let value = encoded(color);
+    return select(value * value, value, CANVAS == HDR);
+}
 
 @vertex
 fn person_vertex(in: Person) -> PersonVaryings {
@@ -50,8 +56,10 @@ fn person_vertex(in: Person) -> PersonVaryings {
 
     // The card is cropped to the pose, and to what shows above the row in front.
     let drop = SEATED_DROP * (1.0 - standing);
+    let is_far = view_depth(in.position) * frame.tan_half_fov_y > frame.viewport.y * 0.012;
+    let hem = drop + is_fan * select(0.2, 0.48, is_far);
     let corner = vec2f(f32(in.traits.x & 1u) * 2.0 - 1.0, f32(in.traits.x >> 1u));
-    let on_sprite = vec2f(corner.x * select(0.3, 0.45, cheers), mix(drop + 0.2 * is_fan, select(1.78, 2.1, cheers), corner.y));
+    let on_sprite = vec2f(corner.x * select(0.3, 0.45, cheers), mix(hem, select(1.76, 2.1, cheers), corner.y));
     let size = 0.92 + 0.16 * random.z;
     let right = frame.camera_right * select(-1.0, 1.0, random.y < 0.5);
     let up = normalize(UP + frame.camera_up);
@@ -59,22 +67,22 @@ fn person_vertex(in: Person) -> PersonVaryings {
 
     let cell = vec2f(f32(in.traits.z & 7u), f32(cheers));
     let uv = (cell + vec2f(0.5, 1.0) + on_sprite / SPRITE_METRES * vec2f(1.0, -1.0)) / SPRITE_CELLS;
-    let metres_per_pixel = view_depth(in.position) * frame.tan_half_fov_y * 2.0 / frame.viewport.y;
-    let mip = clamp(log2(max(metres_per_pixel, 1e-4) * SPRITE_TEXELS_PER_METRE) - 0.2, 0.0, 4.0);
+    
 
     let facing = normalize(UP * 0.8 - frame.camera_forward);
     let sun = roof_light(in.position) * (0.45 + 0.5 * saturate(dot(facing, frame.sun_direction)));
     let haze = haze_at(in.position);
     let level = in.shirt.a * mix(0.5 + 0.5 * frame.stand_brightness, frame.stand_brightness, is_fan) * (1.0 - haze);
-    let light = (frame.fill_color * 1.15 + frame.sun_color * sun) * level;
+    let light = (frame.fill_color * 1.15 + frame.sun_color * sun) * level * gain_at(in.position);
     let skin = mix(vec3f(0.66, 0.4, 0.29), vec3f(0.14, 0.07, 0.04), random.x * random.x * random.x);
     let hair = mix(vec3f(0.012, 0.009, 0.007), vec3f(0.3, 0.22, 0.13), pow(random.w, 6.0));
     let dusk = frame.sky_horizon * haze + vec3f(0.012, 0.014, 0.02) * light;
-    return PersonVaryings(to_clip(world), uv, vec4f(linear_from_srgb(in.shirt.rgb) * light, mip), skin * light, hair * light, dusk);
+    return PersonVaryings(to_clip(world), uv, mixable(linear_from_srgb(in.shirt.rgb) * light), mixable(skin * light), mixable(hair * light), dusk);
 }
 
 @fragment
 fn person_fragment(in: PersonVaryings) -> @location(0) vec4f {
-    let sprite = textureSampleLevel(sprites_map, smooth_sampler, in.uv, in.shirt.a);
-    return vec4f(in.shirt.rgb * sprite.r + in.skin * sprite.g + in.hair * sprite.b + in.dusk * sprite.a, sprite.a);
+    let sprite = textureSample(sprites_map, tiling_sampler, in.uv);
+    let color = in.shirt * sprite.r + in.skin * sprite.g + in.hair * sprite.b + in.dusk * sprite.a;
+    return vec4f(select(sqrt(color * sprite.a), color, CANVAS == HDR), sprite.a);
 }

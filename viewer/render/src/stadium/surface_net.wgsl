@@ -9,7 +9,7 @@ struct Net {
 struct NetVaryings {
     @builtin(position) clip: vec4f,
     @location(0) meshes: vec2f,
-    @location(1) color: vec4f,
+    @location(1) color: vec3f,
 }
 
 const MESH_METRES = 0.12;
@@ -25,10 +25,12 @@ fn net_vertex(in: Net) -> NetVaryings {
     let bulge = 0.75 * swing / (1.0 + reach * reach * 0.7);
     let world = in.position + in.give * (breeze * 0.022 + bulge);
     let light = frame.fill_color + frame.sun_color * (0.55 * roof_light(world));
-    return NetVaryings(to_clip(world), in.weave / MESH_METRES, vec4f(light * 0.82, 1.0));
+    return NetVaryings(to_clip(world), in.weave / MESH_METRES, encoded(light * 0.82 * frame.exposure));
 }
 
 @fragment
 fn net_fragment(in: NetVaryings) -> @location(0) vec4f {
-    return in.color * (1.0 - cell_cover(in.meshes, vec2f(1.0 - CORD_SHARE)));
+    let cover = 1.0 - cell_cover(in.meshes, vec2f(1.0 - CORD_SHARE));
+    // Blended after encoding, a thin white cord would look fainter than it is.
+    return translucent(in.color, select(cover * (1.5 - 0.5 * cover), cover, CANVAS == HDR));
 }

@@ -1,0 +1,71 @@
+// How light is written to each `Canvas` of quality.rs.
+
+override CANVAS: i32 = 2;
+const DIRECT = 0;
+const MULTISAMPLED = 1;
+const HDR = 2;
+
+// The height that fills an 8-bit alpha, in metres.
+const HEIGHT_RANGE = 2.55;
+// Colours are untouched up to here, so kits stay true.
+const KNEE = 0.76;
+// Only what is brighter than sunlit white cloth blooms: lamps, and boards after dark.
+const BLOOM_THRESHOLD = 0.85;
+
+// Khronos PBR Neutral without its toe.
+fn tone_mapped(color: vec3f) -> vec3f {
+    let peak = max(max(color.r, color.g), max(color.b, KNEE));
+    let rolled = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
+    return mix(vec3f(rolled), color * (rolled / peak), 1.0 / (0.15 * (peak - rolled) + 1.0));
+}
+
+// A cubic fit in the square root, within a step of 255 above the curve's toe. `pow` is slow in software.
+fn srgb_from_linear(color: vec3f) -> vec3f {
+    let root = sqrt(max(color, vec3f(0.0)));
+    return max(-0.02971 + root * (1.34201 + root * (-0.51595 + root * 0.20682)), vec3f(0.0));
+}
+
+// `from_centre` is 0 in the middle of the picture and 1 in its corners.
+fn vignette(from_centre: f32) -> f32 {
+    return 1.0 - frame.vignette * min(from_centre, 1.0);
+}
+
+// Exposure, and the vignette where no later pass will add it.
+fn gain_at(world: vec3f) -> f32 {
+    if CANVAS != DIRECT {
+        return frame.exposure;
+    }
+    let clip = to_clip(world);
+    return frame.exposure * vignette(dot(clip.xy, clip.xy) / (2.0 * clip.w * clip.w));
+}
+
+// Exposed light, as the canvas holds it.
+fn encoded(color: vec3f) -> vec3f {
+    if CANVAS == HDR {
+        return color;
+    }
+    return srgb_from_linear(tone_mapped(color));
+}
+
+// Depth is kept from the plane of focus, where a half float is finest.
+fn canvas_alpha(world: vec3f) -> f32 {
+    if CANVAS == HDR {
+        return view_depth(world) - frame.focus_distance;
+    }
+    return select(world.z / HEIGHT_RANGE, 1.0, CANVAS == DIRECT);
+}
+
+// What an opaque fragment returns.
+fn opaque(color: vec3f, world: vec3f) -> vec4f {
+    return vec4f(encoded(color * gain_at(world)), canvas_alpha(world));
+}
+
+// What a blended fragment returns, given an `encoded` colour.
+fn translucent(color: vec3f, cover: f32) -> vec4f {
+    return vec4f(color * cover, cover);
+}
+
+// What a fragment returns to multiply the light behind it.
+fn darkening(factor: vec3f) -> vec4f {
+    return vec4f(select(sqrt(factor), factor, CANVAS == HDR), 1.0);
+}
