@@ -130,8 +130,11 @@ impl Producer {
         let mut emit = |message| batch.push(message);
         decoder.feed(bytes, &mut emit)?;
         decoder.feed(b"\n", &mut emit)?;
+        decoder.end_part(&mut emit)?;
         // Tell a producer at once if it does not start with `match.init`.
-        if self.desk.is_none() { decoder.finish(&mut emit) } else { decoder.end_part(&mut emit) }?;
+        if self.desk.is_none() && batch.is_empty() {
+            decoder.finish(&mut drop)?;
+        }
         Ok(batch)
     }
 

@@ -6,6 +6,7 @@
 mod broadcast;
 mod channel;
 mod crowd;
+mod faulty_link;
 mod hub;
 mod ingest;
 mod key;
@@ -23,6 +24,7 @@ mod work;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use crowd::{Crowd, CrowdReport, Push};
+pub use faulty_link::{FaultyLink, LinkFault};
 pub use publish::{Destination, S3Bucket, S3Credentials};
 pub use routes::MatchCard;
 pub use server::{Config, Notice, ServeError, Server};

@@ -29,6 +29,8 @@ pub(crate) fn client(url: &Url, silence: Duration, redirects: impl Fn() -> Polic
             .redirect(redirects())
             .referer(false)
             .connect_timeout(CONNECT_TIMEOUT)
+            // When the network changes every pooled connection dies, and each would cost its own timeout.
+            .pool_idle_timeout(silence / 3)
             .read_timeout(silence);
         if is_loopback(url) { builder.no_proxy() } else { builder }
     };

@@ -1,6 +1,6 @@
 //! Keeps a WebSocket or an event stream going: reconnecting, resuming, and fetching the play before it.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use reqwest::header::ACCEPT;
 use reqwest::{Client, RequestBuilder, Response};
@@ -12,6 +12,8 @@ use crate::layout::{ARCHIVE_HEADER, EDGE_HEADER, RESUME_HEADER};
 use crate::playlist::{self, Fetcher};
 use crate::session::{Fault, Session};
 use crate::{Link, http, socket, sse};
+
+const HOLE_CHECK: Duration = Duration::from_secs(1);
 
 pub(crate) enum Ending {
     MatchOver,
@@ -37,14 +39,11 @@ pub(crate) fn request(session: &Session, client: &Client, url: &Url) -> RequestB
     if let Some(id) = seen.match_id().filter(|id| id.len() < 1024) {
         query.append_pair("match", id);
     }
-    if options.in_order {
-        query.append_pair("shed", "false");
-    }
-    let request = client.get(http::as_http(url)).header(ACCEPT, "text/event-stream, */*");
-    match query.finish() {
-        query if query.is_empty() => request,
-        query => request.header(RESUME_HEADER, query),
-    }
+    query.append_pair("shed", if options.in_order { "false" } else { "true" });
+    client
+        .get(http::as_http(url))
+        .header(ACCEPT, "text/event-stream, */*")
+        .header(RESUME_HEADER, query.finish())
 }
 
 /// Reads until the match is over. `first` is the connection that showed an HTTP URL to be an event stream.
@@ -54,98 +53,119 @@ pub(crate) async fn follow(
     url: &Url,
     first: Option<Opened>,
 ) -> Result<(), Fault> {
-    let (archives, mut archive) = watch::channel(None);
-    let connections = async move { keep_connected(session, client, url, first, &archives).await };
-    let history = async {
-        let fetcher = Fetcher::remote(client.clone());
-        while archive.changed().await.is_ok() {
-            let Some(url) = archive.borrow_and_update().clone() else { continue };
-            if let Err(fault) = playlist::read_history(session, &fetcher, &url).await {
-                session.warn("earlier play could not be fetched", fault.to_string());
-            }
-        }
-        Ok(())
-    };
-    tokio::try_join!(connections, history)?;
+    let fetcher = &Fetcher::remote(client.clone());
+    let (archives, archive) = watch::channel(None);
+    let connector = Connector { session, client, fetcher, url, archives };
+    tokio::try_join!(connector.run(first), fill_in(session, fetcher, archive))?;
     session.finish()
 }
 
-async fn keep_connected(
+/// Fetches from the archive what a viewer's connection does not bring: the play before he joined, and any
+/// frames that were shed. It ends after the connections do.
+async fn fill_in(
     session: &Session<'_>,
-    client: &Client,
-    url: &Url,
-    mut first: Option<Opened>,
-    archives: &watch::Sender<Option<Url>>,
+    fetcher: &Fetcher,
+    mut archive: watch::Receiver<Option<Url>>,
 ) -> Result<(), Fault> {
-    let is_socket = url.scheme().starts_with("ws");
-    // Another server closed cleanly and gave no reason: one more try tells whether it has finished.
-    let mut may_be_over = false;
     loop {
-        let delivered = session.delivered();
-        let mut is_touchline = false;
-        let outcome = async {
-            let Opened { response, head } = match first.take() {
-                Some(opened) => opened,
-                None => connect(session, request(session, client, url), is_socket).await?,
-            };
-            let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
-            let edge = header(EDGE_HEADER);
-            let archive = header(ARCHIVE_HEADER).and_then(|path| response.url().join(path).ok());
-            is_touchline = edge.is_some();
-            if edge.and_then(|edge| edge.parse().ok()).is_some_and(|edge| session.restart_if_rewound(edge)) {
-                archives.send_replace(None);
-                return Err(Fault::Link("the server began the match again".to_owned()));
-            }
-            let wants_archive = session.options.history && !session.options.in_order;
-            if edge == Some("ended") && delivered == 0 && session.options.history {
-                session.set_link(Link::Recorded);
-                if let Some(archive) = archive.as_ref().filter(|_| wants_archive) {
-                    let fetcher = Fetcher::remote(client.clone());
-                    if playlist::read(session, &fetcher, archive, None).await.is_ok() {
-                        return Ok(Ending::MatchOver);
-                    }
-                }
-            } else {
-                session.set_link(Link::Live { chunk_secs: None });
-            }
-            if wants_archive && *archives.borrow() != archive {
-                archives.send_replace(archive);
-            }
-            if is_socket {
-                socket::read(session, response).await
-            } else {
-                sse::read(session, head, response).await
-            }
+        let change = tokio::time::timeout(HOLE_CHECK, archive.changed()).await;
+        let url = archive.borrow_and_update().clone();
+        let result = match (url, &change, session.take_hole()) {
+            (Some(url), Ok(Ok(())), _) => playlist::read_history(session, fetcher, &url).await,
+            (Some(url), _, Some(t)) => playlist::read_back_to(session, fetcher, &url, t).await,
+            (_, Ok(Err(_)), _) => return Ok(()),
+            _ => Ok(()),
         };
-        let outcome = outcome.await;
-        let brought_news = session.delivered() > delivered;
-        let fault = match outcome {
-            Ok(Ending::MatchOver) => return Ok(()),
-            Err(fault @ Fault::Fatal(_)) => return Err(fault),
-            _ if !is_touchline && (session.seen().saw_match_end() || may_be_over && !brought_news) => {
-                return Ok(());
-            }
-            Ok(Ending::Unexplained) if session.delivered() == 0 => return Ok(()),
-            Ok(Ending::Unexplained) => {
-                may_be_over = !is_touchline;
-                Fault::Link("the server closed the connection".to_owned())
-            }
-            Err(fault) => {
-                may_be_over = false;
-                fault
-            }
-        };
-        tokio::time::sleep(session.retry_after(fault)?).await;
+        if let Err(fault) = result {
+            session.warn("earlier play could not be fetched", fault.to_string());
+        }
     }
 }
 
-async fn connect(session: &Session<'_>, request: RequestBuilder, is_socket: bool) -> Result<Opened, Fault> {
-    let response = if is_socket {
-        socket::handshake(request, session.options.compact).await?
-    } else {
-        http::send(request).await?
-    };
-    Ok(Opened { response, head: Vec::new() })
+struct Connector<'a> {
+    session: &'a Session<'a>,
+    client: &'a Client,
+    fetcher: &'a Fetcher,
+    url: &'a Url,
+    archives: watch::Sender<Option<Url>>,
+}
+
+impl Connector<'_> {
+    async fn run(self, mut first: Option<Opened>) -> Result<(), Fault> {
+        let session = self.session;
+        let mut is_touchline = false;
+        // Another server closed cleanly and gave no reason: one more try tells whether it has finished.
+        let mut may_be_over = false;
+        loop {
+            let delivered = session.delivered();
+            let outcome = async {
+                let opened = match first.take() {
+                    Some(opened) => opened,
+                    None => self.connect().await?,
+                };
+                is_touchline = opened.response.headers().contains_key(EDGE_HEADER);
+                self.read(opened).await
+            };
+            let outcome = outcome.await;
+            let is_over = session.seen().saw_match_end() || may_be_over && session.delivered() == delivered;
+            may_be_over = !is_touchline && matches!(outcome, Ok(Ending::Unexplained));
+            let fault = match outcome {
+                Ok(Ending::MatchOver) => return Ok(()),
+                Err(fault @ Fault::Fatal(_)) => return Err(fault),
+                _ if is_over && !is_touchline => return Ok(()),
+                Ok(Ending::Unexplained) if session.delivered() == 0 => return Ok(()),
+                Ok(Ending::Unexplained) => Fault::Link("the server closed the connection".to_owned()),
+                Err(fault) => fault,
+            };
+            tokio::time::sleep(session.retry_after(fault)?).await;
+        }
+    }
+
+    fn is_socket(&self) -> bool {
+        self.url.scheme().starts_with("ws")
+    }
+
+    async fn connect(&self) -> Result<Opened, Fault> {
+        let request = request(self.session, self.client, self.url);
+        let response = if self.is_socket() {
+            socket::handshake(request, self.session.options.compact).await?
+        } else {
+            http::send(request).await?
+        };
+        Ok(Opened { response, head: Vec::new() })
+    }
+
+    async fn read(&self, Opened { response, head }: Opened) -> Result<Ending, Fault> {
+        let (session, options) = (self.session, self.session.options);
+        let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
+        let edge = header(EDGE_HEADER);
+        if edge.and_then(|edge| edge.parse().ok()).is_some_and(|edge| session.restart_if_rewound(edge)) {
+            self.archives.send_replace(None);
+            return Err(Fault::Link("the server began the match again".to_owned()));
+        }
+        // In order, the server sends the history itself.
+        let archive = header(ARCHIVE_HEADER).filter(|_| options.history && !options.in_order);
+        let archive = archive
+            .and_then(|path| playlist::found_at(&http::as_http(self.url), response.url()).join(path).ok());
+        if edge == Some("ended") && session.delivered() == 0 && options.history {
+            session.set_link(Link::Recorded);
+            if let Some(archive) = &archive
+                && playlist::read(session, self.fetcher, archive, None).await.is_ok()
+            {
+                return Ok(Ending::MatchOver);
+            }
+        } else {
+            session.set_link(Link::Live { chunk_secs: None });
+        }
+        if *self.archives.borrow() != archive {
+            self.archives.send_replace(archive);
+        }
+        if self.is_socket() {
+            socket::read(session, response).await
+        } else {
+            sse::read(session, head, response).await
+        }
+    }
 }
 
 /// Watches a connection for a refusal, and a first one for a match that never comes.

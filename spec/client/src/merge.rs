@@ -8,6 +8,9 @@ use touchline_model::{Id, MatchInit, Message, Millis, to_json};
 /// One connection or one chunk. Repeats within a pass are the producer's own, and are kept.
 pub(crate) type Pass = u32;
 
+/// No source is slower than a frame a second, so a longer step means that frames were missed.
+const HOLE_MS: Millis = 1500;
+
 #[derive(Default)]
 pub(crate) struct Merge {
     init: Option<MatchInit>,
@@ -16,7 +19,10 @@ pub(crate) struct Merge {
     hasher: RandomState,
     newest_frame: Option<Millis>,
     saw_match_end: bool,
-    restarts: u32,
+    /// The last frame before the earliest hole that nobody has been told of.
+    hole: Option<Millis>,
+    /// Which match was begun again, and how often.
+    restarted: Option<(Id, u32)>,
 }
 
 impl Merge {
@@ -31,12 +37,13 @@ impl Merge {
                     *self = Self::default();
                 }
                 self.init = Some((**init).clone());
-                if self.restarts > 0 {
-                    init.match_id = format!("{}-restart-{}", init.match_id, self.restarts).into();
+                if let Some((id, count)) = self.restarted.as_ref().filter(|(id, _)| *id == init.match_id) {
+                    init.match_id = format!("{id}-restart-{count}").into();
                 }
                 true
             }
             Message::State(state) => {
+                self.hole = self.hole.or(self.newest_frame.filter(|newest| state.t - newest > HOLE_MS));
                 self.newest_frame = self.newest_frame.max(Some(state.t));
                 *self.frames.entry(state.t).or_insert(pass) == pass
             }
@@ -50,7 +57,12 @@ impl Merge {
     /// The producer began the same match again. Its next `match.init` is renamed, so that it plays as a new
     /// match instead of leaving the picture frozen until the old time comes round.
     pub fn restart(&mut self) {
-        *self = Self { restarts: self.restarts + 1, ..Self::default() };
+        let count = self.restarted.as_ref().map_or(1, |(_, count)| count + 1);
+        *self = Self { restarted: self.match_id().map(|id| (id.clone(), count)), ..Self::default() };
+    }
+
+    pub fn take_hole(&mut self) -> Option<Millis> {
+        self.hole.take()
     }
 
     pub fn match_id(&self) -> Option<&Id> {

@@ -62,6 +62,11 @@ impl<'a> Session<'a> {
         self.merge.borrow()
     }
 
+    /// When frames were last in step, if the live edge has jumped since the last call.
+    pub fn take_hole(&self) -> Option<Millis> {
+        self.merge.borrow_mut().take_hole()
+    }
+
     /// How many messages have been sent on.
     pub fn delivered(&self) -> u64 {
         self.delivered.get()

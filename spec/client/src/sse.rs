@@ -1,5 +1,7 @@
 //! One connection of server-sent events.
 
+use std::time::{Duration, Instant};
+
 use reqwest::Response;
 use touchline_model::{Limit, MAX_LINE_BYTES};
 
@@ -21,10 +23,14 @@ pub(crate) async fn read(
 ) -> Result<Ending, Fault> {
     let mut parser = Parser::default();
     let mut greeting = Greeting::new(session);
+    let began = Instant::now();
     let pass = session.new_pass();
     let mut bytes = bytes::Bytes::from(head);
     loop {
         let data = parser.push(&bytes).map_err(|limit| session.bad_stream(limit.into()))?;
+        if std::mem::take(&mut parser.saw_comment) && began.elapsed() > Duration::from_secs(1) {
+            session.note_healthy();
+        }
         let mut batch = Vec::new();
         if !data.is_empty() {
             session.decode(&data, &mut batch)?;
@@ -49,6 +55,7 @@ struct Parser {
     after_return: bool,
     /// The lines of an object that spans several.
     unfinished: Vec<u8>,
+    saw_comment: bool,
     saw_end: bool,
 }
 
@@ -85,6 +92,7 @@ impl Parser {
         if is_whole {
             data.append(&mut self.unfinished);
         }
+        self.saw_comment |= line.starts_with(b":");
         self.saw_end |= line == END_COMMENT.as_bytes();
         self.line.clear();
     }

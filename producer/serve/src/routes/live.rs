@@ -159,14 +159,13 @@ async fn place(
         None => hub.first().await?,
     };
     let is_same_match = resumed.is_some_and(|resumed| Arc::ptr_eq(&resumed, &channel));
-    let may_shed = resume.shed.unwrap_or(true);
     let start = match last_event {
         Some(id) if is_same_match => id.start,
         None if is_same_match || resume.match_id.is_none() => {
             Start { since: resume.since, seen: resume.seen }
         }
         // His place is in some other match, so he joins this one afresh.
-        _ => Start { since: (!may_shed).then_some(Millis::MIN), seen: None },
+        _ => Start { since: (resume.shed == Some(false)).then_some(Millis::MIN), seen: None },
     };
-    Some((channel, Terms { start, may_shed, follows_source }))
+    Some((channel, Terms { start, shed: resume.shed, follows_source }))
 }

@@ -39,8 +39,9 @@ impl Transport {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Terms {
     pub start: Start,
-    /// False for a recorder or a relay, which would rather be late than miss a frame.
-    pub may_shed: bool,
+    /// False for a recorder or a relay, which would rather be late than miss a frame. Left unsaid, frames
+    /// are shed only once the viewer has had the past play that he asked for.
+    pub shed: Option<bool>,
     /// Go on to the source's next match, instead of closing.
     pub follows_source: bool,
 }
@@ -60,7 +61,7 @@ pub(crate) struct Viewer {
 impl Viewer {
     pub fn new(hub: Arc<Hub>, channel: Arc<Channel>, terms: Terms, is_compact: bool) -> Self {
         let cursor = channel.log().cursor(terms.start, is_compact);
-        let at_edge = terms.start.since.is_none().then(Instant::now);
+        let at_edge = (terms.start.since.is_none() || terms.shed.is_some()).then(Instant::now);
         Self { hub, channel, cursor, terms, is_compact, has_init: false, at_edge }
     }
 
@@ -74,7 +75,7 @@ impl Viewer {
         if !std::mem::replace(&mut self.has_init, true) {
             emit(Item::Json { json: &self.channel.init_json, frame_t: None, events: self.cursor.events });
         }
-        if self.terms.may_shed && self.at_edge.is_some_and(|at| at.elapsed() > SHED_AFTER) {
+        if self.terms.shed != Some(false) && self.at_edge.is_some_and(|at| at.elapsed() > SHED_AFTER) {
             self.hub.metrics.shed.add(self.channel.log().skip_to_edge(&mut self.cursor));
         }
         let position = self.channel.read(&mut self.cursor, &mut emit)?;

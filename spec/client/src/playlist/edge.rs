@@ -33,7 +33,10 @@ impl Edge {
 
     pub fn handle_poll(&mut self, playlist: &Playlist, now: Instant) -> News {
         let (next, known) = (playlist.next_number(), self.next_number);
-        let moved = playlist.init.path() != self.init.path();
+        // Of a query only `run` counts: the rest may be a signature, which differs each time.
+        let run =
+            |url: &Url| url.query_pairs().find(|(name, _)| name == "run").map(|(_, run)| run.into_owned());
+        let moved = playlist.init.path() != self.init.path() || run(&playlist.init) != run(&self.init);
         if next < known && !moved {
             let (since, from) = *self.behind.get_or_insert((now, next));
             let is_moving = next > from || playlist.ended;

@@ -63,14 +63,14 @@ impl<'a> Loader<'a> {
     }
 
     /// Passes on nothing until all have come, so that a viewer sees the live edge at once and starts there.
-    pub async fn together(&self, chunks: &[Chunk]) -> Result<(), Fault> {
+    /// Gives the `t` of the first frame.
+    pub async fn together(&self, chunks: &[Chunk]) -> Result<Option<Millis>, Fault> {
         let fetched = join_all(chunks.iter().map(|chunk| self.fetch(&chunk.url))).await;
         let mut batch = Vec::new();
         for (chunk, fetched) in chunks.iter().zip(fetched) {
             batch.extend(self.messages(&chunk.url, fetched)?);
         }
-        self.session.deliver(batch, self.session.new_pass());
-        Ok(())
+        Ok(self.deliver(batch))
     }
 
     /// Fetches around the wanted time, or else around `home`. Stops early if another match begins.
@@ -150,10 +150,13 @@ impl<'a> Loader<'a> {
 
     /// Gives the `t` of the chunk's first frame.
     pub fn pass_on(&self, url: &Url, fetched: Result<Unpacked, Fault>) -> Result<Option<Millis>, Fault> {
-        let batch = self.messages(url, fetched)?;
+        Ok(self.deliver(self.messages(url, fetched)?))
+    }
+
+    fn deliver(&self, batch: Vec<Message>) -> Option<Millis> {
         let start = first_frame(&batch);
         self.session.deliver(batch, self.session.new_pass());
-        Ok(start)
+        start
     }
 
     fn messages(&self, url: &Url, fetched: Result<Unpacked, Fault>) -> Result<Vec<Message>, Fault> {

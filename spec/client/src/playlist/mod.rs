@@ -10,6 +10,7 @@ mod parse;
 use std::time::{Duration, Instant};
 
 use tokio::time::sleep;
+use touchline_model::Millis;
 use url::Url;
 
 use edge::{Edge, News};
@@ -65,16 +66,44 @@ pub(crate) async fn read_history(
     let this_match = session.seen().match_id().cloned();
     loader.by_need(&playlist.chunks, playlist.chunks.len()).await?;
     if !playlist.ended {
-        // The chunk that was open on joining is listed by now, even through a cache.
-        sleep(Duration::from_secs_f32(playlist.chunk_secs + 1.5)).await;
+        sleep(time_to_be_listed(&playlist)).await;
         let known = playlist.chunks.len();
         playlist = fetcher.playlist(archive).await?;
         if session.seen().match_id() == this_match.as_ref() {
             let rest = playlist.chunks.get(known..).unwrap_or_default();
-            loader.in_order(&rest[..rest.len().min(EDGE_CHUNKS)], false).await?;
+            loader.in_order(&rest[..rest.len().min(2 * EDGE_CHUNKS)], false).await?;
         }
     }
     loader.retry_skipped(true).await
+}
+
+/// Fetches an archive from its end back to time `t`.
+pub(crate) async fn read_back_to(
+    session: &Session<'_>,
+    fetcher: &Fetcher,
+    archive: &Url,
+    t: Millis,
+) -> Result<(), Fault> {
+    let loader = Loader::new(session, fetcher);
+    let mut playlist = fetcher.playlist(archive).await?;
+    if !playlist.ended {
+        sleep(time_to_be_listed(&playlist)).await;
+        playlist = fetcher.playlist(archive).await?;
+    }
+    let this_match = session.seen().match_id().cloned();
+    for chunks in playlist.chunks.rchunks(EDGE_CHUNKS) {
+        if session.seen().match_id() != this_match.as_ref()
+            || loader.together(chunks).await?.is_some_and(|start| start <= t)
+        {
+            break;
+        }
+    }
+    loader.retry_skipped(true).await
+}
+
+/// By when the chunk that is open now will be listed, even through a cache.
+fn time_to_be_listed(playlist: &Playlist) -> Duration {
+    Duration::from_secs_f32(playlist.chunk_secs + 1.5)
 }
 
 /// Reads one run of the producer. Gives the playlist of the next, if it restarted.
