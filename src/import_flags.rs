@@ -32,6 +32,10 @@ pub struct ImportFlags {
     #[arg(long, help_heading = HEADING, value_name = "LxW", value_parser = pitch)]
     pitch: Option<Vec2>,
 
+    /// For a table, the home team's name, or its players' ids
+    #[arg(long, help_heading = HEADING, value_name = "NAME|ID,…", value_delimiter = ',')]
+    home: Vec<String>,
+
     /// Which clip of a Last Row file that holds several, by name or number
     #[arg(long, help_heading = HEADING, value_name = "NAME")]
     play: Option<String>,
@@ -50,8 +54,8 @@ impl ImportFlags {
     }
 
     pub fn open(&self, sources: &[String]) -> Feed {
-        let Self { format, orient, units: unit, origin, rate, pitch, play } = self.clone();
-        let options = Options { format, orient, unit, origin, rate, pitch, play };
+        let Self { format, orient, units: unit, origin, rate, pitch, home, play } = self.clone();
+        let options = Options { format, orient, unit, origin, rate, pitch, home, play };
         let paths = sources.to_vec();
         Feed::spawn(move |sender| {
             sender.send(Update::Link(Link::Recorded));

@@ -3,7 +3,10 @@
 #[cfg(feature = "viewer")]
 mod clip;
 mod stats;
+mod importing;
 mod streams;
+#[cfg(feature = "viewer")]
+mod window;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

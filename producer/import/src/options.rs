@@ -105,6 +105,8 @@ pub struct Options {
     pub rate: Option<f64>,
     /// Length and width in metres. Replaces the size in the files.
     pub pitch: Option<Vec2>,
+    /// For a table, the home team: its name, or the ids of its players.
+    pub home: Vec<String>,
     /// Which clip of a Last Row file that holds several.
     pub play: Option<String>,
 }

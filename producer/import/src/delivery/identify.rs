@@ -35,6 +35,7 @@ const JSON_MARKS: &[(&[&str], Format, Role)] = &[
     (&["\"gameclock\"", "\"homeplayers\""], Format::SecondSpectrum, Role::Tracking),
     (&["\"homeplayers\"", "\"awayplayers\"", "\"name\"", "\"number\""], Format::SecondSpectrum, Role::Metadata),
     (&["\"pitchlength\"", "\"fps\""], Format::SecondSpectrum, Role::Metadata),
+    (&["\"pitchlength\"", "\"jerseynumber\""], Format::SecondSpectrum, Role::Metadata),
     (&["\"frame\"", "\"player_data\""], Format::SkillCorner, Role::Tracking),
     (&["\"frame\"", "\"possession\"", "\"data\""], Format::SkillCorner, Role::Tracking),
     (&["\"trackable_object\"", "\"team_id\"", "\"last_name\""], Format::SkillCorner, Role::Metadata),

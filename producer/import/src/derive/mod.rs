@@ -6,6 +6,7 @@ pub mod motion;
 mod plausibility;
 mod plays;
 mod survey;
+mod sync;
 mod touches;
 
 use std::collections::BTreeMap;
@@ -50,6 +51,9 @@ pub fn complete(recording: &mut Recording) -> Result<Derived> {
             spells: &own_spells,
             home_direction: period.home_direction(),
         };
+        if recording.has_loose_event_times {
+            sync::snap_to_touches(&play, recording);
+        }
         if number < SHOOTOUT {
             let kickoffs = goals::kickoffs(&play);
             let goals =

@@ -56,6 +56,20 @@ impl Cue {
     }
 }
 
+/// Adds the kicks and headers that no event tells of, such as clearances, to `cues`, which are in order.
+pub fn with_strikes(mut cues: Vec<Cue>, strikes: impl Iterator<Item = (Millis, Who, Anim)>) -> VecDeque<Cue> {
+    const SAME_KICK_MS: Millis = 1500;
+    let told = cues.len();
+    for (t, who, anim) in strikes {
+        let from = cues[..told].partition_point(|cue| cue.t < t - SAME_KICK_MS);
+        if !cues[from..told].iter().take_while(|cue| cue.t <= t + SAME_KICK_MS).any(|cue| cue.who == who) {
+            cues.push(Cue { t, until: t + 400, who, anim, target: None });
+        }
+    }
+    cues.sort_by_key(|cue| cue.t);
+    cues.into()
+}
+
 #[derive(Clone, Copy, Default)]
 struct Bearing {
     last_seen: Option<Millis>,

@@ -6,12 +6,12 @@ use touchline_model::{Anim, EventKind, Millis, Restart, Side};
 use super::MAX_STEP_MS;
 use super::goals::{GOAL_HALF_WIDTH, GOAL_HEIGHT, Goal};
 use super::survey::Glance;
-use super::touches::{Spell, velocity_after};
+use super::touches::{HEAD_HEIGHT, Spell, velocity_after};
 use crate::recording::Recording;
 
 const MIN_PASS_SPEED: f32 = 4.0;
 const MIN_PASS_LENGTH: f32 = 3.0;
-/// A ball that an opponent takes within this distance of a single touch was fought over, not passed.
+/// A ball that an opponent takes within this distance was fought over, not passed.
 const MIN_LOST_PASS_LENGTH: f32 = 6.0;
 const MAX_FLIGHT_MS: Millis = 8000;
 const MIN_SHOT_SPEED: f32 = 9.0;
@@ -19,7 +19,6 @@ const MAX_SHOT_RANGE: f32 = 35.0;
 const MAX_SHOT_SECONDS: f32 = 1.8;
 /// Metres beside a post within which a ball is still meant for the goal.
 const MAX_MISS: f32 = 5.0;
-const HEAD_HEIGHT: f32 = 1.5;
 
 /// One period's ball.
 pub struct Play<'a> {
@@ -135,7 +134,7 @@ pub fn find(play: &Play<'_>, goals: &[Goal], recording: &mut Recording) {
             {
                 play.derive(save.from, EventKind::Save { keeper }, recording);
             }
-        } else if goal.is_none() && is_pass(spell, &flight, receiver) {
+        } else if goal.is_none() && is_pass(play.spells[..index].last(), spell, &flight, receiver) {
             let to = receiver.filter(|_| is_completed).and_then(|next| recording.roster.cite(next.who));
             let success = (receiver.is_some() || flight.is_out).then_some(is_completed);
             let pass = EventKind::Pass { from: player.clone(), to, target: flight.end.truncate(), success };
@@ -158,12 +157,16 @@ pub fn find(play: &Play<'_>, goals: &[Goal], recording: &mut Recording) {
     }
 }
 
-fn is_pass(spell: &Spell, flight: &Flight, receiver: Option<&Spell>) -> bool {
+fn is_pass(previous: Option<&Spell>, spell: &Spell, flight: &Flight, receiver: Option<&Spell>) -> bool {
     let length = flight.start.truncate().distance(flight.end.truncate());
     let is_struck = flight.velocity.length() >= MIN_PASS_SPEED || spell.is_restart;
+    // One touch that cuts out an opponent's ball, and finds nobody, is a block or a clearance.
+    let is_block = spell.from == spell.until
+        && !spell.is_restart
+        && previous.is_some_and(|previous| previous.side != spell.side);
     match receiver {
         Some(next) if next.who == spell.who => false,
-        Some(next) if next.side == spell.side => is_struck && length >= MIN_PASS_LENGTH,
-        _ => is_struck && length >= MIN_LOST_PASS_LENGTH,
+        Some(next) if next.side == spell.side => spell.is_restart || (is_struck && length >= MIN_PASS_LENGTH),
+        _ => is_struck && !is_block && length >= MIN_LOST_PASS_LENGTH,
     }
 }

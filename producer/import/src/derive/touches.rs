@@ -5,7 +5,7 @@
 //! and control, unbroken by anyone else's, make a spell. Thresholds were tuned on six minutes of Tracab data.
 
 use glam::{Vec2, Vec3};
-use touchline_model::{Millis, Side};
+use touchline_model::{Anim, Millis, Side};
 
 use super::MAX_STEP_MS;
 use super::survey::Glance;
@@ -18,6 +18,7 @@ const REACH: f32 = 2.0;
 const CONTROL_REACH: f32 = 1.0;
 const RESTART_REACH: f32 = 3.5;
 const MAX_TOUCH_HEIGHT: f32 = 2.9;
+pub const HEAD_HEIGHT: f32 = 1.5;
 const MAX_CONTROL_SPEED: f32 = 7.5;
 /// The least change of velocity that is a touch: this many m/s, and a share of the speed, which drag takes.
 const MIN_KICK: f32 = 2.5;
@@ -27,6 +28,7 @@ const POSSESSION_BIAS: f32 = 0.5;
 const MIN_CONTROL_MS: Millis = 300;
 /// A ball that is gone for longer than this has been out of play.
 const MAX_LOST_MS: Millis = 2000;
+const LIVE_FLAG_LAG_MS: Millis = 300;
 const MAX_TOUCH_INTERVAL_MS: Millis = 3000;
 
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +44,8 @@ pub struct Spell {
     /// The spell puts the ball back into play.
     pub(super) is_restart: bool,
     has_touch: bool,
+    /// How he sent the ball away at `until`, if he did.
+    pub strike: Option<Anim>,
 }
 
 /// The ball's velocity just after glance `index`.
@@ -89,7 +93,13 @@ pub fn spells(period: u8, glances: &[Glance]) -> Vec<Spell> {
         let is_restart =
             std::mem::take(&mut was_dead) || last_in_play.is_none_or(|t| glance.t - t > MAX_LOST_MS);
         last_in_play = Some(glance.t);
-        let Some((who, side, distance)) = likeliest(glance) else { continue };
+        // The live flag comes a moment after the ball has left whoever restarts play.
+        let just_before = glances[..index]
+            .iter()
+            .rev()
+            .take_while(|earlier| is_restart && glance.t - earlier.t <= LIVE_FLAG_LAG_MS);
+        let taker = just_before.last().and_then(likeliest).filter(|&(.., distance)| distance < REACH);
+        let Some((who, side, distance)) = taker.or_else(|| likeliest(glance)) else { continue };
         let has_touch = if is_restart {
             distance < RESTART_REACH
         } else {
@@ -101,8 +111,18 @@ pub fn spells(period: u8, glances: &[Glance]) -> Vec<Spell> {
             continue;
         }
         let (from, until) = (glance.t, glance.t);
-        let contact =
-            Spell { period, who, side, from, until, first: index, last: index, is_restart, has_touch };
+        let contact = Spell {
+            period,
+            who,
+            side,
+            from,
+            until,
+            first: index,
+            last: index,
+            is_restart,
+            has_touch,
+            strike: None,
+        };
         if spells.last().is_some_and(|last| last.who != who && last.is_fleeting()) {
             spells.pop();
         }
@@ -115,6 +135,13 @@ pub fn spells(period: u8, glances: &[Glance]) -> Vec<Spell> {
         }
     }
     spells.retain(|spell| !spell.is_fleeting());
+    for spell in &mut spells {
+        let is_struck =
+            velocity_after(glances, spell.last).is_some_and(|after| after.length() > MAX_CONTROL_SPEED);
+        let is_high = glances[spell.last].ball.is_some_and(|ball| ball.z > HEAD_HEIGHT);
+        spell.strike =
+            (is_struck && spell.has_touch).then_some(if is_high { Anim::Header } else { Anim::Kick });
+    }
     spells
 }
 

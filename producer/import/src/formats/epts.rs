@@ -119,6 +119,12 @@ fn axis(channel: &Node) -> Option<usize> {
 
 /// The standard names a unit but no origin. Only Metrica's normalised axes are known to start top-left.
 fn axes(tree: &Node, metadata: &Input, recording: &Recording) -> Result<Axes> {
+    let centre = |axis| value::number(parameter(tree.find("GlobalConfig"), &format!("Pitch Centre {axis}")));
+    if centre("X").zip(centre("Y")).is_some_and(|(x, y)| x < y) {
+        return Err(metadata.unusable(
+            "its x axis runs across the pitch, which is not supported; export it as a plain table",
+        ));
+    }
     let channel =
         tree.find_all("Channel").into_iter().find(|channel| channel.text("id").eq_ignore_ascii_case("x"));
     let stated = channel.map_or("", |channel| channel.text("Unit"));
@@ -234,7 +240,7 @@ impl Register {
                 for register in registers {
                     register.read(pieces.next().ok_or_else(miscounted)?, values)?;
                 }
-                if pieces.any(|extra| !extra.trim_matches([' ', ':', ';', ',']).is_empty()) {
+                if pieces.any(|extra| !value::is_blank(extra.trim_matches([':', ';', ',']))) {
                     return Err(miscounted());
                 }
             }

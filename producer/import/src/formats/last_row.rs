@@ -41,7 +41,7 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
 
     let (mut plays, mut chosen, mut is_dressed) = (Vec::<String>::new(), None, [false; 2]);
     table.each_row(player.max(number).max(x).max(y).unwrap_or(0) + 1, recording, |recording, row| {
-        let name = row.text(play);
+        let (name, t) = (row.text(play), millis(row.required(number, "frame")? / rate));
         if !plays.iter().rev().any(|known| known == name) && plays.len() < 1000 {
             plays.push(name.to_owned());
             let is_wanted =
@@ -53,7 +53,7 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
         if chosen.as_deref() != Some(name) {
             return Ok(());
         }
-        let mut frame = Frame::new(1, millis(row.required(number, "frame")? / rate));
+        let mut frame = Frame::new(1, t);
         let (id, pos) = (row.required(player, "player")?, row.point(x, y)?);
         if id == 0.0 {
             frame.place_ball(pos, row.number(z)?);

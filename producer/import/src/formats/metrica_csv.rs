@@ -26,7 +26,9 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
     for input in delivery.all(Role::Tracking) {
         let table = find_table(input)
             .ok_or_else(|| input.unusable("it has no Period, Frame, Time and Ball header"))?;
-        files.push(TeamFile::new(input, table));
+        if files.push_mut(TeamFile::new(input, table)).players.is_empty() {
+            return Err(input.unusable("it has no player's x column with an untitled y column after it"));
+        }
     }
     let [first, second] = &files[..] else {
         return Err(delivery.missing(match files[0].side {
@@ -41,6 +43,8 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
             first.input.name
         )));
     }
+    files.sort_by_key(|file| file.side.map_or(1, |side| 2 * side.index()));
+    let (first, second) = (&files[0], &files[1]);
     let first_side = first.side.or(second.side.map(Side::opponent)).unwrap_or_else(|| {
         recording
             .warnings
@@ -79,20 +83,31 @@ struct TeamFile<'a> {
 
 impl<'a> TeamFile<'a> {
     fn new(input: &'a Input, table: Table<'a>) -> Self {
+        let is_untitled = |column: usize| {
+            table.names.get(column).is_none_or(|name| name.is_empty() || name.starts_with("unnamed"))
+        };
+        let is_player = |&column: &usize| {
+            let is_pair = !is_untitled(column) && column + 1 < table.names.len() && is_untitled(column + 1);
+            is_pair && !["period", "frame", "time", "time_s", "ball"].contains(&table.names[column].as_str())
+        };
+        // Above each player are his shirt and his team, but a title or a blank row may have come between.
         let above = table.rows_above();
-        let cell_above = |row: usize, column: usize| {
-            above.get(row).and_then(|cells| cells.get(column)).map_or("", String::as_str)
+        let cells_above = |column: usize| {
+            above.iter().filter_map(move |row| row.get(column)).filter(|cell| !cell.is_empty())
         };
-        let is_player = |name: &str| {
-            !["", "period", "frame", "time", "time_s", "ball"].contains(&name) && !name.starts_with("unnamed")
-        };
-        let columns = (0..table.names.len()).filter(|&column| is_player(&table.names[column]));
         let shirt = |column| {
-            value::shirt(value::number(cell_above(0, column)))
+            cells_above(column)
+                .find_map(|cell| value::shirt(value::number(cell)))
                 .or_else(|| value::trailing_shirt(&table.titles[column]))
         };
-        let players: Vec<_> = columns.map(|column| (column, shirt(column))).collect();
-        let team_name = players.first().map_or("", |&(column, _)| cell_above(1, column)).to_owned();
+        let players: Vec<_> =
+            (0..table.names.len()).filter(is_player).map(|column| (column, shirt(column))).collect();
+        let names = players
+            .last()
+            .into_iter()
+            .flat_map(|&(column, _)| cells_above(column))
+            .filter(|cell| value::number(cell).is_none());
+        let team_name = names.min_by_key(|name| value::side(name).is_none()).cloned().unwrap_or_default();
         let file_name = input.name.to_lowercase();
         let named_side =
             Side::BOTH.into_iter().zip(["home", "away"]).find(|(_, word)| file_name.contains(word));

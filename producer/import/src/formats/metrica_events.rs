@@ -10,6 +10,18 @@ use crate::input::{Input, value};
 use crate::recording::{Axes, Recording, millis, team_id};
 use crate::{Origin, Unit};
 
+const TYPES: [&str; 10] = [
+    "SET PIECE",
+    "PASS",
+    "CARRY",
+    "BALL LOST",
+    "BALL OUT",
+    "RECOVERY",
+    "CHALLENGE",
+    "FAULT RECEIVED",
+    "CARD",
+    "SHOT",
+];
 /// The two rows of one challenge are this close.
 const SAME_MOMENT_MS: u64 = 1000;
 
@@ -50,6 +62,11 @@ pub fn read(input: &Input, rate: f64, recording: &mut Recording) -> Result<()> {
     }
     let axes = Axes::new(Unit::Fraction, Origin::TopLeft, recording.pitch);
     entries.iter_mut().for_each(|entry| entry.end = entry.end.map(|end| axes.point(end)));
+    for entry in entries.iter().filter(|entry| !TYPES.contains(&entry.kind.as_str())) {
+        recording.warnings.add(&format!("{}: skipped events of an unknown type", input.name), None, || {
+            value::quoted(&entry.kind)
+        });
+    }
     entries.retain(|entry| entry.kind != "CARRY");
     entries.sort_by_key(|entry| (entry.period, entry.t));
     for (index, entry) in entries.iter().enumerate() {

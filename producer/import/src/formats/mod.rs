@@ -57,6 +57,7 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
         ("--units", options.unit.is_some() && !takes_axes),
         ("--origin", options.origin.is_some() && !takes_axes),
         ("--rate", options.rate.is_some() && recording.frame_rate.is_none()),
+        ("--home", !options.home.is_empty() && delivery.format != Format::Table),
         ("--play", options.play.is_some() && delivery.format != Format::LastRow),
     ] {
         if is_ignored {

@@ -51,31 +51,40 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
         } else {
             let root = if tree.at("data").exists() { tree.at("data") } else { &tree };
             describe_match(root, recording);
-            pitch = root.point("pitchLength", "pitchWidth").or(pitch);
+            pitch = [root, root.at("Stadium")]
+                .iter()
+                .find_map(|node| node.point("pitchLength", "pitchWidth"))
+                .or(pitch);
         }
     }
     recording.set_pitch(pitch);
     tracking.each_record(None, recording, read_record)
 }
 
+/// One layout has the teams at the top level, and another under `HomeTeam` and `AwayTeam`.
 fn describe_match(root: &Node, recording: &mut Recording) {
-    recording.match_id = root.first_text(&["ssiId", "optaId"]).to_owned();
+    recording.match_id = root.first_text(&["ssiId", "optaId", "MatchId"]).to_owned();
     let (teams, date) = root.text("description").rsplit_once(" : ").unwrap_or((root.text("description"), ""));
     let started = root.number("startTime").filter(|&epoch_ms| epoch_ms > 0.0);
     let started = started.and_then(|epoch_ms| chrono::DateTime::from_timestamp_millis(epoch_ms as i64));
-    recording.kick_off = started.or(value::date_time(date)).or(recording.kick_off);
+    recording.kick_off = started
+        .or(value::date_time(date))
+        .or(value::date_time(root.text("KickOffTime.DateTime")))
+        .or(recording.kick_off);
     let (home, away) = teams.split_once(" - ").unwrap_or_default();
-    for (side, name, list) in [(Side::Home, home, "homePlayers"), (Side::Away, away, "awayPlayers")] {
+    recording.venue = root.text("Stadium.Name").to_owned();
+    recording.competition = root.text("CompetitionName").to_owned();
+    for (side, name, list, team) in
+        [(Side::Home, home, "homePlayers", "HomeTeam"), (Side::Away, away, "awayPlayers", "AwayTeam")]
+    {
         recording.team(side).call(name.trim(), "");
-        for player in root.all(list) {
-            let key = player.first_text(&["ssiId", "optaId"]);
-            recording.roster.list(
-                Some(side),
-                key,
-                player.shirt("number"),
-                player.text("name"),
-                player.text("position"),
+        recording.team(side).call(root.at(team).text("Name"), "");
+        for player in root.all(list).chain(root.at(team).all("Players")) {
+            let (key, shirt) = (
+                player.first_text(&["ssiId", "optaId", "Id"]),
+                player.shirt("number").or(player.shirt("JerseyNumber")),
             );
+            recording.roster.list(Some(side), key, shirt, player.text("name"), player.text("position"));
         }
     }
 }

@@ -124,12 +124,15 @@ fn read_record(record: Record, names: &Names, recording: &mut Recording) -> Resu
                 recording.roster.stand_in(side, track, t)
             }
             None => {
-                let id = object.player_id.0.or(object.trackable_object.0);
-                let detail =
-                    || format!("{}, for one; check that both files are of one match", id.unwrap_or(-1.0));
-                if id.is_some() {
+                let id = object
+                    .player_id
+                    .0
+                    .or(object.trackable_object.0)
+                    .map_or(group.clone(), |id| id.to_string());
+                if !id.is_empty() {
+                    let detail = || format!("{id}, for one; check that both files are of one match");
                     recording.warnings.add(
-                        "left out players whom the match metadata does not list",
+                        "left out people whom the match metadata does not list",
                         None,
                         detail,
                     );

@@ -63,7 +63,7 @@ pub fn read(input: &Input, recording: &mut Recording) -> Result<()> {
         }
         is_over |= entry.action.is("FinalWhistle");
     }
-    recording.knows_goals = true;
+    (recording.knows_goals, recording.has_loose_event_times) = (true, true);
     Ok(())
 }
 

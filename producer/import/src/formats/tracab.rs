@@ -24,7 +24,7 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
     recording.axes = Axes::new(Unit::Centimetres, Origin::Centre, recording.pitch);
     let rate = root.find("match").number("iFrameRateFps").or(root.number("FrameRate"));
     let mut ranges = FrameRanges::new(periods(root), rate, metadata, recording)?;
-    if tracking.head.trim_start().starts_with(['{', '[']) {
+    if tracking.head.contains("\"Frame") {
         tracking.each_record(Some("FrameData"), recording, |recording, record| {
             read_record(record, &mut ranges, recording)
         })?;
@@ -95,13 +95,20 @@ fn read_line(line: &str, ranges: &mut FrameRanges, recording: &mut Recording) ->
     }
     let ball = ball.split(';').next().unwrap_or_default();
     if !ball.trim().is_empty() {
-        let [x, y, z, _speed, owner, status] = value::fields(ball)?;
+        let [x, y, z, _speed, owner, state] = value::fields(ball)?;
         frame.place_ball(value::point(x, y)?.filter(|&pos| pos != PARKED), value::optional(z)?);
         frame.possession = value::side(owner);
-        frame.live = Some(value::truth(status).ok_or_else(|| value::not_a("ball status", status))?);
+        frame.live = status(state)?;
     }
     recording.frames.push(&frame);
     Ok(())
+}
+
+fn status(text: &str) -> Result<Option<bool>, Damage> {
+    match value::truth(text) {
+        None if !value::is_blank(text) => Err(value::not_a("ball status", text)),
+        live => Ok(live),
+    }
 }
 
 struct Target {
@@ -160,7 +167,7 @@ fn read_record(record: Record, ranges: &mut FrameRanges, recording: &mut Recordi
     if let Some(ball) = record.ball_position.iter().flatten().next() {
         frame.place_ball(value::pair(ball.x.0, ball.y.0).filter(|&pos| pos != PARKED), ball.z.0);
         (frame.possession, frame.live) =
-            (value::side(&ball.ball_owning_team.0), value::truth(&ball.ball_status.0));
+            (value::side(&ball.ball_owning_team.0), status(&ball.ball_status.0)?);
     }
     recording.frames.push(&frame);
     Ok(())

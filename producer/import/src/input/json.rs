@@ -18,8 +18,8 @@ impl Input {
         recording: &mut Recording,
         mut read: impl FnMut(&mut Recording, T) -> Result<(), Damage>,
     ) -> Result<()> {
-        let mut parse = |recording: &mut Recording, text: &str| {
-            let record = serde_json::from_str(text).map_err(|why| {
+        let mut take = |recording: &mut Recording, text: &str| {
+            let record = parse(text.trim_end_matches(',')).map_err(|why| {
                 // serde counts lines from the start of the record, which would mislead.
                 why.to_string().split(" at line ").next().unwrap_or_default().to_owned()
             })?;
@@ -29,12 +29,14 @@ impl Input {
             let key_at = self.head.find(&format!("\"{key}\""))?;
             Some(self.head[..key_at].matches('[').count() + 1)
         });
-        let is_record = |(_, line): (u64, &str)| line.starts_with('{') && line.trim_end().ends_with('}');
+        let is_record = |(_, line): (u64, &str)| {
+            line.starts_with('{') && line.trim_end().ends_with('}') && !line.contains("}{")
+        };
         if list_start.is_none()
             && !self.head.trim_start().starts_with('[')
             && self.head_lines().any(is_record)
         {
-            return self.each_line(recording, |recording, _, line| parse(recording, line));
+            return self.each_line(recording, |recording, _, line| take(recording, line));
         }
 
         let mut source = self.open()?;
@@ -60,7 +62,7 @@ impl Input {
             let (used, found) = splitter.feed(chunk);
             source.consume(used);
             if let Some((line, found)) = found
-                && let Err(damage) = found.and_then(|()| parse(recording, &decode(&splitter.record)))
+                && let Err(damage) = found.and_then(|()| take(recording, &decode(&splitter.record)))
             {
                 self.report(&mut recording.warnings, line, damage);
             }
@@ -211,10 +213,22 @@ pub struct Text(pub String);
 
 impl<'de> Deserialize<'de> for Text {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(match serde_json::Value::deserialize(deserializer)? {
-            serde_json::Value::String(text) => text,
-            serde_json::Value::Null => String::new(),
-            other => other.to_string(),
-        }))
+        serde_json::Value::deserialize(deserializer).map(|value| Self(scalar_text(value)))
     }
+}
+
+/// An id that has been through pandas is `7.0`, and must still match `7`.
+pub fn scalar_text(scalar: serde_json::Value) -> String {
+    match scalar {
+        serde_json::Value::String(text) => value::tidy(&text).into_owned(),
+        serde_json::Value::Null => String::new(),
+        other => other.to_string().trim_end_matches(".0").to_owned(),
+    }
+}
+
+/// Also accepts the bare `NaN` that Python writes for a missing number.
+pub fn parse<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
+    serde_json::from_str(text).or_else(|why| {
+        if text.contains("NaN") { serde_json::from_str(&text.replace("NaN", "null")) } else { Err(why) }
+    })
 }

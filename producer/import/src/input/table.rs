@@ -119,8 +119,9 @@ impl Row<'_> {
         let cell = self.cell(column);
         if !self.has_decimal_comma
             && let Ok(number) = fast_float2::parse::<f64, _>(cell)
+            && !number.is_infinite()
         {
-            return Ok(Some(number).filter(|number| number.is_finite()));
+            return Ok(Some(number).filter(|number| !number.is_nan()));
         }
         value::optional(&self.ungrouped(cell))
     }
@@ -159,7 +160,7 @@ fn owned_cells(line: &str, delimiter: u8) -> Vec<String> {
 }
 
 fn split_cells<'a>(line: &'a str, delimiter: u8, cells: &mut Vec<Cow<'a, str>>) {
-    if line.is_ascii() && !line.contains('"') {
+    if line.is_ascii() && memchr::memchr2(b'"', 0, line.as_bytes()).is_none() {
         return cells.extend(value::split(line, delimiter).map(|cell| Cow::Borrowed(cell.trim_ascii())));
     }
     let (mut start, mut in_quotes) = (0, false);
@@ -168,13 +169,12 @@ fn split_cells<'a>(line: &'a str, delimiter: u8, cells: &mut Vec<Cow<'a, str>>) 
         if byte == delimiter && (!in_quotes || index == line.len()) {
             let cell = line[start..index].trim();
             // Excel writes ="007" to keep a value as text.
-            cells.push(
-                match cell.trim_start_matches('=').strip_prefix('"').and_then(|cell| cell.strip_suffix('"')) {
-                    Some(inner) if inner.contains('"') => Cow::Owned(inner.trim().replace("\"\"", "\"")),
-                    Some(inner) => Cow::Borrowed(inner.trim()),
-                    None => Cow::Borrowed(cell),
-                },
-            );
+            let inner =
+                cell.trim_start_matches('=').strip_prefix('"').and_then(|cell| cell.strip_suffix('"'));
+            cells.push(match value::tidy(inner.unwrap_or(cell)) {
+                Cow::Borrowed(text) if !text.contains('"') => Cow::Borrowed(text.trim()),
+                text => Cow::Owned(text.trim().replace("\"\"", "\"")),
+            });
             start = index + 1;
         }
     }

@@ -4,7 +4,7 @@ use quick_xml::events::{BytesStart, Event};
 use serde_json::Value;
 use touchline_model::MAX_NESTING;
 
-use super::{Input, value};
+use super::{Input, json, value};
 use crate::error::Result;
 
 /// An element, attribute or JSON value. The items of a JSON list are siblings named after the list.
@@ -30,7 +30,7 @@ impl Input {
                 format!("{why} at line {line}")
             })
         } else {
-            serde_json::from_str(&text).map(Node::from_json).map_err(|why| why.to_string())
+            json::parse(&text).map(Node::from_json).map_err(|why| why.to_string())
         };
         tree.map_err(|why| self.unusable(format!("it is damaged ({why}); get a fresh copy")))
     }
@@ -51,8 +51,7 @@ impl Node {
             Value::Null => return,
             Value::Array(items) => return items.into_iter().for_each(|item| self.add_json(name, item)),
             Value::Object(_) => Self::from_json(value),
-            Value::String(text) => Self { text, ..Self::default() },
-            other => Self { text: other.to_string(), ..Self::default() },
+            scalar => Self { text: json::scalar_text(scalar), ..Self::default() },
         };
         self.children.push(Self { name: name.to_owned(), ..node });
     }
@@ -169,5 +168,5 @@ fn element(tag: &BytesStart<'_>) -> Result<Node, String> {
 /// Twice, because Tracab escapes names twice. A bare `&` stays as it is.
 fn unescape(text: &str) -> String {
     let once = |text: &str| quick_xml::escape::unescape(text).map_or_else(|_| text.to_owned(), Into::into);
-    once(&once(text))
+    value::tidy(&once(&once(text))).into_owned()
 }

@@ -1,5 +1,7 @@
 //! Numbers, times and words, however they are spelled.
 
+use std::borrow::Cow;
+
 use chrono::{DateTime, NaiveDate, NaiveDateTime, Utc};
 use glam::Vec2;
 use touchline_model::Side;
@@ -15,7 +17,26 @@ pub fn number(text: &str) -> Option<f64> {
 
 #[cold]
 fn respelled_number(text: &str) -> Option<f64> {
-    fast_float2::parse(text.trim().replace(',', ".").replace('\u{2212}', "-")).ok()
+    let text = tidy(text).trim().replace(',', ".");
+    // Spreadsheets' accounting formats put the sign last, or use brackets.
+    let negated = text.strip_suffix('-').or_else(|| text.strip_prefix('(')?.strip_suffix(')'));
+    fast_float2::parse(negated.map_or(text.clone(), |digits| format!("-{digits}"))).ok()
+}
+
+/// Text pasted from a web page or typed with an East Asian keyboard, in its plain form.
+pub fn tidy(text: &str) -> Cow<'_, str> {
+    let plain = |c: char| match c {
+        '\u{a0}' | '\u{202f}' | '\u{3000}' => Some(' '),
+        '\u{2013}' | '\u{2014}' | '\u{2212}' => Some('-'),
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(c) - 0xfee0),
+        '\0' | '\u{200b}' | '\u{feff}' => None,
+        other => Some(other),
+    };
+    if text.chars().all(|c| plain(c) == Some(c)) {
+        Cow::Borrowed(text)
+    } else {
+        text.chars().filter_map(plain).collect()
+    }
 }
 
 /// How pandas, R, SQL and spreadsheets write "no value".

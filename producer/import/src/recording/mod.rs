@@ -117,6 +117,8 @@ pub struct Recording {
     pub events: Vec<Happening>,
     /// Whether the events include all goals, even if that is none.
     pub knows_goals: bool,
+    /// The events were timed by hand, so are moved to the touches that they describe.
+    pub has_loose_event_times: bool,
     pub warnings: Warnings,
 }
 
@@ -143,6 +145,7 @@ impl Recording {
             frame_rate: None,
             events: Vec::new(),
             knows_goals: false,
+            has_loose_event_times: false,
             warnings: Warnings::default(),
         }
     }

@@ -12,7 +12,7 @@ use touchline_model::{
 };
 
 use crate::delivery::Delivery;
-use crate::derive::motion::{Motion, Surroundings, WINDOW_MS};
+use crate::derive::motion::{self, Motion, Surroundings, WINDOW_MS};
 use crate::derive::{self, Spell};
 use crate::error::{ImportError, Result};
 use crate::input::Progress;
@@ -57,6 +57,10 @@ impl Import {
         let derived = derive::complete(&mut recording)?;
         let schedule = Schedule::new(&mut recording, &derived);
         let (events, cues) = schedule.events(&mut recording);
+        let strikes = derived.spells.iter().filter_map(|spell| {
+            Some((schedule.stream_time(spell.period, spell.until), spell.who, spell.strike?))
+        });
+        let cues = motion::with_strikes(cues, strikes);
         Ok(Self {
             format: delivery.format,
             init: Some(init::match_init(delivery.format, &recording, &derived)),
@@ -144,6 +148,9 @@ impl Import {
             possession: now.possession.map(team_id),
             ..State::default()
         };
+        if self.format == Format::StatsBomb {
+            state.ball.extra.insert("x_estimated".into(), true.into());
+        }
         self.motion.advance(now.t);
         for placed in &now.people {
             let ((facing, anim), person) = (self.motion.pose(placed, &around), &roster[placed.who]);

@@ -99,11 +99,11 @@ impl Schedule {
     }
 
     /// Every event in order, with the periods and the score, and the players' parts in them.
-    pub fn events(&self, recording: &mut Recording) -> (VecDeque<Event>, VecDeque<Cue>) {
+    pub fn events(&self, recording: &mut Recording) -> (VecDeque<Event>, Vec<Cue>) {
         let mut happenings = std::mem::take(&mut recording.events);
         happenings
             .sort_by_key(|event| (event.period, event.t, !matches!(event.kind, EventKind::Kickoff { .. })));
-        let (mut events, mut cues, mut score) = (Vec::<Event>::new(), VecDeque::new(), [0, 0]);
+        let (mut events, mut cues, mut score) = (Vec::<Event>::new(), Vec::new(), [0, 0]);
         let mut happenings = happenings.into_iter().peekable();
         for (&period, slot) in &self.0 {
             events.push(Event::new(slot.start, EventKind::PeriodStart { period }));

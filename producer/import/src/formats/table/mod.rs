@@ -34,7 +34,7 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
     let possession =
         table.column(&["ball_owning_team_id", "possession", "team_possession", "ball_possession"]);
     let mut reader = Reader {
-        teams: Teams::default(),
+        teams: Teams::new(&recording.options.home),
         extent: Extent::default(),
         known: FxHashMap::default(),
         label: String::new(),

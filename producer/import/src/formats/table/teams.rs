@@ -26,6 +26,8 @@ pub struct Teams {
     /// What the table calls home and away, where it has names of its own for them.
     labels: [Option<String>; 2],
     is_named_outright: [bool; 2],
+    /// The user's word on the home team: its name, or its players' ids.
+    home: Vec<String>,
     /// Teams after the second, and how many players each had.
     surplus: Vec<(String, u32)>,
     is_placed_by_halves: bool,
@@ -33,6 +35,16 @@ pub struct Teams {
 }
 
 impl Teams {
+    pub fn new(home: &[String]) -> Self {
+        Self { home: home.to_vec(), ..Self::default() }
+    }
+
+    /// The side of a team or player, if the user has named the home team.
+    fn told_side(&self, label: &str) -> Option<Side> {
+        let is_home = self.home.iter().any(|name| name.trim().eq_ignore_ascii_case(label));
+        (!self.home.is_empty()).then_some(if is_home { Side::Home } else { Side::Away })
+    }
+
     pub fn known_side(&self, label: &str) -> Option<Side> {
         let is_called = |side: &Side| {
             self.labels[side.index()].as_ref().is_some_and(|own| own.eq_ignore_ascii_case(label))
@@ -45,9 +57,10 @@ impl Teams {
             self.is_named_outright[side.index()] |= self.labels[side.index()].is_none();
             return Some(side);
         }
-        let free = Side::BOTH
-            .into_iter()
-            .find(|side| self.labels[side.index()].is_none() && !self.is_named_outright[side.index()]);
+        let is_free =
+            |side: &Side| self.labels[side.index()].is_none() && !self.is_named_outright[side.index()];
+        let told = self.told_side(label);
+        let free = Side::BOTH.into_iter().filter(|&side| told.is_none_or(|told| told == side)).find(is_free);
         match free {
             Some(side) => self.labels[side.index()] = Some(label.to_owned()),
             None => match self.surplus.iter().position(|(known, _)| known == label) {
@@ -65,7 +78,9 @@ impl Teams {
         row: &Row<'_>,
         recording: &mut Recording,
     ) -> Result<Subject, Damage> {
-        let (team, player) = (row.text(long.team), row.text(long.player));
+        // pandas writes ids as 7.0 once a column has a gap.
+        let [team, player] =
+            [row.text(long.team), row.text(long.player)].map(|id| id.strip_suffix(".0").unwrap_or(id));
         let is_called = |words: &[&str]| {
             [team, player, row.text(long.kind), row.text(long.name)]
                 .iter()
@@ -78,8 +93,15 @@ impl Teams {
         if is_called(OFFICIALS) {
             return Ok(Subject::Person(recording.roster.identify(None, &format!("official_{player}"), None)));
         }
-        let side =
-            if team.is_empty() { Some(side_in(player).ok_or("it names no team")?) } else { self.side(team) };
+        let side = if team.is_empty() {
+            Some(
+                side_in(player)
+                    .or(self.told_side(player))
+                    .ok_or("it names no team; list the home players with --home")?,
+            )
+        } else {
+            self.side(team)
+        };
         let Some(side) = side else { return Ok(Subject::Ignored) };
         if player.is_empty() {
             return Err("it names no player".into());
@@ -124,9 +146,11 @@ impl Teams {
                 _ if is_official(label) => None,
                 _ if prefixes.len() == 2 => self.side(&prefix(label)),
                 Some(side) => Some(side),
-                None => return Subject::Unplaced,
+                None if self.home.is_empty() => return Subject::Unplaced,
+                None => self.told_side(label),
             };
-            Subject::Person(recording.roster.list(side, label, shirt_in(label), "", ""))
+            let key = if named.is_some() && shirt_in(label).is_some() { "" } else { label };
+            Subject::Person(recording.roster.list(side, key, shirt_in(label), "", ""))
         });
         subjects.collect()
     }
@@ -190,12 +214,20 @@ impl Teams {
     pub fn finish(&self, input: &Input, recording: &mut Recording) -> Result<()> {
         if self.cannot_place {
             return Err(input.unusable(
-                "its titles do not say who plays for whom; name the columns like home_7_x and away_7_x",
+                "its titles do not say who plays for whom; list the home players with --home ID,ID, or name the columns like home_7_x",
             ));
+        }
+        if !self.home.is_empty()
+            && recording.roster.people.iter().all(|person| person.side != Some(Side::Home))
+        {
+            return Err(input.unusable(format!(
+                "it has no team or player called {}; check --home",
+                value::quoted(&self.home[0])
+            )));
         }
         if self.is_placed_by_halves {
             let detail = || {
-                "they were told apart by the half they start in; name the columns like home_7_x to be sure"
+                "they were told apart by the half they start in; list the home players with --home ID,ID to be sure"
                     .into()
             };
             recording.warnings.add(&format!("{}: the titles name no teams", input.name), None, detail);
@@ -219,9 +251,11 @@ impl Teams {
                 "",
             );
         }
-        if let [Some(home), Some(_)] = &self.labels {
+        if let [Some(home), Some(_)] = &self.labels
+            && self.home.is_empty()
+        {
             recording.warnings.advise(&format!("took {} to be at home", value::quoted(home)), None, || {
-                "it comes first".into()
+                "it comes first; say otherwise with --home".into()
             });
         }
         Ok(())
