@@ -31,10 +31,10 @@ impl Default for Keymap {
 }
 
 impl Keymap {
-    /// The commands that this pass's key presses ask for.
-    pub fn pressed(&self, ctx: &egui::Context) -> Vec<Command> {
+    /// The commands that this pass's key presses ask for, and any typing after one that opens a text field.
+    pub fn pressed(&self, ctx: &egui::Context) -> (Vec<Command>, Vec<Event>) {
         if ctx.text_edit_focused() {
-            return Vec::new();
+            return Default::default();
         }
         // A widget reached with Tab keeps the keys that work it, and Escape belongs to an open menu.
         let (has_focus, has_menu) = (ctx.egui_wants_keyboard_input(), egui::Popup::is_any_open(ctx));
@@ -46,7 +46,17 @@ impl Keymap {
                 .filter(|command| !is_taken && (!repeat || repeats(command)))
                 .cloned()
         };
-        ctx.input(|input| input.events.iter().filter_map(command_of).collect())
+        let mut events = ctx.input(|input| input.events.clone()).into_iter().peekable();
+        let mut commands = Vec::new();
+        while let Some(event) = events.next() {
+            commands.extend(command_of(&event));
+            if let Some(Command::Panel { name: Panel::GoTo | Panel::Open }) = commands.last() {
+                // The key's own letter.
+                events.next_if(|event| matches!(event, Event::Text(_)));
+                break;
+            }
+        }
+        (commands, events.filter(is_typing).collect())
     }
 
     pub fn bindings(&self) -> impl Iterator<Item = &(KeyboardShortcut, Command)> {
@@ -66,6 +76,11 @@ impl Keymap {
         let exact = on_key().find(|(shortcut, _)| held.matches_exact(shortcut.modifiers));
         exact.or_else(|| on_key().find(|_| is_symbol)).map(|(_, command)| command)
     }
+}
+
+pub fn is_typing(event: &Event) -> bool {
+    matches!(event, Event::Text(_) | Event::Paste(_))
+        || matches!(event, Event::Key { key, .. } if *key != Key::Escape)
 }
 
 fn is_arrow(key: Key) -> bool {
@@ -181,4 +196,18 @@ fn board() -> Vec<Entry> {
         entry(&binding.help, [(modifiers, logical_key, Command::Board { action: binding.command })])
     };
     touchline_board::key_bindings().into_iter().map(to_entry).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_key_gives_its_own_command_and_a_script_can_give_it_too() {
+        let keymap = Keymap::default();
+        for (shortcut, command) in keymap.bindings() {
+            assert_eq!(keymap.command_for(shortcut.logical_key, shortcut.modifiers), Some(command));
+            assert_eq!(Command::parse(&serde_json::to_string(command).unwrap()).as_ref(), Ok(command));
+        }
+    }
 }

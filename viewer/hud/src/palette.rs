@@ -24,7 +24,7 @@ pub fn shirt(cast: &Cast, side: Side) -> Color32 {
 /// A team's shirt colour, lightened if it would be lost on [`INK`].
 pub fn team_on_ink(cast: &Cast, side: Side) -> Color32 {
     let shirt = shirt(cast, side);
-    shirt.lerp_to_gamma(PAPER, (0.33 - shirt.intensity()).max(0.0) * 1.2)
+    shirt.lerp_to_gamma(PAPER, (0.4 - shirt.intensity()).max(0.0) * 1.4)
 }
 
 /// Whichever of [`INK`] and [`PAPER`] reads on `background`.

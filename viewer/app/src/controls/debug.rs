@@ -3,7 +3,6 @@
 use egui::{Align2, Area, Context, Grid, Id, RichText, vec2};
 use glam::UVec2;
 use touchline_client::Link;
-use touchline_model::Millis;
 use touchline_render::{FrameStats, Quality};
 
 use super::{Deck, widgets};
@@ -15,7 +14,6 @@ pub struct Diagnostics {
     pub quality: Quality,
     pub stats: FrameStats,
     pub window_size: UVec2,
-    pub newest_t: Option<Millis>,
     /// Smoothed.
     frame_secs: Option<f32>,
 }

@@ -1,6 +1,6 @@
 //! The two dialogs that take typing: go to a time, and open a match.
 
-use egui::{Context, Key, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Context, Event, Key, RichText, ScrollArea, TextEdit, Ui, vec2};
 use touchline_hud::Weight;
 use touchline_hud::palette::YELLOW;
 use touchline_model::TimeSpec;
@@ -10,15 +10,35 @@ use super::widgets::{dialog, heading_ui, row_ui, section_ui};
 use super::wording::{brief, capitalised};
 use super::{Deck, Orders};
 use crate::Command;
+use crate::keys::is_typing;
 
 /// What has been typed into the dialog that is open.
 #[derive(Default)]
 pub struct Entry {
     text: String,
     error: Option<String>,
+    /// Typing that came before the field could take it.
+    early: Vec<Event>,
 }
 
 impl Entry {
+    pub fn starting_with(early: Vec<Event>) -> Self {
+        Self { early, ..Self::default() }
+    }
+
+    /// A dialog takes a frame or two to get the keyboard. At a low frame rate, whole words come in that
+    /// time, and their letters must not act as keys.
+    pub fn catch_up(&mut self, ctx: &Context) {
+        if ctx.text_edit_focused() {
+            ctx.input_mut(|input| drop(input.events.splice(..0, self.early.drain(..))));
+        } else if !ctx.egui_wants_keyboard_input() {
+            ctx.input_mut(|input| self.early.extend(input.events.extract_if(.., |event| is_typing(event))));
+        }
+        if !self.early.is_empty() {
+            ctx.request_repaint();
+        }
+    }
+
     /// True when Enter is pressed on some text.
     fn ui(&mut self, ui: &mut Ui, name: &str, hint: &str) -> bool {
         let field =

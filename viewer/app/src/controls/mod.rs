@@ -20,6 +20,7 @@ use touchline_scene::{Playhead, Scene, Status};
 
 pub use bar::HEIGHT as BAR_HEIGHT;
 pub use debug::Diagnostics;
+pub use status::show_splash;
 pub use wording::{capitalised, rate_label};
 
 use crate::Studio;
@@ -41,7 +42,6 @@ pub struct Deck<'a> {
     pub studio: &'a Studio,
     /// The last frame's, which is what the user is pointing at.
     pub scene: Option<&'a Scene>,
-    pub marks: (Option<f64>, Option<f64>),
     pub choices: &'a Choices,
     pub preferences: &'a Preferences,
     pub diagnostics: &'a Diagnostics,
@@ -70,6 +70,8 @@ pub struct Controls {
     opacity: f32,
     dialog: Option<Panel>,
     entry: dialogs::Entry,
+    /// What followed, in the same frame, the key that opens a dialog.
+    typed_ahead: Vec<Event>,
     events: Option<EventList>,
     title: String,
 }
@@ -78,7 +80,12 @@ impl Controls {
     pub fn ui(&mut self, ui: &mut Ui, deck: &Deck) -> Vec<Command> {
         let ctx = &ui.ctx().clone();
         self.fade(ctx, deck);
-        let mut orders = Orders { keymap: &self.keymap, commands: self.keymap.pressed(ctx) };
+        if matches!(self.dialog, Some(Panel::GoTo | Panel::Open)) {
+            self.entry.catch_up(ctx);
+        }
+        let (commands, typed_ahead) = self.keymap.pressed(ctx);
+        self.typed_ahead = typed_ahead;
+        let mut orders = Orders { keymap: &self.keymap, commands };
         orders.commands.extend(offered_sources(ctx).map(|sources| Command::Open { sources }));
         self.title.clear();
 
@@ -139,7 +146,7 @@ impl Controls {
             self.events = self.events.is_none().then(EventList::default);
         } else {
             self.dialog = Some(panel).filter(|_| self.dialog != Some(panel));
-            self.entry = dialogs::Entry::default();
+            self.entry = dialogs::Entry::starting_with(std::mem::take(&mut self.typed_ahead));
         }
     }
 

@@ -46,10 +46,6 @@ impl Notices {
         self.add(text, Tone::Warning);
     }
 
-    pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|notice| notice.text.as_str())
-    }
-
     pub fn is_any_unseen(&self) -> bool {
         self.0.iter().any(|notice| notice.until.is_none())
     }

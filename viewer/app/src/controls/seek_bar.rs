@@ -162,7 +162,7 @@ fn paint_track(
 }
 
 fn paint_range(painter: &Painter, track: Rect, ruler: Ruler, deck: &Deck) {
-    let (from, to) = deck.marks;
+    let (from, to) = deck.studio.board.marks();
     let band = track.y_range().expand(4.0);
     if let Some((from, to)) = from.zip(to) {
         painter.rect_filled(

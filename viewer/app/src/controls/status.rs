@@ -1,9 +1,9 @@
 //! Says why there is no picture yet, or why it has stopped.
 
-use egui::{Align2, Area, Color32, Context, Id, LayerId, Order, RichText, Spinner, Stroke, StrokeKind, vec2};
+use egui::{Align2, Area, Color32, Context, Id, LayerId, Order, Rect, Spinner, Stroke, StrokeKind, vec2};
 use touchline_client::{Link, Location};
 use touchline_hud::Weight;
-use touchline_hud::palette::{ACCENT, PAPER};
+use touchline_hud::palette::{ACCENT, MUTED, PAPER};
 use touchline_scene::{Status, Supply};
 
 use super::widgets::pill_frame;
@@ -19,27 +19,32 @@ pub fn show_opening(ctx: &Context, deck: &Deck) {
     let source = source.map(|source| brief(&source.to_string())).unwrap_or_default();
     let doing = match &deck.reception.link {
         Link::Reconnecting { reason } => format!("Trying {source} again: {}", brief(reason)),
+        _ if let Some(time) = deck.playhead.pending_seek() => format!("Reading up to {time}"),
         _ if deck.reception.timeline.is_some() => "Waiting for the first frame".to_owned(),
         Link::Live { .. } => "Connected, and waiting for the match to begin".to_owned(),
         Link::Connecting | Link::Recorded => format!("Opening {source}"),
     };
-    Area::new(Id::unique("opening")).anchor(Align2::CENTER_CENTER, vec2(0.0, 0.0)).interactable(false).show(
-        ctx,
-        |ui| {
-            ui.set_width((ctx.viewport_rect().width() - 40.0).clamp(40.0, 560.0));
-            ui.vertical_centered(|ui| {
-                ui.label(RichText::new("TOUCHLINE").font(Weight::Heavy.font(34.0)).extra_letter_spacing(4.0));
-                let (_, rule) = ui.allocate_space(vec2(220.0, 3.0));
-                let sweep = (ctx.time() * 0.5).fract() as f32 * 280.0 - 60.0;
-                ui.painter().rect_filled(rule, 0, PAPER.gamma_multiply(0.15));
-                let lit = rule.with_max_x(rule.left() + 60.0).translate(vec2(sweep, 0.0));
-                ui.painter().with_clip_rect(rule).rect_filled(lit, 0, ACCENT);
-                ui.add_space(10.0);
-                ui.weak(doing);
-            });
-        },
-    );
+    show_splash(ctx, &doing);
     ctx.request_repaint_after_secs(0.05);
+}
+
+pub fn show_splash(ctx: &Context, doing: &str) {
+    let (painter, window) = (ctx.layer_painter(LayerId::background()), ctx.viewport_rect());
+    let rule = Rect::from_center_size(window.center(), vec2(210.0, 3.0));
+    painter.text(
+        rule.center() - vec2(0.0, 6.0),
+        Align2::CENTER_BOTTOM,
+        "TOUCHLINE",
+        Weight::Heavy.font(36.0),
+        PAPER,
+    );
+    painter.rect_filled(rule, 0, PAPER.gamma_multiply(0.15));
+    let sweep = (ctx.time() * 0.5 + 0.25).fract() as f32 * 270.0 - 60.0;
+    let lit = rule.with_max_x(rule.left() + 60.0).translate(vec2(sweep, 0.0));
+    painter.with_clip_rect(rule).rect_filled(lit, 0, ACCENT);
+    let text =
+        painter.layout(doing.to_owned(), Weight::Text.font(13.5), MUTED, (window.width() - 40.0).min(560.0));
+    painter.galley(rule.center() + vec2(-text.size().x / 2.0, 18.0), text, MUTED);
 }
 
 pub fn show_waiting(ctx: &Context, deck: &Deck) {

@@ -68,7 +68,7 @@ impl Player {
     pub(super) fn apply_to_scene(&mut self, command: Command, reception: &Reception) {
         match (command, reception.playable()) {
             (Command::Screenshot { path }, Some(timeline)) => self.save_screenshot(path, timeline),
-            (Command::Export { path }, Some(timeline)) => match self.marks {
+            (Command::Export { path }, Some(timeline)) => match self.studio.board.marks() {
                 (Some(from), Some(to)) => self.save_clip(path, timeline, from, to),
                 _ => self.controls.notices.warn("mark the range to save first, with I and O or an A-B loop"),
             },
@@ -97,7 +97,7 @@ impl Player {
 
     fn apply_to_match(&mut self, command: Command, timeline: &Timeline, reception: &Reception) {
         let t = self.playhead.t();
-        let (mark_in, mark_out) = self.marks;
+        let (mark_in, mark_out) = self.studio.board.marks();
         match command {
             Command::Time(command) => self.move_playhead(command, timeline),
             Command::SeekShare { share }
@@ -146,7 +146,6 @@ impl Player {
     }
 
     fn set_marks(&mut self, marks: (Option<f64>, Option<f64>), timeline: &Timeline) {
-        self.marks = marks;
         self.studio.board.apply(
             BoardCommand::Range { from: marks.0, to: marks.1 },
             timeline,

@@ -3,19 +3,20 @@
 mod apply;
 mod intake;
 mod jobs;
+mod report;
 mod saving;
 mod script;
+mod source;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde_json::json;
 use touchline_client::{Link, Recorder};
 use touchline_hud::palette::INK;
 use touchline_hud::{Hud, Sheet};
 use touchline_model::{Millis, TimeSpec, Timeline};
 use touchline_render::{Gpu, Settings, ThemeSource};
-use touchline_scene::{Motion, Playhead, Scene, Status, Supply, TimeCommand};
+use touchline_scene::{Motion, Playhead, Scene, Status, Supply};
 use touchline_sound::Speakers;
 
 pub use intake::{Opener, Reception};
@@ -84,7 +85,6 @@ pub struct Player {
     /// The summary of this break in play was dismissed. The next break gets its own.
     has_put_summary_away: bool,
     scene: Option<Scene>,
-    marks: (Option<f64>, Option<f64>),
     /// Commands for after this frame's scene is made.
     deferred: Vec<Command>,
     script: Script,
@@ -128,7 +128,6 @@ impl Player {
             has_reported_end: false,
             has_put_summary_away: false,
             scene: None,
-            marks: (None, None),
             deferred: Vec::new(),
             script: Script::default(),
             jobs: Jobs::default(),
@@ -149,7 +148,6 @@ impl Player {
             playhead: &self.playhead,
             studio: &self.studio,
             scene: self.scene.as_ref(),
-            marks: self.marks,
             choices: &self.choices,
             preferences: &self.preferences,
             diagnostics: &self.diagnostics,
@@ -164,7 +162,11 @@ impl Player {
             motion = Motion { from: motion.from, to: moved.to, jumped: motion.jumped || moved.jumped };
         }
 
-        if let Some(timeline) = reception.playable() {
+        // The first picture is of the time that was asked for, and not of a kick-off on the way to it.
+        let is_on_its_way = self.scene.is_none()
+            && self.playhead.pending_seek().is_some()
+            && reception.supply == Supply::Loading;
+        if let Some(timeline) = reception.playable().filter(|_| !is_on_its_way) {
             has_acted |= self.picture_ui(ui, timeline, &reception, dt_secs);
         }
         self.sound(&reception, motion);
@@ -193,6 +195,11 @@ impl Player {
         self.scene.as_ref().map_or(Backdrop::Plain(INK), |scene| self.studio.backdrop(scene))
     }
 
+    /// Whether the picture changes by itself.
+    pub fn is_running(&self) -> bool {
+        self.scene.is_some() && !matches!(self.playhead.status(), Status::Paused | Status::Ended)
+    }
+
     /// Whether the source has been read to its end, or has failed.
     pub fn is_loaded(&self) -> bool {
         self.intake.reception().lock().supply == Supply::Complete
@@ -203,9 +210,9 @@ impl Player {
         self.intake.reception().lock().failure.clone()
     }
 
-    /// The messages on screen, oldest first.
-    pub fn notices(&self) -> Vec<&str> {
-        self.controls.notices.texts().collect()
+    /// The time of the newest frame that has come.
+    pub fn newest_t(&self) -> Option<Millis> {
+        self.intake.reception().lock().playable()?.frame_span().map(|(_, newest)| newest)
     }
 
     pub(crate) fn render_settings(&self, gpu: &Gpu) -> Settings {
@@ -230,50 +237,6 @@ impl Player {
             tracing::warn!("waiting for a file that is still being saved");
         }
         self.jobs.finish_all().into_iter().for_each(|outcome| self.report_saved(outcome));
-    }
-
-    fn open(&mut self, sources: Vec<String>) {
-        self.intake = Intake::start(self.opener.clone(), sources, None);
-        (self.match_number, self.has_reported_end, self.start_at, self.scene) = (0, false, None, None);
-        self.playhead = Playhead::default();
-    }
-
-    fn take_news(&mut self, reception: &mut Reception) {
-        reception.complaints.drain(..).for_each(|complaint| self.controls.notices.warn(complaint));
-        self.jobs.take_finished().into_iter().for_each(|outcome| self.report_saved(outcome));
-        if reception.playable().is_none() {
-            self.scene = None;
-        }
-        if let Some(timeline) = reception.playable().filter(|_| self.match_number != reception.match_number) {
-            self.match_number = reception.match_number;
-            self.begin_match(timeline);
-        }
-        if reception.supply == Supply::Complete && !std::mem::replace(&mut self.has_reported_end, true) {
-            let stored = reception.timeline.iter().flat_map(|timeline| timeline.warnings().iter());
-            let mut warnings = reception.warnings.iter().chain(stored).peekable();
-            if let Some(first) = warnings.peek().filter(|warning| !warning.advisory) {
-                self.controls.notices.tell(format!("The stream has faults: {first}"));
-            }
-            warnings.for_each(|warning| tracing::warn!("{warning}"));
-            match &reception.failure {
-                Some(failure) if reception.playable().is_some() => self.controls.notices.warn(failure),
-                Some(failure) => tracing::error!("{failure}"),
-                None => {}
-            }
-        }
-    }
-
-    fn begin_match(&mut self, timeline: &Timeline) {
-        (self.playhead, self.marks, self.scene) = (Playhead::default(), (None, None), None);
-        if let Err(error) = self.studio.begin_match(&self.intake.sources) {
-            self.controls.notices.warn(error);
-        }
-        self.controls.begin_match();
-        self.preferences.note_opened(&self.intake.sources);
-        self.link_commentary();
-        if let Some(to) = self.start_at.take() {
-            self.playhead.apply(TimeCommand::Seek { to }, timeline);
-        }
     }
 
     fn advance(&mut self, reception: &Reception, dt_secs: f64) -> Motion {
@@ -321,7 +284,6 @@ impl Player {
         self.studio.paint(&ui.painter().with_clip_rect(picture), picture, timeline, &scene, t);
         let requests = self.studio.board.ui(ui, picture, timeline, &scene);
         self.scene = Some(scene);
-        self.diagnostics.newest_t = timeline.frame_span().map(|(_, newest)| newest);
         let has_requests = !requests.is_empty();
         self.serve_board(requests, reception);
         has_requests
@@ -345,31 +307,9 @@ impl Player {
         }
     }
 
-    fn link_commentary(&mut self) {
-        if let Some((speakers, fetch)) = self.speakers.as_mut().zip(self.studio.fetch()) {
-            speakers.set_commentary(fetch);
-        }
-    }
-
-    /// Where an archive that is still loading should be fetched first.
-    fn wanted_time(&self, reception: &Reception) -> Option<Millis> {
-        let timeline = reception.playable();
-        match self.playhead.pending_seek().or(self.start_at) {
-            Some(TimeSpec::Stream(t)) => Some(t),
-            Some(TimeSpec::Clock(clock)) => {
-                let (_, newest) = timeline?.frame_span()?;
-                let known = timeline?.clock_at(newest as f64).total_seconds();
-                Some(newest + (Millis::from(clock.total_seconds()) - Millis::from(known)) * 1000)
-            }
-            _ => timeline.map(|_| self.playhead.t() as Millis),
-        }
-    }
-
     fn schedule(&self, ctx: &egui::Context, has_acted: bool) {
-        let is_running =
-            self.scene.is_some() && !matches!(self.playhead.status(), Status::Paused | Status::Ended);
         if has_acted
-            || is_running
+            || self.is_running()
             || self.controls.notices.is_any_unseen()
             || self.scene.is_some() && self.studio.stage.is_easing()
         {
@@ -382,35 +322,6 @@ impl Player {
             || !self.jobs.running.is_empty()
         {
             ctx.request_repaint_after(IDLE_POLL);
-        }
-    }
-
-    fn status_json(&self, timeline: Option<&Timeline>) -> serde_json::Value {
-        let (playhead, t) = (&self.playhead, self.playhead.t());
-        let followed =
-            timeline.zip(self.studio.stage.followed()).map(|(timeline, ix)| &timeline.person(ix).player.id);
-        json!({
-            "status": self.status_name(),
-            "t": timeline.map(|_| t),
-            "newest_t": timeline.and_then(Timeline::frame_span).map(|(_, newest)| newest),
-            "clock": timeline.map(|timeline| timeline.clock_at(t).to_string()),
-            "score": timeline.map(|timeline| timeline.score_at(t)),
-            "rate": playhead.rate(),
-            "loop": playhead.loop_points(),
-            "camera": self.studio.stage.camera(),
-            "shot": self.scene.as_ref().map(|scene| scene.direction.shot.name()),
-            "following": followed,
-        })
-    }
-
-    pub(crate) fn status_name(&self) -> &'static str {
-        match self.playhead.status() {
-            Status::Buffering => "buffering",
-            Status::Playing => "playing",
-            Status::Paused => "paused",
-            Status::Live => "live",
-            Status::Behind { .. } => "behind",
-            Status::Ended => "ended",
         }
     }
 

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::likenesses::Avatar;
 use egui::epaint::textures::TexturesDelta;
 use egui::{ClippedPrimitive, Color32};
 use glam::UVec2;
+use touchline_render::figure::Avatar;
 use touchline_render::{FrameStats, Gpu, Renderer, Settings};
 use touchline_scene::Scene;
 
@@ -14,6 +14,8 @@ use touchline_scene::Scene;
 pub enum Backdrop<'a> {
     Stadium(&'a Scene),
     Plain(Color32),
+    /// What is on the target already.
+    Kept,
 }
 
 /// One egui pass, as triangles.
@@ -70,6 +72,7 @@ impl Compositor {
             Backdrop::Stadium(scene) => {
                 (self.renderer.render(&self.gpu, encoder, scene, target, size), wgpu::LoadOp::Load)
             }
+            Backdrop::Kept => (FrameStats::default(), wgpu::LoadOp::Load),
             Backdrop::Plain(color) => {
                 let [r, g, b, _] = color.to_normalized_gamma_f32().map(f64::from);
                 (FrameStats::default(), wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }))
@@ -98,11 +101,14 @@ impl Compositor {
         stats
     }
 
-    pub(super) fn set_avatar(&mut self, uri: String, avatar: Arc<Avatar>) {
-        if !self.avatars.get(&uri).is_some_and(|known| Arc::ptr_eq(known, &avatar)) {
-            // self.renderer.figures.set_avatar(&uri, avatar.clone());
+    /// True if it is new.
+    pub(super) fn set_avatar(&mut self, uri: String, avatar: Arc<Avatar>) -> bool {
+        let is_new = !self.avatars.get(&uri).is_some_and(|known| Arc::ptr_eq(known, &avatar));
+        if is_new {
+            self.renderer.figures.set_avatar(&uri, avatar.clone());
             self.avatars.insert(uri, avatar);
         }
+        is_new
     }
 
     fn update_textures(&mut self, delta: &mut TexturesDelta) {

@@ -9,6 +9,7 @@ use egui::ColorImage;
 use image::imageops::FilterType;
 use touchline_model::{Timeline, printable};
 
+use touchline_render::figure::Avatar;
 use touchline_sound::Fetch;
 
 const MAX_FACE_BYTES: usize = 4 << 20;
@@ -137,11 +138,4 @@ fn decode_face(bytes: &[u8]) -> image::ImageResult<ColorImage> {
     );
     let face = image::imageops::resize(&*square, FACE_PIXELS, FACE_PIXELS, FilterType::Triangle);
     Ok(ColorImage::from_rgba_unmultiplied([FACE_PIXELS as usize; 2], &face))
-}
-pub struct Avatar;
-impl Avatar {
-    const MAX_BYTES: usize = 1;
-    fn parse(_: &[u8]) -> Result<Self, String> {
-        Err("avatars are not drawn".to_owned())
-    }
 }

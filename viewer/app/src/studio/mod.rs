@@ -69,12 +69,10 @@ impl Studio {
         self.likenesses.as_ref().is_some_and(Likenesses::is_loading)
     }
 
-    /// Hands the renderer each avatar that it does not have yet.
-    pub fn dress(&self, compositor: &mut Compositor) {
-        for (uri, avatar) in self.likenesses.iter().flat_map(|likenesses| likenesses.store().avatars.clone())
-        {
-            compositor.set_avatar(uri, avatar);
-        }
+    /// Hands the renderer each avatar that it does not have yet. True if there were any.
+    pub fn dress(&self, compositor: &mut Compositor) -> bool {
+        let avatars = self.likenesses.iter().flat_map(|likenesses| likenesses.store().avatars.clone());
+        avatars.fold(false, |any, (uri, avatar)| compositor.set_avatar(uri, avatar) | any)
     }
 
     /// The same camera, overlays and graphics, for an export that runs beside the window.

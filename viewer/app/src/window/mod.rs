@@ -1,6 +1,7 @@
 //! The thin shell around a [`Player`]: winit's event loop, and when to draw.
 
 mod dialog;
+mod held_picture;
 mod open_window;
 mod screen;
 
@@ -126,15 +127,9 @@ impl Shell {
         let was_drawn = open.frame(event_loop, &mut self.player, is_visible)?;
         let wall =
             open.last_frame.saturating_duration_since(*self.first_frame.get_or_insert(open.last_frame));
-        if let (Some(trace), Some(scene), true) = (&mut self.options.trace, self.player.scene(), was_drawn) {
-            let line = serde_json::json!({
-                "wall_ms": wall.as_micros() as f64 / 1000.0,
-                "t": (self.player.playhead.t() * 1000.0).round() / 1000.0,
-                "newest_t": self.player.diagnostics.newest_t,
-                "camera": self.player.studio.stage.camera(),
-                "shot": scene.direction.shot.name(),
-                "status": self.player.status_name(),
-            });
+        if let Some(trace) = self.options.trace.as_mut().filter(|_| was_drawn)
+            && let Some(line) = self.player.trace_json(wall.as_micros() as f64 / 1000.0)
+        {
             trace.write_all(format!("{line}\n").as_bytes()).map_err(WindowError::Trace)?;
         }
         for request in std::mem::take(&mut self.player.requests) {

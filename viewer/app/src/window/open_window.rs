@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use egui::ViewportId;
 use glam::UVec2;
-use touchline_render::{AutoScale, Settings};
+use touchline_hud::palette::INK;
+use touchline_render::{AutoScale, FrameStats, Settings};
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
@@ -13,6 +14,7 @@ use winit::window::Window;
 
 use super::screen::{Frame, Screen};
 use super::{POLL, WindowError};
+use crate::controls::show_splash;
 use crate::{Backdrop, Graphics, Player, QualityChoice};
 
 const TITLE: &str = "Touchline";
@@ -155,22 +157,36 @@ impl OpenWindow {
     fn draw(&mut self, frame: Frame, graphics: &Graphics, player: &mut Player, dt: Duration) {
         let Some(screen) = &mut self.screen else { return };
         let compositor = &mut screen.compositor;
-        player.studio.dress(compositor);
+        if player.studio.dress(compositor) {
+            screen.held.forget();
+        }
         let is_auto = player.choices.quality == QualityChoice::Auto;
-        if self.is_continuous {
+        if self.is_continuous && player.is_running() {
             player.diagnostics.note_frame(dt.as_secs_f32());
             if is_auto && matches!(player.backdrop(), Backdrop::Stadium(_)) {
                 self.auto_scale.handle_frame(dt.as_secs_f32());
             }
         }
+        // A still picture has time to be sharp, unless it is being scrubbed or its camera moved.
+        let is_moving = player.is_running()
+            || self
+                .egui
+                .egui_ctx()
+                .input(|input| input.pointer.any_down() && input.pointer.is_decidedly_dragging());
         compositor.renderer.settings = Settings {
-            render_scale: if is_auto { self.auto_scale.scale() } else { 1.0 },
+            render_scale: if is_auto && is_moving { self.auto_scale.scale() } else { 1.0 },
             pixel_ratio: self.window.scale_factor() as f32,
             ..player.render_settings(&compositor.gpu)
         };
         let mut encoder = compositor.gpu.encoder();
-        player.diagnostics.stats =
-            compositor.draw(&mut encoder, player.backdrop(), graphics, &frame.view, frame.size);
+        let (backdrop, stats) = match player.backdrop() {
+            Backdrop::Stadium(scene) => {
+                (Backdrop::Kept, screen.held.draw(compositor, &mut encoder, scene, &frame.view, frame.size))
+            }
+            plain => (plain, Some(FrameStats::default())),
+        };
+        compositor.draw(&mut encoder, backdrop, graphics, &frame.view, frame.size);
+        player.diagnostics.stats = stats.unwrap_or(player.diagnostics.stats);
         player.diagnostics.window_size = frame.size;
         player.diagnostics.quality = compositor.renderer.settings.quality;
         screen.present(frame, encoder);
@@ -193,10 +209,19 @@ fn start_graphics(
 ) -> Result<(Screen, egui_winit::State), WindowError> {
     let mut screen = Screen::new(event_loop, window.clone())?;
     let gpu = screen.compositor.gpu.clone();
-    screen.warm_up(player.render_settings(&gpu));
     let (scale, max_side) = (window.scale_factor() as f32, gpu.max_texture_side() as usize);
     let ctx = crate::style::new_context();
-    let egui = egui_winit::State::new(ctx, ViewportId::ROOT, window, Some(scale), None, Some(max_side));
+    let mut egui =
+        egui_winit::State::new(ctx.clone(), ViewportId::ROOT, window, Some(scale), None, Some(max_side));
+    // A driver can take seconds over shaders that it has not seen before.
+    if let Some(frame) = screen.acquire() {
+        let mut output =
+            ctx.run_ui(egui.take_egui_input(window), |ui| show_splash(ui.ctx(), "Preparing the stadium"));
+        let (graphics, mut encoder) = (screen.compositor.prepare(&ctx, &mut output), gpu.encoder());
+        screen.compositor.draw(&mut encoder, Backdrop::Plain(INK), &graphics, &frame.view, frame.size);
+        screen.present(frame, encoder);
+    }
+    screen.warm_up(player.render_settings(&gpu));
     player.studio.hud.portraits.clear();
     player.diagnostics.adapter = gpu.describe();
     Ok((screen, egui))

@@ -10,10 +10,12 @@ use wgpu::{CurrentSurfaceTexture, TextureFormat};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
+use super::held_picture::HeldPicture;
 use crate::Compositor;
 
 pub struct Screen {
     pub compositor: Compositor,
+    pub held: HeldPicture,
     window: Arc<Window>,
     /// `None` between losing one and making the next: a window can have only one.
     surface: Option<wgpu::Surface<'static>>,
@@ -40,8 +42,17 @@ impl Screen {
         config.present_mode = wgpu::PresentMode::AutoVsync;
         let view_format = config.format.remove_srgb_suffix();
         config.view_formats = Vec::from_iter((view_format != config.format).then_some(view_format));
+        let held = HeldPicture::new(&gpu.device, view_format);
         let compositor = Compositor::new(gpu, view_format, Settings::default());
-        Ok(Self { compositor, window, surface: Some(surface), config, is_configured: false, view_format })
+        Ok(Self {
+            compositor,
+            held,
+            window,
+            surface: Some(surface),
+            config,
+            is_configured: false,
+            view_format,
+        })
     }
 
     /// Has the driver finish its pipelines now, with a made-up match, and not in the middle of play.

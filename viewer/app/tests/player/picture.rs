@@ -1,0 +1,134 @@
+//! Cameras, graphics and settings.
+
+use egui::{Key, pos2, vec2};
+use touchline_app::{Preferences, QualityChoice, Sheet};
+use touchline_scene::{CameraMode, Shot};
+
+use crate::{Viewer, launch};
+
+fn shot(viewer: &Viewer) -> Shot {
+    viewer.player().scene().unwrap().direction.shot
+}
+
+#[test]
+fn cameras_switch_by_key_and_by_menu() {
+    let mut viewer = Viewer::paused();
+    for wanted in [Shot::Broadcast, Shot::Follow, Shot::Tactical, Shot::Free] {
+        viewer.press(Key::C);
+        assert_eq!(shot(&viewer), wanted);
+    }
+    viewer.press(Key::F1);
+    assert_eq!(viewer.player().studio.stage.camera(), CameraMode::Director);
+    viewer.click("Camera");
+    viewer.click("Tactical");
+    viewer.run(0.5);
+    assert_eq!(viewer.player().scene().unwrap().board_opacity, 1.0);
+}
+
+#[test]
+fn clicking_a_player_follows_him_until_escape() {
+    let mut viewer = Viewer::paused();
+    let scene = viewer.player().scene().unwrap();
+    let in_view = scene.figures.iter().find_map(|figure| {
+        let place = scene.camera.project(figure.pos.extend(1.0), 1280.0 / 720.0)?;
+        (place.min_element() > 0.1 && place.max_element() < 0.8).then_some((figure.ix, place))
+    });
+    let (ix, place) = in_view.unwrap();
+    viewer.click_at(pos2(place.x * 1280.0, place.y * 720.0));
+    assert_eq!((viewer.player().studio.stage.followed(), shot(&viewer)), (Some(ix), Shot::Follow));
+    viewer.press(Key::Escape);
+    assert_eq!(viewer.player().studio.stage.followed(), None);
+}
+
+#[test]
+fn the_free_camera_orbits_by_dragging_and_zooms_by_scrolling() {
+    let mut viewer = Viewer::paused();
+    let offset = |viewer: &mut Viewer| {
+        viewer.run(1.5);
+        let camera = viewer.player().scene().unwrap().camera;
+        camera.position - camera.target
+    };
+    viewer.press(Key::F5);
+    let before = offset(&mut viewer);
+    viewer.button(pos2(400.0, 200.0), true);
+    viewer.button(pos2(640.0, 200.0), false);
+    let turned = offset(&mut viewer);
+    assert!((before.truncate().angle_to(turned.truncate()) + 1.0).abs() < 0.05, "{before} to {turned}");
+    let (unit, phase, modifiers) = (egui::MouseWheelUnit::Line, egui::TouchPhase::Move, Default::default());
+    viewer.0.event(egui::Event::MouseWheel {
+        unit,
+        delta: vec2(0.0, 3.0),
+        phase,
+        modifiers,
+        source: egui::MouseWheelSource::Unknown,
+    });
+    assert!(offset(&mut viewer).length() < turned.length() * 0.9);
+}
+
+#[test]
+fn escape_closes_one_thing_at_a_time() {
+    let mut viewer = Viewer::paused();
+    for key in [Key::F6, Key::E, Key::Questionmark] {
+        viewer.press(key);
+    }
+    let open = |viewer: &Viewer| {
+        (viewer.shows("Keys"), viewer.shows("Search events"), viewer.player().studio.hud.sheet)
+    };
+    assert_eq!(open(&viewer), (true, true, Sheet::Lineups));
+    for wanted in [(false, true, Sheet::Lineups), (false, false, Sheet::Lineups), (false, false, Sheet::Auto)]
+    {
+        viewer.press(Key::Escape);
+        assert_eq!(open(&viewer), wanted);
+    }
+}
+
+#[test]
+fn settings_are_remembered_but_flags_are_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("config/settings.json");
+    let remembering = || {
+        let mut launch = launch("made-up");
+        (launch.settings_path, launch.view.quality) = (Some(path.clone()), Some(QualityChoice::Low));
+        Viewer::loaded(launch)
+    };
+    let mut viewer = remembering();
+    viewer.click("Settings");
+    viewer.click("Radar");
+    viewer.0.state_mut().finish();
+    let saved = Preferences::load(&path);
+    assert_eq!((saved.radar, saved.sound, saved.quality), (false, true, QualityChoice::Auto));
+    assert!(!remembering().player().studio.hud.radar);
+}
+
+#[test]
+fn a_broken_settings_file_gives_the_defaults_and_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("settings.json");
+    std::fs::write(&path, "{\"volume\": 0.3,,").unwrap();
+    assert_eq!(Preferences::load(&path), Preferences::default());
+    assert_eq!(std::fs::read_to_string(path.with_extension("json.bad")).unwrap(), "{\"volume\": 0.3,,");
+}
+
+#[test]
+fn recent_sources_leave_out_pipes_and_secrets() {
+    let mut preferences = Preferences::default();
+    for source in
+        ["sim:1", "-", "ws://me:secret@localhost/", "http://localhost/a?token=1", "ws://localhost/", "sim:1"]
+    {
+        preferences.note_opened(&[source.to_owned()]);
+    }
+    assert_eq!(preferences.recent, [["sim:1"], ["ws://localhost/"]]);
+}
+
+#[test]
+fn every_panel_survives_any_window_size() {
+    let mut viewer = Viewer::paused();
+    for key in [Key::E, Key::F12, Key::F7, Key::Questionmark, Key::G] {
+        viewer.press(key);
+        for size in [vec2(1.0, 1.0), vec2(40.0, 900.0), vec2(900.0, 30.0), vec2(1280.0, 720.0)] {
+            viewer.0.set_size(size);
+            viewer.run(0.1);
+        }
+    }
+    assert!(viewer.shows("Search events") && viewer.shows("Last state t") && viewer.shows("goal:2"));
+}

@@ -1,0 +1,198 @@
+//! Opening matches, live sources, and scripts.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, mpsc};
+
+use egui::Key;
+use touchline_app::{Command, Launch, Player};
+use touchline_client::{Feed, Link, Recorder, Update};
+use touchline_model::{Message, Timeline, testing};
+use touchline_scene::{CameraMode, Status};
+
+use crate::{GOAL_MS, Viewer, assert_near, launch, made_up_match, wait_for};
+
+/// A source whose updates the test sends. `deliver` returns once the player has stored them.
+struct Source(mpsc::Sender<Update>);
+
+impl Source {
+    fn start(first: Link, launch: Launch) -> (Self, Viewer) {
+        let (sender, updates) = mpsc::channel();
+        sender.send(Update::Link(first)).unwrap();
+        let feed = Mutex::new(Some(Feed::spawn(move |feed| {
+            updates.iter().for_each(|update| _ = feed.send(update))
+        })));
+        let opener = Arc::new(move |_: &[String]| Ok(feed.lock().unwrap().take().unwrap()));
+        (Self(sender), Viewer::of(Player::new(Launch { opener, ..launch })))
+    }
+
+    fn deliver(&self, viewer: &Viewer, messages: Vec<Message>) {
+        let newest = messages
+            .iter()
+            .filter_map(|message| if let Message::State(state) = message { Some(state.t) } else { None })
+            .max();
+        self.0.send(Update::Messages(messages)).unwrap();
+        wait_for(|| viewer.player().newest_t() == newest);
+    }
+}
+
+fn frames(ms: std::ops::Range<i64>) -> Vec<Message> {
+    ms.step_by(100).map(|t| testing::jogging_frame(t).into()).collect()
+}
+
+fn short_match_in(folder: &Path) -> PathBuf {
+    let path = folder.join("short match.ndjson");
+    std::fs::write(&path, testing::ndjson(&testing::jogging_match(7000, 100))).unwrap();
+    path
+}
+
+#[test]
+fn a_match_plays_while_it_loads_and_a_seek_ahead_waits_for_its_data() {
+    let (source, mut viewer) = Source::start(Link::Recorded, launch("slow"));
+    source.0.send(Update::Progress(0.1)).unwrap();
+    source.deliver(&viewer, testing::jogging_match(10_000, 100));
+    viewer.run(1.0);
+    assert!(viewer.t() > 900.0 && !viewer.player().is_loaded());
+
+    viewer.press(Key::Space);
+    viewer.click_at(viewer.on_track(0.5));
+    viewer.run(1.0);
+    assert!(viewer.shows("Waiting for"));
+    source.deliver(&viewer, frames(10_100..60_000));
+    viewer.run(0.1);
+    assert!((viewer.t() - 50_000.0).abs() < 5.0, "{}", viewer.t());
+}
+
+#[test]
+fn a_live_match_can_be_rewound_and_rejoined_and_says_when_it_is_cut_off() {
+    let (source, mut viewer) = Source::start(Link::Live { chunk_secs: None }, launch("live"));
+    source.deliver(&viewer, testing::jogging_match(30_000, 100));
+    let mut newest = 30_000;
+    let mut play = |viewer: &mut Viewer, tenths: i64| {
+        for _ in 0..tenths {
+            newest += 100;
+            source.deliver(viewer, frames(newest..newest + 1));
+            viewer.run(0.1);
+        }
+        newest as f64 - viewer.t()
+    };
+    assert!(play(&mut viewer, 30) < 1500.0);
+    viewer.press(Key::J);
+    assert!(play(&mut viewer, 10) > 9000.0);
+    assert!(matches!(viewer.player().playhead.status(), Status::Behind { .. }));
+    viewer.click("Go live");
+    assert!(play(&mut viewer, 20) < 1500.0);
+    assert_eq!(viewer.player().playhead.status(), Status::Live);
+
+    viewer.run(4.0);
+    assert!(viewer.shows("Waiting for data"));
+    source.0.send(Update::Link(Link::Reconnecting { reason: "the server went away".to_owned() })).unwrap();
+    viewer.run_until(|viewer| viewer.shows("Reconnecting: the server went away"));
+}
+
+#[test]
+fn a_missing_file_is_explained_on_screen_and_another_can_be_typed() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer = Viewer::loaded(launch(folder.path().join("absent.ndjson").to_str().unwrap()));
+    assert!(viewer.shows("cannot be played") && viewer.shows("absent.ndjson"));
+    viewer.type_text(&format!("\"{}\"", short_match_in(folder.path()).display()));
+    viewer.press(Key::Enter);
+    viewer.run_until(|viewer| viewer.player().scene().is_some());
+    viewer.run(0.2);
+    assert!(!viewer.shows("cannot be played") && !viewer.shows("Open a match"));
+}
+
+#[test]
+fn a_dropped_file_or_a_pasted_path_opens_but_other_pasted_text_does_not() {
+    #[derive(Debug)]
+    struct Dropped(PathBuf);
+    impl egui::DroppedFile for Dropped {
+        fn path(&self) -> &Path {
+            &self.0
+        }
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            std::fs::read(&self.0).map_err(|error| error.to_string())
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = short_match_in(folder.path());
+    let mut viewer = Viewer::paused();
+    viewer.0.event(egui::Event::Paste("some words".to_owned()));
+    viewer.run(0.2);
+    assert!(viewer.player().playhead.is_paused());
+    viewer.0.event(egui::Event::Paste(format!("{}\n", path.display())));
+    viewer.run_until(|viewer| viewer.player().newest_t() == Some(7000));
+
+    let mut viewer = Viewer::paused();
+    viewer.0.input_mut().dropped_files.push(Arc::new(Dropped(path)));
+    viewer.run_until(|viewer| viewer.player().newest_t() == Some(7000));
+}
+
+#[test]
+fn a_script_sent_before_the_match_has_come_runs_in_order_once_it_has() {
+    let (source, mut viewer) = Source::start(Link::Recorded, launch("slow"));
+    for line in [
+        r#"{"command":"pause"}"#,
+        r#"{"command":"seek","to":"goal:1"}"#,
+        r#"{"command":"step","frames":2}"#,
+        r#"{"command":"seek","to":"soon"}"#,
+        r#"{"command":"wait","secs":1}"#,
+        r#"{"command":"camera","name":"follow"}"#,
+    ] {
+        viewer.send(line);
+    }
+    viewer.run(0.2);
+    let mut messages = made_up_match();
+    let rest = messages.split_off(100);
+    source.deliver(&viewer, messages);
+    viewer.run(0.2);
+    source.deliver(&viewer, rest);
+    viewer.run(0.5);
+    assert_near(viewer.t(), GOAL_MS as f64 + 200.0);
+    assert!(viewer.shows("\"soon\" is not a time"));
+    assert_eq!(viewer.player().studio.stage.camera(), CameraMode::Director);
+    viewer.run(1.0);
+    assert_eq!(viewer.player().studio.stage.camera(), CameraMode::Follow);
+}
+
+#[test]
+fn every_command_in_the_manual_is_understood() {
+    let manual = include_str!("../../../../docs/watching.md");
+    let examples: Vec<_> = manual.split('`').filter(|code| code.starts_with("{\"command\"")).collect();
+    assert!(examples.len() > 25);
+    for example in examples {
+        Command::parse(example).unwrap();
+    }
+}
+
+#[test]
+fn a_recording_holds_all_that_came_before_the_viewer_closed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("live.ndjson.gz");
+    let recorder = Some(Recorder::create(&path).unwrap());
+    let (source, viewer) =
+        Source::start(Link::Live { chunk_secs: None }, Launch { recorder, ..launch("live") });
+    source.deliver(&viewer, testing::jogging_match(3000, 100));
+    drop(viewer);
+    let recorded = Timeline::read(std::fs::File::open(path).unwrap()).unwrap();
+    assert_eq!((recorded.frame_count(), recorded.warnings().is_empty()), (31, true));
+}
+
+#[test]
+fn faces_come_from_beside_the_stream_and_from_nowhere_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let inner = folder.path().join("match");
+    std::fs::create_dir(&inner).unwrap();
+    for place in [folder.path(), &inner] {
+        image::RgbImage::new(30, 40).save(place.join("face.png")).unwrap();
+    }
+    let mut init = testing::init();
+    for (player, uri) in init.teams[0].players.iter_mut().zip(["face.png", "../face.png", "match.ndjson"]) {
+        player.face_uri = Some(uri.to_owned());
+    }
+    let path = inner.join("match.ndjson");
+    std::fs::write(&path, testing::ndjson(&[init.into(), testing::jogging_frame(0).into()])).unwrap();
+    let mut viewer = Viewer::loaded(launch(path.to_str().unwrap()));
+    viewer.run_until(|viewer| !viewer.player().studio.is_loading());
+    viewer.run(0.1);
+    assert_eq!(viewer.player().studio.hud.portraits.keys().map(|ix| ix.index()).collect::<Vec<_>>(), [0]);
+}
