@@ -150,7 +150,7 @@ impl Board {
                 self.hand.tool = tool;
             }
             BoardCommand::Bookmark => {
-                let (during, bookmarks) = (self.lifetime_from(t), &mut self.notebook.notes.bookmarks);
+                let (during, bookmarks) = (self.lifetime_around(t), &mut self.notebook.notes.bookmarks);
                 let title = format!("Bookmark {}", bookmarks.len() + 1);
                 bookmarks.insert(
                     bookmarks.partition_point(|mark| mark.during.from <= during.from),
@@ -187,8 +187,8 @@ impl Board {
         }
     }
 
-    /// When something made at `t` is shown.
-    pub(crate) fn lifetime_from(&self, t: f64) -> During {
+    /// The marked range if `t` is in it, and otherwise a few seconds from `t`.
+    pub(crate) fn lifetime_around(&self, t: f64) -> During {
         let marked =
             self.range().map(|(from, to)| During { from: from.floor() as Millis, to: to.ceil() as Millis });
         let from = t.floor() as Millis;

@@ -38,6 +38,8 @@ pub(crate) struct Palette {
     pub lines: Color32,
     pub ink: Color32,
     pub faint_ink: Color32,
+    /// White, unless a team is.
+    pub ball: Color32,
     teams: [Color32; 2],
 }
 
@@ -58,6 +60,12 @@ impl Palette {
         let ink = style.pick(0xF6F8FC, 0x141A2B);
         let kits = shirts.map(|shirts| shirts.map(|shirt| stand_out(color32(shirt), backdrop, ink)));
         let safe = [style.pick(0xF0A01E, 0xD55E00), style.pick(0x56B4E9, 0x0072B2)];
+        let teams =
+            kits.filter(|&[home, away]| least_distance(home, away) >= MIN_TEAM_DISTANCE).unwrap_or(safe);
+        let balls = [0xFFFFFF, 0xFFD21E, 0x4BE3F2].map(|rgb| color32(Color::hex(rgb)));
+        let ball = balls
+            .into_iter()
+            .find(|&ball| teams.iter().all(|&team| least_distance(ball, team) >= MIN_TEAM_DISTANCE));
         Self {
             style,
             backdrop,
@@ -65,9 +73,8 @@ impl Palette {
             lines: ink.gamma_multiply(0.42),
             ink,
             faint_ink: style.pick(0xA0AAC4, 0x586178),
-            teams: kits
-                .filter(|&[home, away]| least_distance(home, away) >= MIN_TEAM_DISTANCE)
-                .unwrap_or(safe),
+            ball: ball.unwrap_or(Color32::WHITE),
+            teams,
         }
     }
 

@@ -5,13 +5,14 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
+use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
 use glam::Vec2;
 use touchline_hud::Weight;
 use touchline_model::{BallSample, Person, PersonIx, PersonSample, Role, Sample, Timeline};
 
 use crate::palette::{Palette, text_on};
-use crate::view::Mapping;
+use crate::sketch::{Label, LabelStyle, Seat};
+use crate::view::{Lens, Mapping};
 
 /// Below this the ball counts as on the grass, and its height is not written.
 const AIRBORNE_METRES: f32 = 0.8;
@@ -97,10 +98,12 @@ impl Pieces<'_> {
         let radius = resting * (1.0 + 0.35 * ball.pos.z.clamp(0.0, 16.0).sqrt());
         let lift = ball.pos.z.clamp(0.0, 16.0) * resting * 0.35;
         painter.circle_filled(center + vec2(lift, lift), resting, Color32::from_black_alpha(90));
-        painter.circle(center, radius, Color32::WHITE, Stroke::new(1.5, Color32::from_gray(10)));
+        painter.circle(center, radius, self.palette.ball, Stroke::new(1.5, Color32::from_gray(10)));
         if ball.pos.z > AIRBORNE_METRES {
-            let (corner, height) = (center + vec2(radius + 3.0, -radius), format!("{:.1} m", ball.pos.z));
-            painter.text(corner, Align2::LEFT_CENTER, height, Weight::Strong.font(11.0), self.palette.ink);
+            let (place, text) = (ball.pos.truncate(), format!("↑ {:.1} m", ball.pos.z));
+            let label =
+                Label { place, seat: Seat::Above, style: LabelStyle::Tag, color: self.palette.ink, text };
+            label.paint(painter, Lens::Board(self.map), self.palette);
         }
     }
 }

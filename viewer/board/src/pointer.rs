@@ -5,10 +5,10 @@ use egui::{
 };
 use glam::Vec2;
 use touchline_analysis::{PitchControl, Snapshot, velocity};
-use touchline_model::{Person, Timeline};
+use touchline_model::{Millis, Person, Timeline};
 use touchline_scene::Scene;
 
-use crate::notes::{Anchor, Drawing, Figure, Pen};
+use crate::notes::{Anchor, Drawing, During, Figure, Pen};
 use crate::pieces::disc_radius;
 use crate::view::Lens;
 use crate::{Board, BoardCommand, BoardRequest, Overlay, Tool};
@@ -106,7 +106,9 @@ impl<'a> Pointer<'a> {
     fn begin(&mut self, kind: Figure, at: Pos2, points: usize, gesture: Option<Gesture>) {
         self.board.finish_drawing();
         let Some(anchor) = self.anchor_at(at, kind) else { return };
-        let (during, pen) = (self.board.lifetime_from(self.t), self.board.hand.pen);
+        // It is about what is happening now, so it does not show any earlier.
+        let during = During { from: self.t.floor() as Millis, ..self.board.lifetime_around(self.t) };
+        let pen = self.board.hand.pen;
         let drawings = &mut self.board.notebook.notes.drawings;
         drawings.push(Drawing { during, kind, points: vec![anchor; points], pen, text: String::new() });
         (self.board.hand.chosen, self.board.hand.gesture) = (Some(drawings.len() - 1), gesture);

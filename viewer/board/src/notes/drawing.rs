@@ -9,7 +9,10 @@ use super::During;
 use crate::sketch::{LabelStyle, Mark, Seat, Sketch};
 use crate::{Style, Tool};
 
+const LINK_RING_METRES: f32 = 1.6;
 const SPOTLIGHT_METRES: f32 = 2.6;
+/// A shorter line's figure would hide whoever stands at its ends.
+const ROOM_FOR_FIGURE_METRES: f32 = 8.0;
 /// Anything shorter was a slip of the hand.
 const SHORTEST_METRES: f32 = 0.5;
 
@@ -113,9 +116,10 @@ impl Drawing {
     pub fn sketch(&self, timeline: &Timeline, t: f64, style: Style, sketch: &mut Sketch) {
         let (color, path) = (self.pen.color(style), self.path(timeline, t));
         let mut measure = |from: Vec2, to: Vec2| {
+            let seat = if from.distance(to) < ROOM_FOR_FIGURE_METRES { Seat::Above } else { Seat::On };
             sketch.label(
                 from.midpoint(to),
-                Seat::On,
+                seat,
                 LabelStyle::Tag,
                 color,
                 format!("{:.1} m", from.distance(to)),
@@ -147,14 +151,17 @@ impl Drawing {
                 sketch.label(place, seat, LabelStyle::Note, color, &self.text);
             }
             (Figure::Link, _) => {
-                path.windows(2).for_each(|pair| measure(pair[0], pair[1]));
+                path.windows(2)
+                    .filter(|pair| pair[0].distance(pair[1]) >= ROOM_FOR_FIGURE_METRES)
+                    .for_each(|pair| measure(pair[0], pair[1]));
                 let stroke = Stroke::new(2.4, color);
-                for pair in path.windows(2) {
+                for pair in path.windows(2).filter(|pair| pair[0].distance(pair[1]) > 2.0 * LINK_RING_METRES)
+                {
                     let ends = [(pair[0], pair[1]), (pair[1], pair[0])]
-                        .map(|(end, other)| end.move_towards(other, 1.7));
+                        .map(|(end, other)| end.move_towards(other, LINK_RING_METRES));
                     sketch.marks.push(Mark::Line(ends.to_vec(), stroke));
                 }
-                sketch.marks.extend(path.iter().map(|&place| Mark::ring(place, 1.6, stroke)));
+                sketch.marks.extend(path.iter().map(|&place| Mark::ring(place, LINK_RING_METRES, stroke)));
             }
             _ => {}
         }

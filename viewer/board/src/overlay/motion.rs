@@ -7,6 +7,7 @@ use glam::Vec2;
 use touchline_analysis::{Snapshot, track};
 
 use super::Moment;
+use crate::Style;
 use crate::sketch::{LabelStyle, Mark, Seat, Sketch, Swatch};
 
 /// A trail keeps one position from each stretch this long, whatever the frame rate.
@@ -38,7 +39,10 @@ pub(super) fn trails(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch) {
         });
         let mut path: Vec<Vec2> = once(ball).chain(frames.map(|frame| frame.ball().truncate())).collect();
         path.reverse();
-        sketch.marks.push(Mark::Comet(path, Stroke::new(2.4, palette.ink)));
+        sketch.marks.push(Mark::Comet(
+            path,
+            Stroke::new(2.4, if palette.style == Style::Dark { palette.ball } else { palette.ink }),
+        ));
     }
     sketch.explain(
         Swatch::Ramp(palette.ink.gamma_multiply(0.05), palette.ink),

@@ -98,6 +98,8 @@ fn compact(ui: &mut Ui) {
         .extend([TextStyle::Body, TextStyle::Button].map(|text| (text, Weight::Text.font(12.5))));
     style.spacing.item_spacing = vec2(6.0, 5.0);
     style.spacing.button_padding = vec2(8.0, 3.0);
+    // An empty checkbox has only this to show.
+    style.visuals.widgets.inactive.bg_fill = INK.lerp_to_gamma(MUTED, 0.3);
 }
 
 impl Panel<'_> {
@@ -122,12 +124,13 @@ impl Panel<'_> {
             }
         });
         let tab = self.board.panel.tab;
-        ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| match tab {
-            Tab::Overlays => self.overlays_ui(ui),
-            Tab::Players => self.players_ui(ui),
-            Tab::Teams => self.teams_ui(ui),
-            Tab::Notes => self.notes_ui(ui),
-        });
+        let scrolled = match tab {
+            Tab::Players => return self.players_ui(ui),
+            Tab::Overlays => Self::overlays_ui,
+            Tab::Teams => Self::teams_ui,
+            Tab::Notes => Self::notes_ui,
+        };
+        ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| scrolled(self, ui));
     }
 
     fn run(&mut self, command: BoardCommand) {

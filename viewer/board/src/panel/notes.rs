@@ -75,7 +75,10 @@ impl Panel<'_> {
     fn drawings_ui(&mut self, ui: &mut Ui) {
         heading_ui(ui, "Drawings");
         if self.board.notebook.notes.drawings.is_empty() {
-            hint_ui(ui, "Pick a tool above. A drawing lasts for the marked range, or else for five seconds.");
+            hint_ui(
+                ui,
+                "Pick a tool above. A drawing lasts to the end of the marked range, or else for five seconds.",
+            );
         }
         let mut index = 0;
         while let Some(drawing) = self.board.notebook.notes.drawings.get(index).cloned() {

@@ -43,7 +43,8 @@ impl Panel<'_> {
                     .speed(0.1)
                     .max_decimals(0)
                     .suffix(" s"),
-            );
+            )
+            .accessible_name("Trail length");
             ui.checkbox(&mut options.trails_ahead, "Ahead too");
         });
         ui.add_space(4.0);

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use egui::accesskit::Role;
-use egui::{Align2, Color32, Rect, Response, Sense, Ui, WidgetInfo, pos2, vec2};
+use egui::{Align2, Color32, Rect, Response, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use touchline_analysis::{PlayerReport, Report, Totals, velocity};
 use touchline_hud::Weight;
 use touchline_hud::palette::{ACCENT, MUTED, PAPER, SLATE};
 use touchline_model::PersonIx;
 
-use super::plot::TimePlot;
+use super::plot::{self, TimePlot};
 use super::{Panel, heading_ui, hint_ui};
 use crate::BoardRequest;
 use crate::notes::{beside, write_new};
@@ -17,7 +17,8 @@ use crate::notes::{beside, write_new};
 const PLOT_REACH_MS: f64 = 15_000.0;
 const PLOT_STEP_MS: f64 = 125.0;
 const MOST_PLOTTED: usize = 4;
-const COLUMN_WIDTH: f32 = 47.0;
+const COLUMN_WIDTH: f32 = 49.0;
+const ROW_HEIGHT: f32 = 19.0;
 
 /// A title, the decimals shown, and the figure.
 type Column = (&'static str, usize, fn(&Totals) -> f64);
@@ -40,11 +41,23 @@ impl Panel<'_> {
             }
             if ui.button("Copy table").clicked() {
                 ui.ctx().copy_text(report.to_csv(b'\t'));
-                self.request(BoardRequest::Notice("Copied: paste it into a spreadsheet".to_owned()));
+                self.request(BoardRequest::Notice(format!(
+                    "{}: copied, to paste into a spreadsheet",
+                    self.board.options.scope_words()
+                )));
             }
         });
+        // The plot keeps to the foot of the panel, so that rows do not move under the pointer as they are chosen.
+        let plotted = self.board.selected_players(self.timeline).len().min(MOST_PLOTTED);
+        let foot = if plotted == 0 {
+            ROW_HEIGHT
+        } else {
+            plot::HEIGHT + (ROW_HEIGHT + 4.0) * (plotted + 1) as f32 + 8.0
+        };
+        let rows = ScrollArea::vertical().auto_shrink(false);
+        self.header_ui(ui);
+        rows.max_height(ui.available_height() - foot).show(ui, |ui| self.table_ui(ui, &report));
         self.speeds_ui(ui, &report);
-        self.table_ui(ui, &report);
     }
 
     fn speeds_ui(&mut self, ui: &mut Ui, report: &Report) {
@@ -68,7 +81,7 @@ impl Panel<'_> {
                 self.speed(ix, self.t).map_or("not tracked".to_owned(), |speed| format!("{speed:.1} m/s"));
             let totals = report.players.iter().find(|player| player.ix == ix).map(|player| &player.totals);
             let so_far =
-                totals.map(|totals| format!(" · {:.0} m · {} sprints", totals.distance, totals.sprints));
+                totals.map(|totals| format!(" · {:.0} m · sprints: {}", totals.distance, totals.sprints));
             ui.horizontal(|ui| {
                 ui.colored_label(color, person.player.name.chars().take(18).collect::<String>());
                 hint_ui(ui, now + &so_far.unwrap_or_default());
@@ -99,9 +112,8 @@ impl Panel<'_> {
         points.split(Option::is_none).map(|line| line.iter().flatten().copied().collect()).collect()
     }
 
-    fn table_ui(&mut self, ui: &mut Ui, report: &Report) {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let (header, _) = ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::hover());
+    fn header_ui(&mut self, ui: &mut Ui) {
+        let (header, _) = ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::hover());
         let sorted_by = &mut self.board.panel.sort_column;
         for (column, (title, ..)) in COLUMNS.into_iter().enumerate() {
             let response = ui.interact(cell(header, column), ui.scope_id().with(title), Sense::click());
@@ -118,8 +130,12 @@ impl Panel<'_> {
                 color,
             );
         }
+    }
+
+    fn table_ui(&mut self, ui: &mut Ui, report: &Report) {
+        ui.spacing_mut().item_spacing.y = 0.0;
         let mut players: Vec<&PlayerReport> = report.players.iter().collect();
-        if let Some((_, _, figure)) = sorted_by.map(|column| COLUMNS[column]) {
+        if let Some((_, _, figure)) = self.board.panel.sort_column.map(|column| COLUMNS[column]) {
             players.sort_by(|a, b| figure(&b.totals).total_cmp(&figure(&a.totals)));
         }
         for player in players {
@@ -130,7 +146,7 @@ impl Panel<'_> {
     }
 
     fn player_row_ui(&self, ui: &mut Ui, player: &PlayerReport) -> Response {
-        let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), 19.0), Sense::click());
+        let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
         let is_selected = self.board.selected.contains(&player.id);
         response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, &player.name));
         let (painter, font) = (ui.painter(), Weight::Text.font(12.0));
@@ -164,7 +180,11 @@ impl Panel<'_> {
         let written = beside_replay.and_then(|path| write_new(&path, sheet.as_bytes()).ok());
         let notice =
             match written.map_or_else(|| write_new(Path::new("touchline-stats.csv"), sheet.as_bytes()), Ok) {
-                Ok(path) => format!("Saved {}", std::path::absolute(&path).unwrap_or(path).display()),
+                Ok(path) => format!(
+                    "{}: saved {}",
+                    self.board.options.scope_words(),
+                    std::path::absolute(&path).unwrap_or(path).display()
+                ),
                 Err(error) => format!(
                     "The table was not saved ({error}); use Copy table, or start in a writable folder"
                 ),

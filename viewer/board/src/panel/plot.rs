@@ -7,6 +7,7 @@ use touchline_hud::palette::{ACCENT, MUTED, SLATE};
 use super::Panel;
 use crate::BoardRequest;
 
+pub(super) const HEIGHT: f32 = 92.0;
 /// Steps that read well on a clock, in seconds.
 const TIME_STEPS: [f64; 10] = [2.0, 5.0, 10.0, 30.0, 60.0, 120.0, 300.0, 900.0, 1800.0, 21_600.0];
 const VALUE_STEPS: [f64; 7] = [2.0, 5.0, 10.0, 20.0, 50.0, 500.0, 50_000.0];
@@ -30,7 +31,7 @@ impl Panel<'_> {
         let [low, high] = values.fold(at_least, |[low, high], value| [low.min(value), high.max(value)]);
         let (timeline, t) = (self.timeline, self.t);
         let shown = Plot::new(name)
-            .height(92.0)
+            .height(HEIGHT)
             .allow_drag(false)
             .allow_zoom(false)
             .allow_scroll(false)

@@ -10,7 +10,7 @@ use super::plot::TimePlot;
 use super::{Panel, heading_ui, hint_ui};
 
 const PLOT_POINTS: usize = 140;
-const COLUMN_WIDTH: f32 = 50.0;
+const COLUMN_WIDTH: f32 = 44.0;
 
 impl Panel<'_> {
     pub(super) fn teams_ui(&mut self, ui: &mut Ui) {
@@ -60,8 +60,8 @@ impl Panel<'_> {
         table_row_ui(ui, "Possession", pair(&|side| share(team(side).possession)));
         table_row_ui(ui, "Territory", pair(&|side| share(team(side).territory)));
         ui.add_space(5.0);
-        let phases = ["with", "without", "with", "without"].map(|phase| (phase.to_owned(), MUTED));
-        table_row_ui(ui, "Median, live ball", phases.to_vec());
+        let phases = ["in", "out", "in", "out"].map(|phase| (phase.to_owned(), MUTED));
+        table_row_ui(ui, "Median, by possession", phases.to_vec());
         let shapes =
             report.teams.each_ref().map(|team| [team.in_possession.rows(), team.out_of_possession.rows()]);
         for (row, (title, _)) in shapes[0][0].into_iter().enumerate() {

@@ -1,6 +1,6 @@
 //! Text tied to places on the pitch. It stays upright and the same size under any camera.
 
-use egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, vec2};
+use egui::{Align2, Color32, Painter, Stroke, StrokeKind, vec2};
 use glam::Vec2;
 use touchline_hud::Weight;
 
@@ -37,15 +37,17 @@ pub(crate) enum LabelStyle {
 }
 
 impl Label {
-    /// Paints it, and gives the room that it took.
-    pub fn paint(&self, painter: &Painter, lens: Lens, palette: &Palette) -> Option<Rect> {
+    pub fn paint(&self, painter: &Painter, lens: Lens, palette: &Palette) {
         let clearance = if let Lens::Board(map) = lens { disc_radius(map) + 6.0 } else { 6.0 };
         let (height, align, shift) = match self.seat {
             Seat::On => (0.0, Align2::CENTER_CENTER, 0.0),
             Seat::Above => (OVERHEAD_METRES, Align2::CENTER_BOTTOM, -clearance),
             Seat::Below => (0.0, Align2::CENTER_TOP, clearance),
         };
-        let anchor = lens.screen(self.place, height).filter(|&point| painter.clip_rect().contains(point))?;
+        let picture = painter.clip_rect();
+        let Some(anchor) = lens.screen(self.place, height).filter(|&point| picture.contains(point)) else {
+            return;
+        };
         let (size, padding) = match self.style {
             LabelStyle::Bare => (12.0, vec2(0.0, 0.0)),
             LabelStyle::Tag => (11.0, vec2(5.0, 1.5)),
@@ -54,7 +56,6 @@ impl Label {
         let color = if self.style == LabelStyle::Note { palette.ink } else { self.color };
         let galley = painter.layout(self.text.clone(), Weight::Strong.font(size), color, WRAP_POINTS);
         let card = align.anchor_size(anchor + vec2(0.0, shift), galley.size() + 2.0 * padding);
-        let picture = painter.clip_rect();
         let card = card.translate(
             (picture.min - card.min).max(egui::Vec2::ZERO) + (picture.max - card.max).min(egui::Vec2::ZERO),
         );
@@ -64,6 +65,5 @@ impl Label {
             painter.rect(card, 4.0, palette.card.gamma_multiply(0.88), border, StrokeKind::Inside);
         }
         painter.galley(card.min + padding, galley, color);
-        Some(card)
     }
 }
