@@ -82,9 +82,10 @@ fn view_ray(ndc: vec2f) -> vec3f {
     return frame.camera_forward + right + frame.camera_up * (ndc.y * frame.tan_half_fov_y);
 }
 
-// A cubic fit, within 0.002 of the standard curve.
+// A polynomial fit that also holds in the darks, where navy and black kits lie.
 fn linear_from_srgb(color: vec3f) -> vec3f {
-    return color * (color * (color * 0.305306 + 0.682171) + 0.012523);
+    let t = color * 0.9479 + 0.0521;
+    return t * t * (0.3 + t * (1.12 - t * 0.42));
 }
 
 // From 0 to 1, and even over any few neighbouring pixels (Jimenez 2014, interleaved gradient noise).

@@ -37,7 +37,7 @@ impl<'a> Pass<'a> {
             depth_slice: None,
             resolve_target: resolve,
             ops: wgpu::Operations {
-                load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
+                load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
                 store: store(resolve.is_none()),
             },
         })];

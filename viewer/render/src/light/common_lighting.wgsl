@@ -26,10 +26,10 @@ fn shadow_light(world: vec3f, normal: vec3f) -> f32 {
     return select(lit * 0.25, 1.0, max(abs(clip.x), abs(clip.y)) > 0.995 || clip.z > 1.0);
 }
 
-// The sky above and the grass's bounce below. Floodlights ring the pitch, so they lift what is upright.
+// The sky above and the grass's bounce below. Bright stands and floodlights ring the pitch, and lift what is upright.
 fn ambient_light(normal: vec3f) -> vec3f {
     let bounce = ground_light(1.0) * (frame.ground_color * 0.8 + 0.1);
-    let ring = frame.floodlights * 0.3 * (1.0 - normal.z * normal.z);
+    let ring = (0.36 + frame.floodlights * 0.12) * (1.0 - normal.z * normal.z);
     return mix(bounce, frame.fill_color, normal.z * 0.5 + 0.5) + frame.fill_color * ring;
 }
 

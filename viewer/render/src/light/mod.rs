@@ -12,7 +12,8 @@ use crate::frame::View;
 
 /// The shadow map's depth range, either side of its centre.
 const HALF_DEPTH_METRES: f32 = 100.0;
-const SMALLEST_SIDE_METRES: f32 = 16.0;
+const SMALLEST_SIDE_METRES: f32 = 64.0;
+const LARGEST_SIDE_METRES: f32 = 128.0;
 
 /// The unit vector toward the sun, or the strongest floodlight.
 pub fn sun_direction(theme: &Theme) -> Vec3 {
@@ -37,7 +38,9 @@ impl ShadowFit {
         let sun = sun_direction(theme);
         let light_from_world = view::look_at_mat4(Vec3::ZERO, -sun, Vec3::Z);
         let focus = scene.camera.target;
-        let side = (view.size.x as f32 / view.pixels_per_metre(focus) * 1.5).clamp(64.0, 140.0);
+        let side = (view.size.x as f32 / view.pixels_per_metre(focus) * 1.5)
+            .clamp(SMALLEST_SIDE_METRES, LARGEST_SIDE_METRES);
+        // Steps of the root of two.
         let side = SMALLEST_SIDE_METRES * ((side / SMALLEST_SIDE_METRES).log2() * 2.0).ceil().exp2().sqrt();
         let texel_metres = side / view.preset.shadow_map_size as f32;
         let centre = light_from_world.transform_point3(focus);

@@ -16,7 +16,9 @@ use crate::theme::Color;
 use crate::{Gpu, Theme};
 
 /// How far the turf runs beyond the lines: to just under the stands.
-pub const TURF_MARGIN: f32 = 9.5;
+const TURF_MARGIN: f32 = 9.5;
+/// How far it runs on a side where the camera is in the stand, which is then left out.
+pub const LAWN_MARGIN: f32 = 40.0;
 /// Without anisotropic filtering, mipmaps would wipe the grain from grass seen at a slant.
 const SOFTWARE_MIP_BIAS: f64 = -1.4;
 
@@ -66,7 +68,11 @@ impl Turf {
         let mip_bias = if gpu.is_software() { SOFTWARE_MIP_BIAS } else { 0.0 };
         let spec = PipelineSpec {
             groups: &[&layout],
-            constants: &[("MIP_BIAS", mip_bias), ("TURF_MARGIN", TURF_MARGIN.into())],
+            constants: &[
+                ("MIP_BIAS", mip_bias),
+                ("TURF_MARGIN", TURF_MARGIN.into()),
+                ("LAWN_MARGIN", LAWN_MARGIN.into()),
+            ],
             blend: Blend::Ground,
             ..PipelineSpec::new(&module, "turf_vertex", "turf_fragment")
         };
@@ -101,7 +107,7 @@ impl Turf {
         let Some((maps, _)) = &self.maps else { return };
         pass.set_bind_group(1, maps, &[]);
         pass.set_scene_pipeline(&self.plain);
-        pass.draw(0..6, 0..1);
+        pass.draw(0..18, 0..1);
         pass.set_scene_pipeline(&self.painted);
         pass.set_vertex_buffer(0, self.strips.slice());
         pass.draw(0..self.strips.len(), 0..1);

@@ -2,6 +2,7 @@
 
 override MIP_BIAS: f32 = 0.0;
 override TURF_MARGIN: f32 = 0.0;
+override LAWN_MARGIN: f32 = 0.0;
 
 // turf_maps.rs explains the channels.
 @group(1) @binding(0) var colors_map: texture_2d<f32>;
@@ -16,10 +17,15 @@ struct TurfVaryings {
     @location(0) position: vec2f,
 }
 
+// Three quads: the turf, then a lawn beyond it at the end, and at the side, that the camera is behind.
 @vertex
 fn turf_vertex(@builtin(vertex_index) index: u32) -> TurfVaryings {
-    let corner = vec2f(f32((0x32u >> index) & 1u), f32((0x2cu >> index) & 1u)) * 2.0 - 1.0;
-    let position = corner * (frame.pitch_half_size + TURF_MARGIN);
+    let corner = vec2f(f32((0x32u >> (index % 6u)) & 1u), f32((0x2cu >> (index % 6u)) & 1u));
+    let edge = frame.pitch_half_size + TURF_MARGIN;
+    let is_lawn = vec2u(index / 6u) == vec2u(1u, 2u);
+    let far = select(edge, frame.pitch_half_size + LAWN_MARGIN, any(is_lawn & (abs(frame.camera_position.xy) > edge - 1.0)));
+    let toward_camera = select(vec2f(-1.0), vec2f(1.0), frame.camera_position.xy > vec2f(0.0));
+    let position = mix(select(-far, edge, is_lawn), far, corner) * toward_camera;
     return TurfVaryings(to_clip(vec3f(position, 0.0)), position);
 }
 

@@ -77,7 +77,7 @@ fn occlusion(in: Screen) -> @location(0) vec4f {
         sum += saturate(crease * 2.5) * saturate(2.0 - crease * 2.0) * f32(is_on_screen);
         direction = direction * cos(GOLDEN_ANGLE) + vec2f(-direction.y, direction.x) * sin(GOLDEN_ANGLE);
     }
-    return vec4f(sum / f32(PAIRS) * (0.15 + RADIUS * 0.6));
+    return vec4f(sum / f32(PAIRS) * (0.16 + RADIUS * 0.4));
 }
 
 // The glow to add, and in alpha the share of light that occlusion and the vignette take away.

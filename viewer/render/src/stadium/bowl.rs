@@ -5,13 +5,13 @@ use std::ops::Range;
 use glam::{Vec2, Vec3};
 
 use super::crowd::Crowd;
-use super::model::{Finish, Model, box_hull};
+use super::model::{Finish, Model};
 use super::plan::{LOWER, ROOF_BACK, ROOF_LIP, SEAT_WIDTH, Section, Tier, UPPER};
 use super::{Design, signs};
-use crate::pitch::TURF_MARGIN;
+use crate::pitch::LAWN_MARGIN;
 use crate::theme::Color;
 
-const CONCRETE: Color = Color::hex(0xa9a7a2);
+const CONCRETE: Color = Color::hex(0xaca7a0);
 const STEEL: Color = Color::hex(0xd5d9dd);
 const DARK: Color = Color::hex(0x15171b);
 const WALL_HEIGHT: f32 = 1.55;
@@ -25,8 +25,9 @@ const TUNNEL_ROW: u32 = 10;
 const HEADROOM: f32 = 2.0;
 
 pub fn add_section(model: &mut Model, crowd: &mut Crowd, design: &Design, section: &Section) {
+    model.section = Some(*section);
     if section.has_tunnel() {
-        tunnel(model, design, section);
+        tunnel(model, crowd, design, section);
     } else {
         front_wall(model, crowd, section);
     }
@@ -40,6 +41,7 @@ pub fn add_section(model: &mut Model, crowd: &mut Crowd, design: &Design, sectio
     boxes(model, design, section);
     outer_wall(model, section);
     roof(model, section);
+    model.section = None;
 }
 
 /// The hull of a block whose cross-section is the convex hull of `profile`.
@@ -100,10 +102,10 @@ fn terrace(
 
     let seats_across = (section.width(from.x) * (1.0 - front_aisle) / SEAT_WIDTH).floor();
     let seats =
-        Finish::plain(CONCRETE.scaled(0.32)).cells(design.stands.seats, [seats_across, count], [0.84, 0.6]);
+        Finish::plain(CONCRETE.scaled(0.2)).cells(design.stands.seats, [seats_across, count], [0.84, 0.5]);
     model.quad(between(aisle_edge, edge([1.0; 2])), light(seats));
     if front_aisle > 0.0 {
-        let steps = Finish::plain(CONCRETE.scaled(0.72)).cells(CONCRETE, [1.0, count * 2.0], [1.0, 0.6]);
+        let steps = Finish::plain(CONCRETE.scaled(0.82)).cells(CONCRETE, [1.0, count * 2.0], [1.0, 0.6]);
         model.quad(between(edge([0.0; 2]), aisle_edge), light(steps));
     }
     // Every other aisle has an exit halfway up.
@@ -136,14 +138,23 @@ fn exit(model: &mut Model, section: &Section, tier: Tier, row: u32) -> f32 {
     share
 }
 
-fn tunnel(model: &mut Model, design: &Design, section: &Section) {
+fn tunnel(model: &mut Model, crowd: &mut Crowd, design: &Design, section: &Section) {
     let top = LOWER.at(TUNNEL_ROW as f32);
     let (mouth, lintel, rail) = (Vec2::new(top.x, 0.03), top - Vec2::Y * 0.5, top + Vec2::Y * 0.7);
     model.quad(
         section.band(WHOLE, Vec2::Y * 0.03, mouth),
         Finish::plain(CONCRETE.scaled(0.75)).shaded(0.9, 0.2),
     );
-    model.quad(section.band(WHOLE, mouth, lintel), Finish::plain(DARK));
+    // Frames, one inside another, pass for a passage that runs on into the dark.
+    for (step, shade) in [0.62, 0.36, 0.22, 0.1].into_iter().enumerate() {
+        let (inset, forward) = (step as f32, Vec2::NEG_X * 0.04 * step as f32);
+        let across = [inset * 0.075, 1.0 - inset * 0.075];
+        let corners = section.band(across, mouth + forward, lintel + forward - Vec2::Y * inset * 0.42);
+        model.quad(corners, Finish::plain(CONCRETE.scaled(shade)).shaded(0.9, 0.5));
+    }
+    for (across, depth) in [(0.15, 0.8), (0.72, 1.6), (0.86, 1.2), (0.4, 5.0)] {
+        crowd.add_steward(model, section.point(across, Vec2::X * depth));
+    }
     model.quad(section.band(WHOLE, lintel, rail), Finish::plain(design.stands.wall));
     for side in WHOLE {
         let corners =
@@ -159,7 +170,7 @@ fn boxes(model: &mut Model, design: &Design, section: &Section) {
     let (sill, head) = (Vec2::new(21.5, walkway.y), Vec2::new(21.5, fascia.y));
     let (ribbon, parapet) = (fascia + Vec2::Y * 0.9, fascia + Vec2::Y * 1.8);
     let panes = (section.width(sill.x) / 2.6).round();
-    let glazing = Finish::plain(DARK).cells(Color::hex(0x8c7a5e), [panes, 1.0], [0.9, 0.55]).glowing(0.06);
+    let glazing = Finish::plain(DARK).cells(Color::hex(0x77705f), [panes, 1.0], [0.9, 0.55]).glowing(0.1);
     model.quad(section.band(WHOLE, walkway, sill), Finish::plain(CONCRETE).shaded(0.4, 0.2));
     model.quad(section.band(WHOLE, sill, head), glazing.shaded(0.3, 0.15));
     model.quad(section.band(WHOLE, head, fascia), Finish::plain(CONCRETE).shaded(0.2, 0.5));
@@ -193,8 +204,8 @@ fn roof(model: &mut Model, section: &Section) {
     let ribs = (section.width(ROOF_BACK.x) / 3.0).round();
     let sheet = Finish::plain(STEEL.scaled(0.7)).cells(STEEL, [ribs, 5.0], [0.92, 0.95]);
     let glass = Finish::plain(STEEL).cells(Color::hex(0xbcd3e2), [ribs, 3.0], [0.9, 0.92]);
-    model.quad(section.band(WHOLE, ROOF_BACK, glass_edge), sheet.shaded(0.6, 0.85));
-    model.quad(section.band(WHOLE, glass_edge, ROOF_LIP), glass);
+    model.quad(section.band(WHOLE, ROOF_BACK, glass_edge), sheet.shaded(0.35, 0.6));
+    model.quad(section.band(WHOLE, glass_edge, ROOF_LIP), glass.shaded(0.7, 0.8));
 
     let (steel, keel) = (Finish::plain(STEEL).shaded(0.8, 0.8), ROOF_BACK - Vec2::Y * 2.6);
     let chord = |share: f32, from: Vec2| section.point(0.0, from.lerp(ROOF_LIP - Vec2::Y * 0.3, share));
@@ -211,17 +222,16 @@ fn roof(model: &mut Model, section: &Section) {
     model.close_block(hull(section, &[gantry, ROOF_LIP, ROOF_BACK, keel]), true);
 }
 
-/// Paving from the turf's edge to the horizon, under and around the stands.
+/// Paving from under the stands to the horizon.
 pub fn add_precinct(model: &mut Model, half_size: Vec2) {
     const RADIUS: f32 = 900.0;
-    let (inner, paving) = (half_size + TURF_MARGIN, Color::hex(0x5d605e));
+    let (inner, paving) = (half_size + LAWN_MARGIN, Color::hex(0x5d605e));
     let finish = Finish::plain(paving.scaled(0.88)).cells(paving, [1.0, 90.0], [1.0, 0.9]);
     for outward in [Vec2::Y, Vec2::X, Vec2::NEG_Y, Vec2::NEG_X] {
         let [left, right] = [outward + outward.perp(), outward - outward.perp()];
-        model.quad(
-            [left * inner, right * inner, left * RADIUS, right * RADIUS].map(|point| point.extend(0.0)),
-            finish,
-        );
+        let corners =
+            [left * inner, right * inner, left * RADIUS, right * RADIUS].map(|point| point.extend(0.0));
+        model.quad(corners, finish);
+        model.close_block(corners.to_vec(), false);
     }
-    model.close_block(box_hull(Vec3::new(-RADIUS, -RADIUS, 0.0), Vec3::new(RADIUS, RADIUS, 0.0)), false);
 }

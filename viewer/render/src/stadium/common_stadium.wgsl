@@ -5,7 +5,7 @@
 
 // How much of the horizon's colour the air adds in front of a point.
 fn haze_at(world: vec3f) -> f32 {
-    return frame.haze * saturate((distance(world, frame.camera_position) - 40.0) / 900.0);
+    return frame.haze * saturate((distance(world, frame.camera_position) - 70.0) / 900.0);
 }
 
 // The share of a pixel's footprint that falls on centred cells which fill `fill` of each unit repeat.

@@ -56,8 +56,8 @@ impl Crowd {
     pub fn add_row(&mut self, model: &mut Model, section: &Section, profile: Vec2, left: f32) {
         let seats = (section.width(profile.x) * (1.0 - left) / SEAT_WIDTH) as u32;
         for seat in 0..seats {
-            let along = (seat as f32 + 0.3 + 0.4 * self.random()) / seats as f32;
-            let jitter = Vec2::X * (self.random() - 0.5) * 0.25;
+            let along = (seat as f32 + 0.15 + 0.7 * self.random()) / seats as f32;
+            let jitter = Vec2::new(self.random() - 0.5, self.random() - 0.6) * 0.3;
             let position = section.point(left + (1.0 - left) * along, profile + jitter);
             let patch = |size: f32, seed: u32| noise::smooth(position.truncate() / size, seed);
             // Empty seats and team shirts both come in clusters.
@@ -66,9 +66,10 @@ impl Crowd {
             }
             // The side stands are mixed, so that the main camera sees both sets of supporters.
             let is_mixed = position.x.abs() < self.half_size.x;
-            let is_guest = is_mixed && self.chance((patch(4.5, 2) - 0.3) * 1.5);
+            let is_guest =
+                is_mixed && self.chance((patch(5.0, 2) + 0.4 * patch(1.5, 4) - 0.2).clamp(0.03, 0.6) * 1.3);
             let side = self.side_at(position) ^ usize::from(is_guest);
-            let shirt = self.supporter_shirt(side, 0.58 + 0.25 * patch(6.0, 3));
+            let shirt = self.supporter_shirt(side, 0.55 + 0.25 * patch(6.0, 3));
             self.add_person(
                 model,
                 position,
@@ -96,7 +97,7 @@ impl Crowd {
         } else {
             Color::hex(STREET_CLOTHES[self.rng.usize(..STREET_CLOTHES.len())])
         };
-        color.mix(Color::hex(0xd0d0d0), 0.16 * self.random()).scaled(0.84 + 0.2 * self.random())
+        color.mix(Color::hex(0xe0e0e0), 0.2 * self.random().powi(3)).scaled(0.78 + 0.3 * self.random())
     }
 
     fn add_flag(&mut self, model: &mut Model, seat: Vec3, along_row: Vec3, side: usize) {

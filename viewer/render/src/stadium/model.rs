@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 
+use super::plan::Section;
 use crate::theme::Color;
 
 /// Mirrors `Built` in surface_built.wgsl.
@@ -101,6 +102,8 @@ pub struct Block {
     pub centre: Vec3,
     /// Whether it is taken away when it comes between the camera and the pitch.
     pub gives_way: bool,
+    /// The section of the bowl that it is part of.
+    pub section: Option<Section>,
     /// Its quads in each [`Layer`].
     pub quads: [Range<u32>; 4],
 }
@@ -112,6 +115,8 @@ pub struct Model {
     pub people: Vec<PersonVertex>,
     pub halos: Vec<Vertex>,
     pub blocks: Vec<Block>,
+    /// The section being built.
+    pub section: Option<Section>,
 }
 
 /// The corners of a quad, in the order that every builder gives them: bottom left, bottom right, top left, top right.
@@ -193,7 +198,7 @@ impl Model {
         let start = |layer: usize| self.blocks.last().map_or(0, |block| block.quads[layer].end);
         let quads = std::array::from_fn(|layer| start(layer)..ends[layer]);
         let centre = hull.iter().sum::<Vec3>() / hull.len() as f32;
-        self.blocks.push(Block { hull, centre, gives_way, quads });
+        self.blocks.push(Block { hull, centre, gives_way, section: self.section, quads });
     }
 }
 

@@ -63,6 +63,12 @@ fn board(model: &mut Model, crowd: &mut Crowd, [left, right]: [Vec2; 2], outward
                 0.9,
                 Role::Seated,
             );
+            if outward.x != 0.0 {
+                let eye = spot.extend(1.08);
+                let lens =
+                    Finish::plain(if place % 3 == 0 { Color::hex(0xd9d6cc) } else { CASING }).pitchside();
+                model.bar(eye - outward.extend(0.0) * 0.1, eye - outward.extend(0.0) * 0.6, 0.075, 5, lens);
+            }
         }
     }
     let mut hull = face.to_vec();

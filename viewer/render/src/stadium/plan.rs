@@ -9,8 +9,10 @@ pub const WALL_SETBACK: f32 = 9.0;
 const CORNER_RADIUS: f32 = 12.0;
 const SECTION_METRES: f32 = 12.5;
 const SECTIONS_PER_CORNER: usize = 5;
+/// A camera this far behind the front wall is on a gantry in the stand.
+const GANTRY_DEPTH: f32 = 6.0;
 pub const ROW_DEPTH: f32 = 0.8;
-pub const SEAT_WIDTH: f32 = 0.54;
+pub const SEAT_WIDTH: f32 = 0.5;
 pub const AISLE_WIDTH: f32 = 1.1;
 
 /// A rake of seats. Depths are metres behind the front wall.
@@ -63,6 +65,14 @@ impl Section {
     /// The band between two points of the profile, over part of the section's width.
     pub fn band(&self, across: [f32; 2], from: Vec2, to: Vec2) -> [Vec3; 4] {
         [(0, from), (1, from), (0, to), (1, to)].map(|(side, profile)| self.point(across[side], profile))
+    }
+
+    /// Whether a camera is well inside this stand, or one in line with it. The stand is then left out, and
+    /// grass shown in its place: television does not look over the backs of heads.
+    pub fn houses(&self, camera: Vec3) -> bool {
+        let [(foot, left), (_, right)] = self.edges;
+        let depth = (camera.truncate() - foot).dot((left + right).normalize());
+        (GANTRY_DEPTH..ROOF_BACK.x + 5.0).contains(&depth) && camera.z < ROOF_LIP.y
     }
 
     /// Whether the front rows give way to a service tunnel.

@@ -94,12 +94,17 @@ fn person(arms: [Arm; 2], variant: u32, is_cheering: bool) -> Vec<Capsule> {
     add(vec2(-0.13, 1.385), vec2(0.13, 1.385), 0.085, SHIRT);
     add(vec2(0.0, 1.46), head, 0.047, SKIN * Vec4::new(0.7, 0.7, 0.7, 1.0));
     add(head + Vec2::Y * 0.035, head + Vec2::Y * 0.01, 0.093, if has_cap { SHIRT } else { HAIR });
-    add(head - Vec2::Y * 0.005, head - Vec2::Y * 0.04, 0.074, SKIN);
+    // Most look to one side.
+    let face = head + Vec2::X * [0.0, 0.022, -0.015, 0.0, 0.03, 0.012, -0.028, 0.018][variant as usize];
+    add(face - Vec2::Y * 0.005, face - Vec2::Y * 0.04, 0.072, SKIN);
+    if variant == 4 {
+        add(vec2(0.0, 1.4), vec2(0.0, 0.95), 0.045, HAIR);
+    }
     for side in [-1.0, 1.0] {
-        add(head + vec2(0.022 * side, 0.0), head + vec2(0.04 * side, 0.0), 0.009, HAIR);
+        add(face + vec2(0.02 * side, 0.0), face + vec2(0.038 * side, 0.0), 0.008, HAIR);
     }
     if is_cheering {
-        add(head - Vec2::Y * 0.06, head - Vec2::Y * 0.07, 0.016, TROUSERS);
+        add(face - Vec2::Y * 0.06, face - Vec2::Y * 0.07, 0.016, TROUSERS);
     }
     if is_cheering && arms == [RAISED, RAISED] && variant > 0 {
         add(vec2(-0.36, 2.0), vec2(0.36, 2.0), 0.07, SHIRT);
@@ -126,7 +131,7 @@ impl Capsule {
         // Rounded, lit from above, and darker toward the lap, where the row in front shades it.
         let normal = offset / self.radius;
         let roundness = (1.0 - normal.length_squared()).max(0.0).sqrt();
-        let light = (0.58 + 0.34 * roundness + 0.24 * normal.y) * ((point.y - 0.45) / 0.85).clamp(0.4, 1.0);
+        let light = (0.46 + 0.42 * roundness + 0.34 * normal.y) * ((point.y - 0.62) / 0.68).clamp(0.3, 1.0);
         behind.lerp((self.material.truncate() * light.min(1.0)).extend(1.0), cover)
     }
 }

@@ -35,7 +35,7 @@ fn built_light(in: Built) -> vec4f {
     let normal = select(in.normal.xyz, -in.normal.xyz, is_turned);
     let level = in.base.a * mix(1.0, frame.stand_brightness, in.fill.z);
     // The stands and the white goals light one another, which the sky and grass alone do not account for.
-    let ambient = mix(ambient_light(normal), frame.fill_color * 1.2, 0.6);
+    let ambient = mix(ambient_light(normal), frame.fill_color * 1.2, 0.5);
     return vec4f(ambient, saturate(dot(normal, frame.sun_direction))) * level;
 }
 

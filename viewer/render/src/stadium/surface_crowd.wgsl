@@ -47,7 +47,7 @@ fn person_vertex(in: Person) -> PersonVaryings {
     let elation = smoothstep(0.0, 0.25, joy - seeds.x * 0.7);
     let whim = smoothstep(0.965, 0.975, abs(fract(frame.time / 45.0 + random.x) * 2.0 - 1.0));
     let tension = smoothstep(0.0, 0.12, frame.excitement - 0.4 - seeds.y * 0.8);
-    let standing = max(max(elation, max(whim, tension) * is_fan), f32(role == STEWARD || (role < STEWARD && random.w < 0.1)));
+    let standing = max(max(elation, max(whim, tension) * is_fan), f32(role == STEWARD || (role < STEWARD && random.w < 0.14)));
     let cheers = elation > 0.5 || whim * is_fan * random.y > 0.6;
 
     let beat = frame.time * (7.0 + 3.0 * random.y) + random.z * 6.28;
@@ -57,13 +57,14 @@ fn person_vertex(in: Person) -> PersonVaryings {
     // The card is cropped to the pose, and to what shows above the row in front.
     let drop = SEATED_DROP * (1.0 - standing);
     let is_far = view_depth(in.position) * frame.tan_half_fov_y > frame.viewport.y * 0.012;
-    let hem = drop + is_fan * select(0.2, 0.48, is_far);
+    let hem = drop + is_fan * select(0.2, 0.4, is_far);
     let corner = vec2f(f32(in.traits.x & 1u) * 2.0 - 1.0, f32(in.traits.x >> 1u));
     let on_sprite = vec2f(corner.x * select(0.3, 0.45, cheers), mix(hem, select(1.76, 2.1, cheers), corner.y));
-    let size = 0.92 + 0.16 * random.z;
+    let size = select(1.0, 0.8 + 0.2 * random.z, role < STEWARD);
+    let lean = (fract(random.x * 9.0) - 0.5) * 0.26 * is_fan;
     let right = frame.camera_right * select(-1.0, 1.0, random.y < 0.5);
     let up = normalize(UP + frame.camera_up);
-    let world = in.position + right * (on_sprite.x * size + sway * corner.y) + up * ((on_sprite.y - drop) * size + jump);
+    let world = in.position + right * (on_sprite.x * size + (sway + lean) * corner.y) + up * ((on_sprite.y - drop) * size + jump);
 
     let cell = vec2f(f32(in.traits.z & 7u), f32(cheers));
     let uv = (cell + vec2f(0.5, 1.0) + on_sprite / SPRITE_METRES * vec2f(1.0, -1.0)) / SPRITE_CELLS;
@@ -73,10 +74,10 @@ fn person_vertex(in: Person) -> PersonVaryings {
     let sun = roof_light(in.position) * (0.45 + 0.5 * saturate(dot(facing, frame.sun_direction)));
     let haze = haze_at(in.position);
     let level = in.shirt.a * mix(0.5 + 0.5 * frame.stand_brightness, frame.stand_brightness, is_fan) * (1.0 - haze);
-    let light = (frame.fill_color * 1.15 + frame.sun_color * sun) * level * gain_at(in.position);
-    let skin = mix(vec3f(0.66, 0.4, 0.29), vec3f(0.14, 0.07, 0.04), random.x * random.x * random.x);
+    let light = (frame.fill_color * 1.3 + frame.sun_color * sun) * (0.72 + 0.5 * fract(random.y * 7.0)) * level * gain_at(in.position);
+    let skin = mix(vec3f(0.62, 0.35, 0.24), vec3f(0.12, 0.055, 0.03), random.x * random.x);
     let hair = mix(vec3f(0.012, 0.009, 0.007), vec3f(0.3, 0.22, 0.13), pow(random.w, 6.0));
-    let dusk = frame.sky_horizon * haze + vec3f(0.012, 0.014, 0.02) * light;
+    let dusk = frame.sky_horizon * haze + vec3f(0.007, 0.008, 0.012) * light;
     return PersonVaryings(to_clip(world), uv, mixable(linear_from_srgb(in.shirt.rgb) * light), mixable(skin * light), mixable(hair * light), dusk);
 }
 
