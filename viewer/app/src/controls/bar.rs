@@ -167,7 +167,8 @@ impl Row<'_, '_> {
         };
         let rect = self.take(if behind_secs.is_some() { 84.0 } else { 62.0 });
         let response = widgets::pad(self.ui, rect, Id::unique("live"), "Go live");
-        let (text, dot) = if behind_secs.is_some() { ("GO LIVE", MUTED) } else { ("LIVE", RED) };
+        let text = if behind_secs.is_some() { "GO LIVE" } else { "LIVE" };
+        let dot = if deck.playhead.status() == Status::Live { RED } else { MUTED };
         let painter = self.ui.painter();
         painter.circle_filled(rect.left_center() + vec2(12.0, 0.0), 4.0, dot);
         painter.text(

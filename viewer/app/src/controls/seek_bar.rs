@@ -7,7 +7,7 @@ use egui::{
 use touchline_hud::palette::{ACCENT, GREEN, INK, MUTED, PAPER, RED, YELLOW, team_on_ink};
 use touchline_hud::{Weight, paint_pitch_preview};
 use touchline_model::{Event, EventKind, MAX_GAP_MS, Millis, Severity, TimeSpec, Timeline};
-use touchline_scene::{Scene, Supply, TimeCommand};
+use touchline_scene::{Scene, Status, Supply, TimeCommand};
 
 use super::event_list::LEAD_IN_MS;
 use super::wording::{describe, side_of};
@@ -86,6 +86,8 @@ pub fn seek_bar_ui(
     );
     let knob_t = match deck.playhead.pending_seek() {
         Some(TimeSpec::Stream(t)) => t as f64,
+        // The delay behind the edge breathes with every chunk, and the knob should not.
+        _ if deck.playhead.status() == Status::Live => ruler.last,
         _ => deck.playhead.t(),
     };
     let knob = pos2(ruler.x(knob_t), track.center().y);

@@ -1,6 +1,6 @@
 //! Says why there is no picture yet, or why it has stopped.
 
-use egui::{Align2, Area, Color32, Context, Id, LayerId, Order, Rect, Spinner, Stroke, StrokeKind, vec2};
+use egui::{Align2, Area, Color32, Context, Id, LayerId, Order, Rect, Stroke, StrokeKind, vec2};
 use touchline_client::{Link, Location};
 use touchline_hud::Weight;
 use touchline_hud::palette::{ACCENT, MUTED, PAPER};
@@ -66,7 +66,9 @@ pub fn show_waiting(ctx: &Context, deck: &Deck) {
         ui.set_max_width((ctx.viewport_rect().width() - 60.0).clamp(40.0, 620.0));
         pill_frame(ctx).show(ui, |ui| {
             ui.horizontal(|ui| {
-                ui.add(Spinner::new().size(16.0).color(ACCENT));
+                let (_, place) = ui.allocate_space(vec2(14.0, 14.0));
+                let pulse = 0.6 + 0.4 * (ctx.time() * 5.0).sin() as f32;
+                ui.painter().circle_filled(place.center(), 5.0, ACCENT.gamma_multiply(pulse));
                 ui.add(egui::Label::new(reason).wrap());
             });
         });

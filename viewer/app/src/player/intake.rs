@@ -5,7 +5,7 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use touchline_client::{Feed, Link, Recorder, Update};
-use touchline_model::{Change, Message, Millis, StreamError, Timeline, Warnings};
+use touchline_model::{Change, Message, Millis, StreamError, Timeline, Warnings, printable};
 use touchline_scene::Supply;
 
 const POLL: Duration = Duration::from_millis(50);
@@ -137,7 +137,12 @@ fn receive(mut feed: Feed, shared: &SharedReception, mut recorder: Option<Record
             }
             Some(Update::Warnings(warnings)) => reception.warnings.merge(warnings),
             Some(Update::Progress(share)) => reception.progress = Some(share),
-            Some(Update::Link(link)) => reception.set_link(link),
+            Some(Update::Link(link)) => {
+                if let (Link::Reconnecting { reason }, false) = (&link, link == reception.link) {
+                    tracing::warn!("{}; trying again", printable(reason));
+                }
+                reception.set_link(link);
+            }
             Some(Update::Failed(error)) => outcome = Err(error.to_string()),
             Some(Update::Ended) | None => {}
         }

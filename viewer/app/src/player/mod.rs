@@ -290,7 +290,7 @@ impl Player {
     }
 
     fn sound(&mut self, reception: &Reception, motion: Motion) {
-        if self.choices.sound && self.speakers.is_none() {
+        if self.choices.sound && self.scene.is_some() && self.speakers.is_none() {
             self.speakers = Some(Speakers::start());
             self.link_commentary();
         }

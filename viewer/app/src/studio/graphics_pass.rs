@@ -1,0 +1,220 @@
+//! Draws egui's triangles.
+//!
+//! egui-wgpu has one shader with a branch for each of its options, and a software driver runs every branch:
+//! five texture reads for each pixel of a plain panel. Here glyphs and images get one read, and other shapes none.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use egui::epaint::{ImageData, ImageDelta, Primitive, Vertex, WHITE_UV};
+use egui::{ClippedPrimitive, Mesh, Pos2, Rect, TextureId, pos2, vec2};
+use glam::UVec2;
+use touchline_render::Gpu;
+use wgpu::util::DeviceExt;
+
+/// A run of plain triangles that costs fewer pixels than this is not worth a draw call of its own.
+const WORTH_A_CALL_PIXELS: f32 = 1500.0;
+/// A software driver shades whole blocks, so even a sliver costs about this many pixels.
+const LEAST_TRIANGLE_PIXELS: f32 = 24.0;
+
+pub(super) struct GraphicsPass {
+    plain: wgpu::RenderPipeline,
+    textured: wgpu::RenderPipeline,
+    sampler: wgpu::Sampler,
+    textures: HashMap<TextureId, (wgpu::Texture, wgpu::BindGroup)>,
+}
+
+struct Call {
+    indices: Range<u32>,
+    /// In pixels.
+    scissor: Rect,
+    texture: Option<TextureId>,
+}
+
+impl GraphicsPass {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        let module = gpu.device.create_shader_module(wgpu::include_wgsl!("graphics_pass.wgsl"));
+        let pipeline = |fragment| {
+            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some("graphics"),
+                layout: None,
+                vertex: wgpu::VertexState {
+                    module: &module,
+                    entry_point: None,
+                    buffers: &[Some(wgpu::VertexBufferLayout {
+                        array_stride: size_of::<Vertex>() as u64,
+                        step_mode: wgpu::VertexStepMode::Vertex,
+                        attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
+                    })],
+                    compilation_options: Default::default(),
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module: &module,
+                    entry_point: Some(fragment),
+                    targets: &[Some(wgpu::ColorTargetState {
+                        format,
+                        blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                        write_mask: wgpu::ColorWrites::ALL,
+                    })],
+                    compilation_options: Default::default(),
+                }),
+                primitive: Default::default(),
+                depth_stencil: None,
+                multisample: Default::default(),
+                multiview_mask: None,
+                cache: None,
+            })
+        };
+        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            ..Default::default()
+        });
+        Self { plain: pipeline("plain"), textured: pipeline("textured"), sampler, textures: HashMap::new() }
+    }
+
+    /// Every texture is filtered bilinearly and clamped, whatever its options say.
+    pub fn update_texture(&mut self, gpu: &Gpu, id: TextureId, change: &ImageDelta) {
+        let ImageData::Color(image) = &change.image;
+        let [width, height] = image.size.map(|side| side as u32);
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        if change.pos.is_none() {
+            self.textures.insert(id, self.new_texture(gpu, size));
+        }
+        let Some((texture, _)) = self.textures.get(&id) else { return };
+        let [x, y] = change.pos.unwrap_or_default().map(|offset| offset as u32);
+        let corner =
+            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..texture.as_image_copy() };
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * width), ..Default::default() };
+        gpu.queue.write_texture(corner, image.as_raw(), layout, size);
+    }
+
+    pub fn free_texture(&mut self, id: TextureId) {
+        self.textures.remove(&id);
+    }
+
+    /// Draws onto a target of `size` pixels, and gives the number of draw calls.
+    pub fn draw(
+        &self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass<'_>,
+        primitives: &[ClippedPrimitive],
+        pixels_per_point: f32,
+        size: UVec2,
+    ) -> u32 {
+        let target = Rect::from_min_size(Pos2::ZERO, vec2(size.x as f32, size.y as f32));
+        let scale = 2.0 * pixels_per_point * egui::Vec2::ONE / target.size();
+        let (mut vertices, mut indices, mut calls) = (Vec::<Vertex>::new(), Vec::<u32>::new(), Vec::new());
+        for ClippedPrimitive { clip_rect, primitive } in primitives {
+            let clip = *clip_rect * pixels_per_point;
+            let scissor = Rect::from_min_max(clip.min.round(), clip.max.round()).intersect(target);
+            if let (Primitive::Mesh(mesh), true) = (primitive, scissor.is_positive()) {
+                calls.extend(split(mesh, indices.len() as u32, scissor, pixels_per_point));
+                indices.extend(mesh.indices.iter().map(|index| index + vertices.len() as u32));
+                let in_clip_space = |pos: Pos2| pos2(pos.x * scale.x - 1.0, 1.0 - pos.y * scale.y);
+                vertices.extend(
+                    mesh.vertices.iter().map(|vertex| Vertex { pos: in_clip_space(vertex.pos), ..*vertex }),
+                );
+            }
+        }
+        if calls.is_empty() {
+            return 0;
+        }
+        let buffer = |contents, usage| {
+            gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+                label: Some("graphics"),
+                contents,
+                usage,
+            })
+        };
+        pass.set_vertex_buffer(
+            0,
+            buffer(bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX).slice(..),
+        );
+        let indices = buffer(bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX);
+        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+        for Call { indices, scissor, texture } in &calls {
+            match texture.map(|id| self.textures.get(&id)) {
+                None => pass.set_pipeline(&self.plain),
+                Some(Some((_, bindings))) => {
+                    pass.set_pipeline(&self.textured);
+                    pass.set_bind_group(0, bindings, &[]);
+                }
+                Some(None) => continue,
+            }
+            pass.set_scissor_rect(
+                scissor.left() as u32,
+                scissor.top() as u32,
+                scissor.width() as u32,
+                scissor.height() as u32,
+            );
+            pass.draw_indexed(indices.clone(), 0, 0..1);
+        }
+        calls.len() as u32
+    }
+
+    fn new_texture(&self, gpu: &Gpu, size: wgpu::Extent3d) -> (wgpu::Texture, wgpu::BindGroup) {
+        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("graphics"),
+            size,
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: wgpu::TextureFormat::Rgba8Unorm,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+            view_formats: &[],
+        });
+        let view = texture.create_view(&Default::default());
+        let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("graphics"),
+            layout: &self.textured.get_bind_group_layout(0),
+            entries: &[
+                wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) },
+                wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&self.sampler) },
+            ],
+        });
+        (texture, bindings)
+    }
+}
+
+/// A mesh as runs of plain and of textured triangles, whose indices start at `first`.
+fn split(mesh: &Mesh, first: u32, scissor: Rect, pixels_per_point: f32) -> Vec<Call> {
+    let plain_cost = |triangle: [u32; 3]| {
+        let [a, b, c] = triangle.map(|index| mesh.vertices[index as usize]);
+        let is_plain =
+            mesh.texture_id == TextureId::default() && [a, b, c].iter().all(|corner| corner.uv == WHITE_UV);
+        let pixels = (b.pos - a.pos).dot((c.pos - a.pos).rot90()).abs() / 2.0 * pixels_per_point.powi(2);
+        is_plain.then_some(pixels + LEAST_TRIANGLE_PIXELS)
+    };
+    let costs: Vec<Option<f32>> = mesh.triangles().map(plain_cost).collect();
+    let (mut calls, mut start) = (Vec::<Call>::new(), first);
+    for run in costs.chunk_by(|a, b| a.is_some() == b.is_some()) {
+        let end = start + 3 * run.len() as u32;
+        let texture = (run.iter().flatten().sum::<f32>() < WORTH_A_CALL_PIXELS).then_some(mesh.texture_id);
+        match calls.last_mut().filter(|call| call.texture == texture) {
+            Some(call) => call.indices.end = end,
+            None => calls.push(Call { indices: start..end, scissor, texture }),
+        }
+        start = end;
+    }
+    calls
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::Color32;
+
+    use super::*;
+
+    #[test]
+    fn a_panel_is_drawn_plain_and_a_speck_between_glyphs_shares_their_call() {
+        let mut mesh = Mesh::default();
+        let square = |side| Rect::from_min_size(Pos2::ZERO, vec2(side, side));
+        mesh.add_colored_rect(square(300.0), Color32::BLUE);
+        mesh.add_rect_with_uv(square(10.0), square(0.5), Color32::WHITE);
+        mesh.add_colored_rect(square(3.0), Color32::RED);
+        mesh.add_rect_with_uv(square(10.0), square(0.5), Color32::WHITE);
+        let calls = split(&mesh, 60, square(400.0), 1.0).into_iter().map(|call| (call.indices, call.texture));
+        assert_eq!(calls.collect::<Vec<_>>(), [(60..66, None), (66..84, Some(TextureId::default()))]);
+    }
+}
