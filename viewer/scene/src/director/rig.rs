@@ -103,7 +103,7 @@ fn broadcast(timeline: &Timeline, t: f64, half: Vec2, narrowness: f32) -> Camera
     let attack = ((aim.x.abs() / half.x - 0.45) / 0.3).clamp(0.0, 1.0);
     aim = aim.lerp(Vec2::new(half.x.copysign(aim.x), 0.0), 0.28 * attack);
     aim.x = aim.x.clamp(-half.x * 0.76, half.x * 0.76);
-    aim.y = (aim.y + 1.0 * scale).clamp(-half.y * 0.58, half.y * 0.4);
+    aim.y = (aim.y + 1.0 * scale).clamp(-half.y * 0.58, half.y * 0.5);
 
     // The zoom answers over a longer time than the pan: wider for set pieces and for a long ball.
     let around = [-1500.0, -750.0, 0.0, 500.0].map(|offset| timeline.frame_shown_at(t + offset));
@@ -111,6 +111,19 @@ fn broadcast(timeline: &Timeline, t: f64, half: Vec2, narrowness: f32) -> Camera
     let travel = steady_ball(timeline, t - 700.0, 1000.0).distance(steady_ball(timeline, t + 300.0, 1000.0));
     let wider = 1.0 + 0.14 * dead + 0.16 * (travel / 18.0).min(1.0) + 0.1 * (ball.z / 10.0).clamp(0.0, 1.0);
     let distance = position.distance(aim.extend(0.0)) / scale;
-    let height = 21.0.lerp(22.5, attack) * (distance / 80.0).powf(0.6) * scale;
-    Camera::framing(position, aim.extend(0.6 + ball.z * 0.1), height * wider * narrowness)
+    let height = 20.0.lerp(21.0, attack) * (distance / 80.0).powf(0.2) * scale;
+    let camera = Camera::framing(position, aim.extend(0.6 + ball.z * 0.1), height * wider * narrowness);
+    tilted_to_the_grass(camera, half)
+}
+
+/// Tilts down until the stands take no more of the picture than they do on television.
+fn tilted_to_the_grass(mut camera: Camera, half: Vec2) -> Camera {
+    const STANDS_SHARE: f32 = 0.3;
+    let (height, offset) = (camera.position.z, camera.target - camera.position);
+    let (heading, range) = (offset.xy().normalize(), offset.xy().length());
+    let boards = Vec2::new(half.x + 5.0, half.y + 5.0 - camera.position.y);
+    let range_of_boards = (boards / heading.abs()).min_element();
+    let least_tilt = (height / range_of_boards).atan() + (0.5 - STANDS_SHARE) * camera.fov_y;
+    camera.target.z = camera.target.z.min(height - range * least_tilt.tan());
+    camera
 }

@@ -120,7 +120,9 @@ impl<'a> Order<'a> {
 
     fn goal(mut self, scorer: &Id, scored: Millis, end: f32) -> Vec<Segment> {
         // A celebration gives way until one replay fits, but is never cut below a shot's least length.
-        let celebration_ms = (self.room_ms() - HALF_SPEED.length_ms()).clamp(MIN_SHOT_MS, 5500.0);
+        let has_replay = self.room_ms() >= MIN_SHOT_MS + BRIEF.length_ms();
+        let kept_ms = if has_replay { HALF_SPEED.length_ms() } else { 0.0 };
+        let celebration_ms = (self.room_ms() - kept_ms).clamp(MIN_SHOT_MS, 5500.0);
         self = self.close_up(scorer, celebration_ms);
 
         let approach = self.timeline.ball_at(scored as f64 - THIRD_SPEED.before_ms);
