@@ -6,9 +6,12 @@ use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use touchline_model::{Warnings, printable};
-use tracing::Level;
+use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt::format::Writer;
+use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::prelude::*;
+use tracing_subscriber::registry::LookupSpan;
 
 /// Arguments that make no sense together. It exits with 2, like clap's own errors.
 #[derive(Debug)]
@@ -26,9 +29,29 @@ impl std::error::Error for Misuse {}
 pub fn start_logging() {
     let asked = std::env::var("TOUCHLINE_LOG").ok().and_then(|text| text.parse().ok());
     let filter = asked.unwrap_or_else(|| Targets::new().with_target("touchline", Level::WARN));
-    let lines =
-        tracing_subscriber::fmt::layer().without_time().with_target(false).with_writer(std::io::stderr);
+    let lines = tracing_subscriber::fmt::layer().event_format(PlainLine).with_writer(std::io::stderr);
     tracing_subscriber::registry().with(lines).with(filter).init();
+}
+
+/// A log event in the same form as the command's own `warning:` and `error:` lines.
+struct PlainLine;
+
+impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'static> FormatEvent<S, N>
+    for PlainLine
+{
+    fn format_event(
+        &self,
+        context: &FmtContext<'_, S, N>,
+        mut out: Writer<'_>,
+        event: &Event<'_>,
+    ) -> fmt::Result {
+        match *event.metadata().level() {
+            Level::WARN => write!(out, "warning: ")?,
+            level => write!(out, "{}: ", level.as_str().to_lowercase())?,
+        }
+        context.format_fields(out.by_ref(), event)?;
+        writeln!(out)
+    }
 }
 
 pub fn failure(error: &anyhow::Error) -> ExitCode {
