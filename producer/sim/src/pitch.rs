@@ -11,14 +11,14 @@ pub const HALF_WIDTH: f32 = 34.0;
 pub const GOAL: Vec2 = Vec2::new(HALF_LENGTH, 0.0);
 pub const GOAL_HALF_WIDTH: f32 = 3.66;
 pub const GOAL_HEIGHT: f32 = 2.44;
-pub const NET_DEPTH: f32 = 2.0;
+pub const NET_DEPTH: f32 = 2.1;
 pub const BOX_EDGE: f32 = HALF_LENGTH - 16.5;
 pub const BOX_HALF_WIDTH: f32 = 20.16;
 pub const PENALTY_SPOT: Vec2 = Vec2::new(HALF_LENGTH - 11.0, 0.0);
 /// How far opponents stand from a free kick, and the radius of the centre circle.
 pub const TEN_YARDS: f32 = 9.15;
 /// The advertising boards, as distances from the centre spot.
-pub const BOARDS: Vec2 = Vec2::new(HALF_LENGTH + 5.0, HALF_WIDTH + 4.0);
+pub const BOARDS: Vec2 = Vec2::new(HALF_LENGTH + 4.4, HALF_WIDTH + 4.4);
 /// Where substitutes come on and players go off.
 pub const DUGOUT: Vec2 = Vec2::new(0.0, -HALF_WIDTH - 1.0);
 
@@ -53,7 +53,7 @@ pub fn shot_value(as_attacked: Vec2) -> f32 {
     curve(&BY_DISTANCE, distance) * ramp(squareness, 0.1, 0.9)
 }
 
-/// Roughly the chance of a goal soon, for a team with the ball here.
+/// Roughly the chance of a goal later in the move, for a team with the ball here.
 pub fn threat(as_attacked: Vec2) -> f32 {
     const BY_LENGTH: [(f32, f32); 7] = [
         (-52.0, 0.005),
@@ -64,7 +64,9 @@ pub fn threat(as_attacked: Vec2) -> f32 {
         (46.0, 0.044),
         (52.0, 0.036),
     ];
-    curve(&BY_LENGTH, as_attacked.x) + 0.55 * shot_value(as_attacked)
+    // Until the last third the middle is no better than the flanks, where losing the ball costs less.
+    let flank = 0.0006 * ramp(as_attacked.y.abs(), 10.0, 26.0) * ramp(as_attacked.x, -35.0, -10.0);
+    curve(&BY_LENGTH, as_attacked.x) + flank
 }
 
 /// The next point to walk to on the way to `target`, so as not to go through a net.

@@ -36,6 +36,22 @@ pub struct Tuning {
     pub run_rate: f32,
     /// The top speed at which a player closes down the ball, in m/s.
     pub press_speed: f32,
+    /// What merely keeping the ball is worth against a set defence, in goals. More recycles it more.
+    pub patience: f32,
+    /// How much a player with time prefers to keep the ball for his first couple of seconds.
+    pub poise: f32,
+    /// The chance that a quick pass cannot be controlled by the opponent who cuts it out.
+    pub ricochet: f32,
+    /// How good a clearance looks: the chance of keeping the ball that he credits it with.
+    pub safety_first: f32,
+    /// The typical speed of a run in behind, in m/s.
+    pub run_speed: f32,
+    /// How much of a shot's worth from a place counts towards passing or running there.
+    pub box_appeal: f32,
+    /// The worth of a header at goal, against a kick from the same place.
+    pub heading: f32,
+    /// The chance that a hurried defender near his own goal line or a touchline just puts the ball out.
+    pub panic: f32,
     /// Scales the wait before restarts.
     pub dawdle: f32,
 }
@@ -43,23 +59,31 @@ pub struct Tuning {
 impl Default for Tuning {
     fn default() -> Self {
         Self {
-            caution: 0.004,
-            carrying: 1.0,
-            shooting: 1.0,
-            crossing: 1.0,
-            lofting: 0.9,
+            caution: 0.0055,
+            carrying: 1.01,
+            shooting: 1.05,
+            crossing: 1.2,
+            lofting: 1.14,
             whim: 0.1,
-            pass_error: 0.04,
-            shot_error: 0.1,
+            pass_error: 0.068,
+            shot_error: 0.135,
             offside_error: 0.8,
-            tackle_rate: 1.0,
-            foul_chance: 0.16,
-            card_chance: 0.12,
-            keeper_reaction: 0.2,
-            work_rate: 1.0,
-            run_rate: 0.15,
-            press_speed: 6.0,
-            dawdle: 1.0,
+            tackle_rate: 1.1,
+            foul_chance: 0.15,
+            card_chance: 0.15,
+            keeper_reaction: 0.26,
+            work_rate: 0.9,
+            run_rate: 0.22,
+            press_speed: 5.1,
+            patience: 0.0058,
+            poise: 0.32,
+            ricochet: 0.27,
+            safety_first: 0.6,
+            run_speed: 8.2,
+            box_appeal: 0.55,
+            heading: 0.5,
+            panic: 0.35,
+            dawdle: 1.09,
         }
     }
 }

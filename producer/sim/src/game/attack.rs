@@ -56,7 +56,10 @@ impl Game {
             let mates = self.outfield(side).filter(|&other| other != who);
             let spacing = mates.map(|other| self.pos(other).distance(spot)).fold(9.0, f32::min);
             let range = spot.distance(ball);
-            0.22 * offer.length() + 0.1 * offer.distance(current) + 0.1 * range + 0.6 * (8.0 - range).max(0.0)
+            0.22 * offer.length()
+                + 0.1 * offer.distance(current)
+                + 0.05 * range
+                + 0.6 * (10.0 - range).max(0.0)
                 - lane
                 - 0.3 * self.room(side, spot).min(7.0)
                 - 0.35 * spacing
@@ -92,20 +95,22 @@ impl Game {
         }
         let (target, keenness) = match player.slot.role {
             Role::Striker | Role::Winger | Role::Midfielder if line - pos.x < 9.0 && line < 42.0 => {
-                (Vec2::new(line + 13.0, pos.y * 0.75 + 4.0 * player.wander.y), 1.0)
+                (Vec2::new(line + 19.0, pos.y * 0.75 + 4.0 * player.wander.y), 1.0)
             }
             // The overlap: round the outside of a team-mate who has the ball on this flank.
             Role::FullBack
                 if play.x > 5.0 && pos.y * play.y > 250.0 && (0.0..14.0).contains(&(play.x - pos.x)) =>
             {
-                (Vec2::new(play.x + 14.0, 30.0 * play.y.signum()), 1.5)
+                (Vec2::new(play.x + 18.0, 30.0 * play.y.signum()), 1.5)
             }
             _ => return,
         };
-        if self.dice.chance(self.tuning.run_rate * keenness * secs) {
-            let target = pitch::keep_inside(self.seen_by(side, target), 4.0);
-            let order = Order::go(target, self.dice.between(5.8, 8.4));
-            self.players[who].errand = Some((order, self.now + self.dice.between(1.8, 3.0) * keenness));
+        let on_the_break = mix(1.0, 2.0, ramp(self.now - self.won_at, 8.0, 4.0));
+        if self.dice.chance(self.tuning.run_rate * keenness * on_the_break * secs) {
+            let target =
+                pitch::keep_inside(self.seen_by(side, target.with_x(target.x.min(HALF_LENGTH - 7.0))), 3.0);
+            let order = Order::go(target, self.tuning.run_speed + self.dice.between(-1.3, 1.3));
+            self.players[who].errand = Some((order, self.now + self.dice.between(2.4, 3.6)));
         }
     }
 }

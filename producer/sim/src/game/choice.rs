@@ -85,8 +85,14 @@ impl Game {
         let here = self.seen_by(side, self.ball_spot());
         // A clearance is a coin toss for the ball 35 m upfield.
         let landing = here + Vec2::X * 35.0;
-        let may_clear = here.x < -15.0 && !matches!(moment, Moment::Throw { .. });
-        let clearing = if may_clear { self.price(0.45, threat(landing), landing) } else { f32::MIN };
+        let may_clear = here.x < -15.0
+            && (self.room(side, self.ball_spot()) < 4.0 || is_keeper(who))
+            && !matches!(moment, Moment::Throw { .. });
+        let clearing = if may_clear {
+            self.price(self.tuning.safety_first, self.worth_with_room(landing, 0.0), landing)
+        } else {
+            f32::MIN
+        };
         let mut best = Best { choice: Choice::Clear, worth: clearing };
 
         for mate in self.team(side).filter(|&mate| mate != who) {
@@ -116,13 +122,24 @@ impl Game {
     }
 
     fn price(&self, chance: f32, gain: f32, lost_at: Vec2) -> f32 {
-        chance * gain - (1.0 - chance) * (0.6 * threat(-lost_at) + self.tuning.caution)
+        chance * gain - (1.0 - chance) * (0.6 * self.danger(-lost_at) + self.tuning.caution)
+    }
+
+    fn danger(&self, point: Vec2) -> f32 {
+        threat(point) + self.tuning.box_appeal * shot_value(point)
     }
 
     /// The threat of having the ball at `point` with `room` metres to run into.
-    fn worth_with_room(point: Vec2, room: f32) -> f32 {
+    fn worth_with_room(&self, point: Vec2, room: f32) -> f32 {
+        let settled = ramp(self.now - self.won_at, 2.0, 8.0);
+        let restless = ramp(self.passes_in_move as f32, 5.0, 14.0);
+        let patience = self.tuning.patience
+            * mix(self.calm, 0.5, restless)
+            * mix(0.6, 1.0, settled)
+            * (1.0 - 0.5 * self.ambition(self.possession));
         let advance = (0.6 * room).clamp(0.0, 5.0).min(point.distance(GOAL) / 3.0);
-        threat(point + toward(point, GOAL) * advance) * mix(0.8, 1.0, ramp(room, -2.5, 4.0))
+        (self.danger(point + toward(point, GOAL) * advance) + patience)
+            * mix(0.76, 1.0, ramp(room, -2.5, 6.0))
     }
 
     fn preference(&self, who: Who, mate: Who, moment: Moment) -> f32 {
@@ -144,13 +161,16 @@ impl Game {
         let (side, ball, body) = (side_of(who), self.ball_spot(), &self.players[mate].body);
         let range = ball.distance(body.pos);
         let pass = |flight: Flight, lead: Vec2, ranges: std::ops::Range<f32>, appeal: f32| {
-            let target = pitch::keep_inside(body.pos + lead, 1.2);
+            let target = pitch::keep_inside(body.pos + lead, 0.8);
             let distance = ball.distance(target);
-            let comfort = curve(&[(4.0, 0.8), (9.0, 1.0), (22.0, 1.0), (60.0, 0.8)], distance);
+            let comfort = curve(
+                &[(4.0, 0.76), (9.0, 0.93), (16.0, 1.0), (28.0, 1.0), (45.0, 0.84), (60.0, 0.78)],
+                distance,
+            );
             ranges.contains(&distance).then_some((Pass { to: mate, target, flight }, appeal * comfort))
         };
         let to_feet = |flight: Flight| body.vel * (0.7 * flight.secs(range)).min(1.3);
-        let firm = Flight::Rolled(mix(6.5, 9.0, ramp(range, 6.0, 18.0)));
+        let firm = Flight::Rolled(mix(6.0, 8.0, ramp(range, 6.0, 18.0)));
         let rolled = pass(firm, to_feet(firm), 4.0..40.0, 1.0);
         let simply = |flight, ranges| [pass(flight, to_feet(flight), ranges, 1.0), None, None, None];
         match moment {
@@ -161,7 +181,10 @@ impl Game {
             _ => {}
         }
         let (from, at) = (self.seen_by(side, ball), self.seen_by(side, body.pos));
-        let lofting = self.tuning.lofting + 0.2 * (self.squads[side].club.directness - 0.5);
+        // A long ball needs a moment to look up, and room to swing.
+        let time = if moment == Moment::FirstTime { 0.0 } else { ramp(self.room(side, ball), 1.5, 4.0) };
+        let lofting =
+            (self.tuning.lofting + 0.15 * (self.squads[side].club.directness - 0.5)) * mix(0.85, 1.0, time);
         let through_air = if from.x > 24.0 && from.y.abs() > 13.0 && pitch::in_box(at) && at.y.abs() < 11.0 {
             let attacked = self.seen_by(side, toward(at, GOAL)) * 1.5;
             pass(Flight::Crossed, to_feet(Flight::Crossed) + attacked, 12.0..45.0, self.tuning.crossing)
@@ -194,7 +217,7 @@ impl Game {
         let is_to_feet = receiver.pos.distance(pass.target) < 4.0;
         let is_rolled = matches!(pass.flight, Flight::Rolled(_));
         let mut chance = ramp(spare, -2.0, 0.3)
-            * mix(0.85, 1.0, ramp(pitch::margin(pass.target), 0.0, 4.0))
+            * mix(0.95, 1.0, ramp(pitch::margin(pass.target), 0.0, 4.0))
             * (1.0 - distance / if is_rolled { 500.0 } else { 190.0 });
         let mut room = f32::MAX;
         for opponent in self.team(1 - side) {
@@ -224,11 +247,14 @@ impl Game {
         }
         let target = self.seen_by(side, pass.target);
         let gain = if is_keeper(pass.to) {
-            threat(target) * ramp(room, 0.0, 8.0) * 1.25
+            self.worth_with_room(target, room) * ramp(room, 0.0, 8.0)
         } else if pass.flight == Flight::Crossed {
-            threat(target)
+            threat(target) + self.tuning.heading * shot_value(target) + self.tuning.patience
+        } else if is_rolled {
+            self.worth_with_room(target, room)
         } else {
-            Self::worth_with_room(target, room)
+            // A dropping ball takes a touch to tame, and near goal there is no time for one.
+            self.worth_with_room(target, room) * mix(1.0, 0.65, ramp(target.distance(GOAL), 26.0, 14.0))
         };
         (chance, gain)
     }
@@ -240,10 +266,13 @@ impl Game {
         let (side, body, ball) = (side_of(who), &self.players[who].body, self.ball_spot());
         let here = self.seen_by(side, ball);
         let held = if let Moment::Settled { secs, .. } = moment { secs } else { 0.0 };
+        let pressed = ramp(self.room(side, ball), 4.5, 1.5);
+        let looking_up =
+            self.tuning.poise * (1.0 - pressed) * ramp(held, 3.2, 0.5) * ramp(here.x, 40.0, 20.0);
         let appetite = self.tuning.carrying
-            * mix(1.04, 0.8, ramp(held, 0.5, 5.0))
+            * (mix(1.04, 0.85, ramp(held, 1.0, 6.0)) + looking_up)
             * if is_keeper(who) { mix(1.0, 0.3, ramp(here.x, -42.0, -34.0)) } else { 1.0 };
-        let pressed = ramp(self.room(side, ball), 4.0, 1.5);
+
         let (stride, momentum) = (Stride::new(0.9, 0.15), body.vel + body.face);
         let mut direction = momentum.normalize_or(body.face);
         for _ in 0..16 {
@@ -256,16 +285,17 @@ impl Game {
             let chance = mix(0.72, 0.995, ramp(room, -1.8, 1.5))
                 * mix(0.6, 1.0, ramp(lane, 0.4, 1.6))
                 * mix(0.95, 1.0, 1.0 - pressed)
-                * ramp(pitch::margin(point), -1.0, 1.0);
+                * ramp(pitch::margin(point), -1.0, 1.0)
+                * mix(0.94, 1.0, ramp(pitch::margin(point), 1.0, 7.0));
             let turning = 1.0 - 0.014 * (momentum.length() - momentum.dot(direction));
             let target = self.seen_by(side, point);
             let worth =
-                self.price(chance, Self::worth_with_room(target, room) * appetite * turning * eye, target);
+                self.price(chance, self.worth_with_room(target, room) * appetite * turning * eye, target);
             let forward = ramp(self.seen_by(side, direction).x, -0.2, 0.7);
             let breaks =
                 ramp(room, 2.0, 7.0) * ramp(here.x, -15.0, 10.0).max(ramp(self.now - self.won_at, 8.0, 4.0));
-            let cruise = mix(2.4, 4.6, ramp(here.x, -25.0, 20.0).max(pressed));
-            let speed = mix(mix(2.0, 3.2, pressed), mix(cruise, 7.0, breaks), forward);
+            let cruise = mix(2.7, 4.8, ramp(here.x, -25.0, 20.0).max(pressed));
+            let speed = mix(mix(2.1, 3.4, pressed), mix(cruise, 7.8, breaks), forward);
             best.offer(Choice::Carry { direction, speed }, worth);
             direction = NEXT.rotate(direction);
         }
@@ -279,9 +309,13 @@ impl Game {
                 && distance_to_segment(ball, goal, self.pos(opponent)) < 0.9
         };
         let clear_sight = 1.0 / (1.0 + 0.3 * self.outfield(1 - side).filter(blocks).count() as f32);
-        let manner = if moment == Moment::Header { ramp(here.distance(GOAL), 17.0, 10.0) } else { 1.0 };
+        let manner = if moment == Moment::Header {
+            self.tuning.heading * ramp(here.distance(GOAL), 15.0, 9.0)
+        } else {
+            mix(0.85, 1.15, ramp(here.distance(GOAL), 21.0, 15.0))
+        };
         self.tuning.shooting
-            * shot_value(here)
+            * (shot_value(here) + 0.6 * self.tuning.patience * ramp(here.distance(GOAL), 30.0, 18.0))
             * clear_sight
             * manner
             * mix(0.8, 1.1, self.players[who].skills.shooting)

@@ -88,7 +88,8 @@ impl Game {
         let pace = (self.ball.vel - player.body.vel.extend(0.0)).length();
         let is_meant = self.attempt.is_some_and(|attempt| attempt.receiver == Some(who));
         let surprise = if is_meant { 0.0 } else { ramp(self.now - self.last_touch.at, 0.7, 0.15) };
-        let difficulty = ramp(pace, 5.0, 22.0) * (0.12 + 1.8 * surprise + 1.1 * ramp(gap, 0.6, LEG));
+        let stretch = ramp(gap, 0.6, LEG) + if is_meant { 0.0 } else { self.tuning.ricochet * 4.0 };
+        let difficulty = ramp(pace, 5.0, 20.0) * (0.08 + 1.8 * surprise + stretch);
         let is_unready = self.now < player.free_at || !self.wants_ball(who) || self.is_hard_shot();
         let touch = mix(1.4, 0.7, player.skills.passing);
         if is_unready || self.dice.chance(difficulty * touch) {
@@ -103,8 +104,9 @@ impl Game {
         }
         let from_own_goal = self.ball_spot().distance(self.seen_by(side, -GOAL));
         let is_cut_out = self.possession != side;
-        let in_trouble =
-            is_cut_out && self.dice.chance(ramp(from_own_goal, 34.0, 14.0) * ramp(room, 9.0, 4.0));
+        let danger = ramp(from_own_goal, 36.0, 14.0)
+            .max(0.35 * ramp(from_own_goal, 65.0, 50.0) * ramp(room, 4.0, 2.0));
+        let in_trouble = is_cut_out && self.dice.chance(danger * ramp(room, 9.0, 4.0));
         if self.ball.pos.z > CHEST_HEIGHT + if room > 4.0 && !in_trouble { 0.25 } else { 0.0 } {
             let choice = if in_trouble { Choice::Clear } else { self.choose(who, Moment::Header) };
             self.strike(who, choice, Moment::Header);

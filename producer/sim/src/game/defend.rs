@@ -51,7 +51,7 @@ impl Game {
             None => play,
         };
         let target = pitch::keep_inside(self.seen_by(side, ball + toward(ball, OWN_GOAL) * gap), 0.3);
-        let is_beaten = self.seen_by(side, self.pos(who)).x > ball.x && ball.x < 0.0;
+        let is_beaten = self.seen_by(side, self.pos(who)).x > ball.x && ball.x < 10.0;
         let speed = if is_beaten { 8.5 } else { mix(self.tuning.press_speed, 3.3, sits_off) };
         self.players[who].errand = None;
         self.order(who, Order::go(target, speed).urgently(mix(0.9, 0.4, sits_off)));
@@ -126,5 +126,9 @@ impl Game {
             _ => 0.45 * ramp(play.x - pos.x, 3.0, -5.0),
         };
         self.take_station(who, target, 0.95 + 0.8 * tightness + duty * retreating);
+        // A defender with the ball behind him, or about to be, runs for his life.
+        if role.is_defender() && self.is_live() && play.x < pos.x - 1.0 && pos.x - target.x > 7.0 {
+            self.order(who, Order::go(self.players[who].order.target, 9.0));
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Getting a dead ball back to its spot. It is the same ball all match, and it never jumps there.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use touchline_model::BALL_RADIUS;
+use touchline_model::{Anim, BALL_RADIUS};
 
 use super::restart::{Kind, Stage, Stoppage};
 use super::{Game, Who};
@@ -85,7 +85,7 @@ impl Game {
                 }
                 let speed = roll_speed(ball.distance(spot), 0.5).min(20.0);
                 self.send_ball(who, (toward(ball, spot) * speed).extend(0.0), Vec3::ZERO);
-                self.show(who, touchline_model::Anim::Pass, 0.3);
+                self.show(who, Anim::Pass, 0.18);
                 return Stage::Fetch(self.pick_fetcher(stoppage));
             }
             Stage::Carry(who) if self.hold.is_some_and(|hold| self.now < hold.until) => {

@@ -8,7 +8,7 @@ use super::{Game, Outcome, Report, Who, keeper_of, side_of};
 use crate::commentary::Topic;
 use crate::math::{mix, ramp, toward, turned};
 use crate::physics::{Order, launch, roll_speed};
-use crate::pitch::{self, GOAL, GOAL_HALF_WIDTH, GOAL_HEIGHT};
+use crate::pitch::{self, GOAL, GOAL_HEIGHT};
 
 const HARDEST_KICK: f32 = 34.0;
 
@@ -59,7 +59,7 @@ impl Game {
             Moment::Throw { .. } => Anim::Throw,
             _ => anim,
         };
-        self.show(who, anim, 0.3);
+        self.show(who, anim, 0.18);
         self.note_offside_lines();
         let line = self.squads[side].offside_line + 0.2;
         let offside = std::array::from_fn(|slot| {
@@ -108,7 +108,7 @@ impl Game {
         } else {
             let (height, backspin, curl) = match pass.flight {
                 Flight::Crossed => (1.8, 0.0, 35.0 * self.dice.sign()),
-                Flight::Lofted => (0.6, 20.0, 10.0 * self.dice.normal()),
+                Flight::Lofted => (0.6, 25.0, 12.0 * self.dice.normal()),
                 _ => (0.5, 0.0, 0.0),
             };
             let spin = (direction.perp() * -backspin).extend(curl);
@@ -151,14 +151,23 @@ impl Game {
         let is_over_wall = is_placed && distance > 14.0;
         let height =
             if is_over_wall { 2.0 } else { mix(0.25, 1.9, self.dice.unit() * self.dice.unit().sqrt()) };
-        let aim = Vec2::new(goal.x, open_side * self.dice.between(1.7, 3.1));
-        let error = error * self.tuning.shot_error * if is_placed { 0.75 } else { 1.0 };
+        let aim = Vec2::new(goal.x, open_side * self.dice.between(1.9, 3.2));
+        let error = error
+            * self.tuning.shot_error
+            * if is_over_wall {
+                0.8
+            } else if is_placed {
+                0.55
+            } else {
+                1.0
+            };
         let direction = turned(toward(ball, aim), error * self.dice.normal());
         let lift = distance * error * 0.6 * (self.dice.normal() + 0.3);
         let target = (ball + direction * ball.distance(aim)).extend(height + lift);
         let speed = match moment {
             Moment::Header => self.dice.between(10.0, 15.0),
             _ if is_over_wall => self.dice.between(20.0, 23.0),
+            _ if is_placed => self.dice.between(23.0, 27.0),
             _ => mix(18.0, 25.0, ramp(distance, 6.0, 22.0)) + self.dice.between(-2.5, 3.0),
         };
         let (topspin, curl) =
@@ -179,10 +188,17 @@ impl Game {
         let (own_goal, upfield) = (self.seen_by(side, -GOAL), self.seen_by(side, Vec2::X));
         let is_hurried = matches!(moment, Moment::Header | Moment::FirstTime);
         let facing = self.players[who].body.face * if is_hurried { 1.5 } else { 0.6 };
-        let wish = toward(own_goal, ball) * 0.6 + upfield * 0.6 + facing;
+        let touchline = Vec2::Y * ramp(ball.y.abs(), 8.0, 25.0).copysign(ball.y);
+        let wish = toward(own_goal, ball) * 0.6 + upfield * 0.6 + touchline * 0.5 + facing;
         let mut direction =
             turned(wish.normalize_or(upfield), self.dice.normal() * if is_hurried { 0.55 } else { 0.25 });
-        if direction.dot(toward(ball, own_goal)) > 0.6 {
+        let near_goal_line =
+            ramp((ball.x - own_goal.x).abs(), 13.0, 7.0) * ramp(self.room(side, ball), 5.0, 2.5);
+        if is_hurried && self.dice.chance(self.tuning.panic * near_goal_line) {
+            direction = toward(ball, Vec2::new(own_goal.x, ball.y + 9.0_f32.copysign(ball.y)));
+        } else if self.dice.chance(self.tuning.panic * touchline.length()) {
+            direction = (direction + touchline).normalize_or(upfield);
+        } else if direction.dot(toward(ball, own_goal)) > 0.6 {
             direction = (direction + Vec2::Y * 1.5 * ball.y.signum()).normalize();
         }
         let distance = match moment {
@@ -200,9 +216,10 @@ impl Game {
 
     /// Whether the ball, left alone, goes into the goal that `side` defends.
     pub(super) fn is_goal_bound(&self, side: usize) -> bool {
-        self.path
-            .crossing(self.seen_by(side, -GOAL).x)
-            .is_some_and(|(_, point)| point.y.abs() < GOAL_HALF_WIDTH && point.z < GOAL_HEIGHT)
+        let is_in = |ball: Vec3| {
+            self.seen_by(side, ball.xy()).x < 0.0 && pitch::in_net(ball.xy()) && ball.z < GOAL_HEIGHT
+        };
+        self.path.ahead().iter().copied().any(is_in)
     }
 
     /// `who` has played the ball on purpose, which ends whatever sent it to him.
@@ -224,6 +241,8 @@ impl Game {
             return;
         }
         (self.possession, self.won_at, self.passes_in_move, self.last_pass) = (side, self.now, 0, None);
+        let directness = self.squads[side].club.directness;
+        self.calm = if self.dice.chance(0.25 + 0.6 * directness) { 0.5 } else { 2.2 };
         let keenness = 0.8 * self.squads[1 - side].club.pressing + 0.35 * self.ambition(1 - side);
         self.squads[1 - side].presses_high = self.dice.chance(keenness);
         for player in &mut self.players {

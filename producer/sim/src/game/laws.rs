@@ -18,13 +18,13 @@ const FEWEST_PLAYERS: usize = 8;
 impl Game {
     pub(super) fn watch_lines(&mut self) {
         let (ball, toucher) = (self.ball.pos, self.last_touch.by);
+        let is_from_throw = self
+            .attempt
+            .is_some_and(|attempt| matches!(attempt.moment, Moment::Throw { .. }) && attempt.by == toucher);
         // A throw starts from outside the line, moving in.
-        let is_over_touchline = ball.y.abs() > HALF_WIDTH + OVER && ball.y * self.ball.vel.y >= 0.0;
+        let is_coming_in = is_from_throw && ball.y * self.ball.vel.y < 0.0;
         if ball.x.abs() > HALF_LENGTH + OVER {
             let attackers = usize::from(self.squads[0].direction * ball.x < 0.0);
-            let is_from_throw = self.attempt.is_some_and(|attempt| {
-                matches!(attempt.moment, Moment::Throw { .. }) && attempt.by == toucher
-            });
             if self.is_in_goal() && !is_from_throw {
                 return self.award_goal(attackers);
             }
@@ -42,11 +42,15 @@ impl Game {
                 self.signal(Restart::Corner, Some(toucher));
                 self.stop_play(Kind::Corner, attackers, spot);
             }
-        } else if is_over_touchline {
+        } else if self.is_ball_out() && !is_coming_in {
             let spot = Vec2::new(ball.x.clamp(-51.5, 51.5), (HALF_WIDTH + 0.25).copysign(ball.y));
             self.signal(Restart::ThrowIn, Some(toucher));
             self.stop_play(Kind::ThrowIn, 1 - side_of(toucher), spot);
         }
+    }
+
+    pub(super) fn is_ball_out(&self) -> bool {
+        pitch::margin(self.ball_spot()) < -OVER
     }
 
     pub(super) fn is_in_goal(&self) -> bool {

@@ -113,7 +113,9 @@ pub struct Game {
     pub possession: Side,
     /// When possession last changed.
     won_at: f32,
-    /// Passes completed since then.
+    /// Scales the patience of this spell on the ball: some are direct, and some go round the back first.
+    calm: f32,
+    /// Passes completed in it.
     passes_in_move: u32,
     carry: Option<Carry>,
     hold: Option<Hold>,
@@ -152,6 +154,7 @@ impl Game {
             path: Path::default(),
             possession: 0,
             won_at: 0.0,
+            calm: 2.0,
             passes_in_move: 0,
             carry: None,
             hold: None,
@@ -219,7 +222,8 @@ impl Game {
         }
         match (self.hold, self.carry) {
             (Some(hold), _) => return self.distribute(hold),
-            (None, Some(carry)) => self.dribble(carry),
+            (None, Some(carry)) if !self.is_ball_out() => self.dribble(carry),
+            (None, Some(_)) => {}
             (None, None) => self.find_contact(),
         }
         if self.is_live() && self.hold.is_none() {

@@ -4,15 +4,13 @@ use glam::Vec2;
 use touchline_model::Anim;
 
 use super::keeper::Dive;
-use super::{Game, Who};
+use super::{Game, Who, side_of};
 use crate::math::{Dice, mix, ramp, toward};
 use crate::physics::{Body, Order, STEP};
 use crate::teams::{Club, Skills, Slot};
 
 /// The least distance between two players' centres.
 const SHOULDER_TO_SHOULDER: f32 = 0.6;
-/// Within this distance, players who are not after the ball step round each other.
-const ELBOW_ROOM: f32 = 1.5;
 
 pub struct Squad {
     pub club: Club,
@@ -173,7 +171,7 @@ impl Game {
         self.neighbours.clear();
         for (a, place) in places.iter().enumerate() {
             for (b, other) in places.iter().enumerate().skip(a + 1) {
-                if place.distance_squared(*other) < 3.2 * 3.2
+                if place.distance_squared(*other) < 4.2 * 4.2
                     && self.players[a].is_present()
                     && self.players[b].is_present()
                 {
@@ -184,25 +182,30 @@ impl Game {
     }
 
     fn keep_apart(&mut self) {
-        for &(a, b) in &self.neighbours {
-            let Ok([a, b]) = self.players.get_disjoint_mut([a, b]) else { continue };
-            let distance = a.body.pos.distance(b.body.pos);
-            if distance >= ELBOW_ROOM {
+        let carrier = self.carrier();
+        for &(first, second) in &self.neighbours {
+            let Ok([a, b]) = self.players.get_disjoint_mut([first, second]) else { continue };
+            let (offset, approach) = (b.body.pos - a.body.pos, a.body.vel - b.body.vel);
+            let (distance, normal) = (offset.length(), toward(a.body.pos, b.body.pos));
+            let closing = approach.dot(normal).max(0.0);
+            if distance > SHOULDER_TO_SHOULDER + 0.5 + 0.3 * closing {
                 continue;
             }
-            let normal = toward(a.body.pos, b.body.pos);
-            let closing = (a.body.vel - b.body.vel).dot(normal).max(0.0);
-            let sidestep = normal.perp() * normal.perp_dot(a.body.vel - b.body.vel).signum();
-            let swerve = sidestep * (closing * 3.0).min(4.0) * STEP;
-            let overlap = (SHOULDER_TO_SHOULDER - distance).max(0.0);
+            let miss = offset.perp_dot(approach.normalize_or_zero());
+            let sidestep = (closing * 3.0).min(5.0) * ramp(miss.abs(), 1.1, 0.6) * STEP;
+            let swerve = normal.perp() * sidestep.copysign(miss);
             // Shoulders give: the closing speed goes over a few steps, not in one.
-            let brace = if distance < SHOULDER_TO_SHOULDER + 0.2 { (closing * 0.3).min(0.5) } else { 0.0 };
-            for (player, sign) in [(a, 1.0), (b, -1.0)] {
-                if player.order.urgency < 0.85 {
+            let will_hit =
+                miss.abs() < SHOULDER_TO_SHOULDER && distance < SHOULDER_TO_SHOULDER + 0.1 + 0.17 * closing;
+            let brace = if will_hit { (closing * 0.25).min(0.6) } else { 0.0 };
+            let shove = ((SHOULDER_TO_SHOULDER - distance) / 2.0).clamp(0.0, 0.08);
+            for (who, player, sign) in [(first, a, 1.0), (second, b, -1.0)] {
+                let is_after_ball = player.order.by.is_some() || carrier == Some(who);
+                if !is_after_ball && self.squads[side_of(who)].presser != Some(who) {
                     player.body.vel += swerve * sign;
                 }
                 player.body.vel -= normal * (brace * sign);
-                player.body.pos -= normal * ((overlap / 2.0).min(0.06) * sign);
+                player.body.pos -= normal * (shove * sign);
             }
         }
     }

@@ -62,9 +62,9 @@ pub(super) struct Stoppage {
 }
 
 impl Stoppage {
-    /// How far opponents must stand from the ball.
+    /// How far opponents stand from the ball. For a throw it is a stride more than the law asks.
     pub fn clearance(&self) -> f32 {
-        if self.kind == Kind::ThrowIn { 2.0 } else { TEN_YARDS }
+        if self.kind == Kind::ThrowIn { 3.0 } else { TEN_YARDS }
     }
 }
 
@@ -76,6 +76,7 @@ impl Game {
             self.send_ball(hold.by, self.ball.vel, glam::Vec3::ZERO);
         }
         (self.carry, self.meetings, self.last_pass) = (None, [None; 2], None);
+        self.squads.iter_mut().for_each(|squad| squad.presser = None);
         for player in &mut self.players {
             // Nobody stops dead on the whistle.
             let coast =
@@ -89,7 +90,7 @@ impl Game {
         }
         let (soonest, latest) = match kind {
             Kind::Kickoff => (56.0, 72.0),
-            Kind::ThrowIn => (6.0, 17.0),
+            Kind::ThrowIn => (6.0, 20.0),
             Kind::GoalKick => (18.0, 34.0),
             Kind::Corner => (24.0, 36.0),
             Kind::FreeKick if is_dangerous => (36.0, 56.0),
@@ -235,7 +236,7 @@ impl Game {
                 Choice::Pass(pass) => Choice::Pass(pass),
                 _ => self.throw_to(nearest),
             },
-            Kind::FreeKick if attacked.distance(GOAL) < 29.0 && attacked.y.abs() < 15.0 => Choice::Shoot,
+            Kind::FreeKick if attacked.distance(GOAL) < 27.5 && attacked.y.abs() < 14.0 => Choice::Shoot,
             Kind::Corner | Kind::FreeKick if is_long => {
                 let depth =
                     (self.squads[side].offside_line + 6.0).min(HALF_LENGTH - self.dice.between(6.0, 10.5));

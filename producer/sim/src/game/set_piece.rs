@@ -7,7 +7,7 @@ use touchline_model::Anim;
 
 use super::restart::{Celebration, Kind, Stage, Stoppage};
 use super::{Game, Side, Who, is_keeper, keeper_of, side_of};
-use crate::math::{mix, ramp, toward, turned};
+use crate::math::{distance_to_segment, mix, ramp, toward, turned};
 use crate::physics::Order;
 use crate::pitch::{self, BOX_EDGE, GOAL, HALF_LENGTH, TEN_YARDS};
 use crate::teams::Role;
@@ -33,6 +33,15 @@ impl Game {
             let trot = if is_imminent { 0.7 * distance } else { 1.25 * distance / time_left };
             let speed =
                 if is_charging { (1.3 * distance).min(5.0) } else { trot.clamp(stroll.max(0.3), 3.6) };
+            let would_encroach = is_imminent
+                && side_of(who) != stoppage.side
+                && self.pos(who).distance(stoppage.spot) >= stoppage.clearance()
+                && distance_to_segment(self.pos(who), target, stoppage.spot) < stoppage.clearance();
+            let target = if would_encroach {
+                self.pos(who) + toward(stoppage.spot, self.pos(who)) * 0.5
+            } else {
+                target
+            };
             self.order(who, Order::go(target, speed));
         }
         self.run_errands();

@@ -21,9 +21,9 @@ const DEFENDING_LINE: [(f32, f32); 7] = [
 ];
 const DEFENDING_LENGTH: [(f32, f32); 4] = [(-45.0, 22.0), (-20.0, 24.0), (10.0, 26.0), (45.0, 36.0)];
 const ATTACKING_LINE: [(f32, f32); 6] =
-    [(-50.0, -42.0), (-32.0, -34.0), (-15.0, -22.0), (0.0, -13.0), (20.0, -2.0), (48.0, 7.0)];
+    [(-50.0, -42.0), (-32.0, -35.0), (-15.0, -23.0), (0.0, -15.0), (20.0, -4.0), (48.0, 5.0)];
 /// How fast a player goes to his place, by how far it is.
-const PACE: [(f32, f32); 6] = [(0.0, 0.3), (2.0, 1.3), (4.5, 2.1), (8.0, 3.3), (14.0, 4.5), (26.0, 5.8)];
+const PACE: [(f32, f32); 6] = [(0.0, 0.3), (2.0, 1.3), (4.5, 2.1), (8.0, 3.2), (14.0, 4.3), (26.0, 5.0)];
 
 impl Game {
     /// Where the ball is about to be: teams move with a pass, not after it.
@@ -74,10 +74,12 @@ impl Game {
         let push = 3.0 * self.ambition(side) * ramp(ball.x, -35.0, -10.0);
 
         let slot = player.slot.defending;
-        let half_width = mix(13.5, 19.5, ramp(ball.x, -45.0, -5.0));
+        let wide = ramp(ball.y.abs(), 10.0, 30.0);
+        let half_width = mix(13.0, 19.0 - 3.0 * wide, ramp(ball.x, -45.0, -5.0));
         let defending = Vec2::new(
             curve(&DEFENDING_LINE, ball.x) + push + slot.x * curve(&DEFENDING_LENGTH, ball.x),
-            slot.y * half_width + ball.y * mix(0.2, 0.42, ramp(ball.x + 15.0 * slot.x, -45.0, -20.0)),
+            slot.y * half_width
+                + ball.y * mix(0.2, 0.42 + 0.1 * wide, ramp(ball.x + 15.0 * slot.x, -45.0, -20.0)),
         );
 
         let slot = player.slot.attacking;
@@ -86,11 +88,11 @@ impl Game {
             (self.squads[side].offside_line - 0.8).clamp(back + 22.0, back + 38.0).min(HALF_LENGTH - 7.0);
         // The far side tucks in, most of all near goal; the near side holds the touchline.
         let far_side = ramp(-slot.y.signum() * ball.y, 0.0, 25.0);
-        let half_width = 28.0 - far_side * mix(3.0, 11.0, ramp(ball.x, 5.0, 35.0));
+        let half_width = 31.0 - far_side * mix(6.0, 14.0, ramp(ball.x, 5.0, 35.0));
         let overlap = ramp(slot.y.abs(), 0.7, 0.95) * ramp(ball.x, -5.0, 25.0) * (0.25 - 0.3 * far_side);
         let attacking = Vec2::new(
             mix(back, front, (slot.x + overlap).min(1.0)),
-            slot.y * half_width + ball.y * mix(0.3, 0.1, slot.y.abs()),
+            slot.y * half_width + ball.y * mix(0.55, 0.16, slot.y.abs()),
         );
 
         let looseness = if player.slot.role.is_defender() { Vec2::new(0.6, 1.2) } else { Vec2::splat(2.0) };
@@ -102,7 +104,7 @@ impl Game {
         let target = pitch::keep_inside(self.seen_by(side_of(who), target), 1.0);
         let player = &self.players[who];
         let keenness = self.tuning.work_rate * haste * (1.05 - 0.12 * player.fatigue);
-        let speed = curve(&PACE, player.body.pos.distance(target) * keenness) * mix(1.0, haste, 0.3);
+        let speed = curve(&PACE, player.body.pos.distance(target) * keenness) * mix(1.0, haste, 0.33);
         self.order(who, Order::go(target, speed));
     }
 

@@ -6,7 +6,7 @@ use touchline_model::{Anim, EventKind, PenaltyOutcome, ShootoutScore};
 use super::restart::{Kind, Stoppage};
 use super::{Game, Side, Who, keeper_of, side_of};
 use crate::commentary::Topic;
-use crate::pitch::{self, BOX_HALF_WIDTH, GOAL, PENALTY_SPOT};
+use crate::pitch::{BOX_HALF_WIDTH, GOAL, PENALTY_SPOT};
 
 const ROUNDS: u32 = 5;
 
@@ -74,21 +74,15 @@ impl Game {
         let Some(kick) = self.attempt else { return };
         let (side, keeper) = (side_of(kick.by), keeper_of(1 - side_of(kick.by)));
         self.run_errands();
-        let outcome = if self.is_in_goal() {
-            PenaltyOutcome::Scored
-        } else if self.is_goal_bound(1 - side)
-            && self.contact_with(keeper).is_some()
-            && pitch::margin(self.ball_spot()) > -0.1
-        {
+        if self.is_goal_bound(1 - side) && !self.is_ball_out() && self.contact_with(keeper).is_some() {
             self.parry(keeper);
-            PenaltyOutcome::Saved
-        } else if pitch::margin(self.ball_spot()) < -0.3
-            || self.ball.vel.x < 0.0
-            || self.now > self.last_touch.at + 3.0
-        {
-            PenaltyOutcome::Missed
-        } else {
-            return;
+        }
+        let has_gone = self.is_ball_out() || self.ball.vel.x < 0.0 || self.now > self.last_touch.at + 3.0;
+        let outcome = match (self.is_in_goal(), self.is_goal_bound(1 - side)) {
+            (true, _) => PenaltyOutcome::Scored,
+            (false, false) if self.last_touch.by == keeper => PenaltyOutcome::Saved,
+            (false, false) if has_gone => PenaltyOutcome::Missed,
+            _ => return,
         };
         let Some(shootout) = &mut self.shootout else { return };
         let has_scored = outcome == PenaltyOutcome::Scored;

@@ -34,14 +34,14 @@ impl Game {
             ramp(toward(self.pos(who), ball).dot(toward(self.pos(carrier), ball)), -0.5, 0.9);
         if self.pos(who).distance(self.pos(carrier)) < 1.5 && self.trips(who, mix(0.6, 1.8, through_the_man))
         {
-            self.show(who, Anim::Tackle, 0.6);
+            self.show(who, Anim::Tackle, 0.22);
             self.whistle_foul(who, carrier, through_the_man);
             return true;
         }
         let skill = self.players[who].skills.defending - self.players[carrier].skills.passing;
         let success = self.dice.chance(0.62 + 0.3 * exposure + 0.35 * skill - 0.2 * through_the_man);
         self.emit(EventKind::Tackle { player: self.id(who), victim: self.id(carrier), success });
-        self.show(who, Anim::Tackle, 0.5);
+        self.show(who, Anim::Tackle, 0.22);
         if success {
             self.win_ball(who, carrier);
         } else {
@@ -62,7 +62,11 @@ impl Game {
             let clear_of_him = toward(self.pos(carrier), self.pos(who)) + self.players[who].body.face;
             return self.touch(who, clear_of_him.normalize_or(onward), 3.0, None, 0.25);
         }
-        let poke = turned(onward, 0.9 * self.dice.normal()) * self.dice.between(3.5, 9.5);
+        // Near a line, he is content to knock it out.
+        let ball = self.ball_spot();
+        let outward = (ball - pitch::keep_inside(ball, 9.0)) / 6.0;
+        let poke = turned((onward + outward).normalize_or(onward), 0.8 * self.dice.normal())
+            * self.dice.between(4.0, 10.5);
         let vel = (poke + self.players[carrier].body.vel * 0.5).extend(self.dice.between(-2.0, 2.5).max(0.0));
         self.carry = None;
         self.send_ball(who, vel, Vec3::ZERO);
@@ -81,7 +85,7 @@ impl Game {
     /// Players take more care in their own box and once booked.
     fn trips(&mut self, who: Who, recklessness: f32) -> bool {
         let in_own_box = pitch::in_box(self.seen_by(1 - side_of(who), self.ball_spot()));
-        let care = if in_own_box { 0.1 } else { 1.0 } * if self.players[who].booked { 0.4 } else { 1.0 };
+        let care = if in_own_box { 0.22 } else { 1.0 } * if self.players[who].booked { 0.4 } else { 1.0 };
         !is_keeper(who) && self.dice.chance(self.tuning.foul_chance * recklessness * care)
     }
 }

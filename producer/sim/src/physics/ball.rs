@@ -64,7 +64,8 @@ impl Ball {
         let spin = self.spin.length();
         if spin > 1.0 && speed > 1.0 {
             // Magnus lift, with the coefficient from Palmer's Physics for Game Programmers.
-            let lift = 0.385 * (BALL_RADIUS * spin / speed).sqrt().sqrt();
+            // That fit is for fast spin, and would bend a ball that hardly turns.
+            let lift = 0.385 * (BALL_RADIUS * spin / speed).sqrt().sqrt() * ramp(spin, 0.0, 45.0);
             acceleration += AIR * lift * speed / spin * self.spin.cross(self.vel);
         }
         self.vel += acceleration * secs;
@@ -180,9 +181,13 @@ impl Path {
         self.after_steps((secs / STEP + 0.5) as usize)
     }
 
+    pub fn ahead(&self) -> &[Vec3] {
+        &self.points[self.elapsed.min(self.points.len() - 1)..]
+    }
+
     /// When and where the ball next crosses the line across the pitch at `x`.
     pub fn crossing(&self, x: f32) -> Option<(f32, Vec3)> {
-        self.points.get(self.elapsed..)?.windows(2).enumerate().find_map(|(step, pair)| {
+        self.ahead().windows(2).enumerate().find_map(|(step, pair)| {
             let share = (x - pair[0].x) / (pair[1].x - pair[0].x);
             (0.0..=1.0).contains(&share).then(|| ((step as f32 + share) * STEP, pair[0].lerp(pair[1], share)))
         })
