@@ -42,14 +42,19 @@ pub fn target(
 
 /// An `Rgba8Unorm` texture with a chain of box-filtered mipmaps.
 pub fn mipmapped(gpu: &Gpu, label: &str, image: &RgbaImage) -> wgpu::TextureView {
+    with_levels(gpu, label, image, image.width().max(image.height()).ilog2() + 1)
+}
+
+/// An `Rgba8Unorm` texture without mipmaps, which a software driver samples much faster.
+pub fn flat(gpu: &Gpu, label: &str, image: &RgbaImage) -> wgpu::TextureView {
+    with_levels(gpu, label, image, 1)
+}
+
+fn with_levels(gpu: &Gpu, label: &str, image: &RgbaImage, levels: u32) -> wgpu::TextureView {
     let size = UVec2::from(image.dimensions());
-    let levels = size.max_element().ilog2() + 1;
+    let smaller = std::iter::successors(Some(halved(image)), |level| Some(halved(level)));
     let mut texels = image.to_vec();
-    let mut level = halved(image);
-    for _ in 1..levels {
-        texels.extend_from_slice(&level);
-        level = halved(&level);
-    }
+    smaller.take(levels as usize - 1).for_each(|level| texels.extend_from_slice(&level));
     let base = descriptor(label, size, wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::TEXTURE_BINDING);
     let descriptor = wgpu::TextureDescriptor { mip_level_count: levels, ..base };
     let texture = gpu.device.create_texture_with_data(&gpu.queue, &descriptor, Default::default(), &texels);

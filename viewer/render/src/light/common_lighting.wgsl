@@ -5,11 +5,20 @@ const ROOF_SETBACK = 19.0;
 const ROOF_CORNER = 22.0;
 const ROOF_HEIGHT = 33.0;
 
-// How much of the sun passes the roof, with the wide penumbra of a distant edge.
+// Where the ray from a point to the sun is level with the roof.
+fn roof_crossing(world: vec3f) -> vec2f {
+    return world.xy + frame.sun_direction.xy * (max(ROOF_HEIGHT - world.z, 0.0) / frame.sun_direction.z);
+}
+
+// 1 in the roof's opening and 0 under it, with the wide penumbra of a distant edge.
+fn roof_opening(crossing: vec2f) -> f32 {
+    let beyond = max(abs(crossing) - frame.pitch_half_size - (ROOF_SETBACK - ROOF_CORNER), vec2f(0.0));
+    return saturate((ROOF_CORNER * ROOF_CORNER - dot(beyond, beyond)) / (ROOF_CORNER * 2.4) + 0.5);
+}
+
+// How much of the sun passes the roof.
 fn roof_light(world: vec3f) -> f32 {
-    let at_roof = world.xy + frame.sun_direction.xy * (max(ROOF_HEIGHT - world.z, 0.0) / frame.sun_direction.z);
-    let beyond = max(abs(at_roof) - frame.pitch_half_size - (ROOF_SETBACK - ROOF_CORNER), vec2f(0.0));
-    return 1.0 - frame.roof_shadow * smoothstep(-0.9, 0.9, length(beyond) - ROOF_CORNER);
+    return 1.0 - frame.roof_shadow * (1.0 - roof_opening(roof_crossing(world)));
 }
 
 // How much of the sun passes the players: four bilinear comparisons on a rotated square.

@@ -18,7 +18,7 @@ use crate::{Gpu, Theme, light};
 
 const SQUARE_METRES: f32 = 0.75;
 /// How far flesh and cloth, and the shadow's blur, reach from a joint.
-const BODY_MARGIN: f32 = 0.36;
+const BODY_MARGIN: f32 = 0.3;
 /// The corners of two triangles that make a quad.
 const QUAD: [Vec2; 6] = [
     Vec2::new(-1.0, -1.0),

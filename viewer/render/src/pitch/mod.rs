@@ -97,7 +97,7 @@ impl Turf {
         let (half_size, look) = (scene.ground.size / 2.0, SurfaceLook::of(scene.ground.surface, theme));
         let wanted = (scene.ground, look);
         if self.maps.as_ref().is_none_or(|(_, baked)| *baked != wanted) {
-            let colors = upload::mipmapped(gpu, "turf colours", &turf_maps::colors(half_size, look));
+            let colors = upload::flat(gpu, "turf colours", &turf_maps::colors(half_size, look));
             self.maps = Some((upload::bind_textures(gpu, &self.layout, &[&colors, &self.blades]), wanted));
             self.strips.write(gpu, &markings::strips(half_size));
         }

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::crowd::Crowd;
 use super::model::{Finish, Model};
-use super::plan::{LOWER, ROOF_BACK, ROOF_LIP, SEAT_WIDTH, Section, Tier, UPPER};
+use super::plan::{LOWER, ROOF_BACK, ROOF_LIP, SEAT_WIDTH, SIDES, Section, Tier, UPPER};
 use super::{Design, signs};
 use crate::pitch::LAWN_MARGIN;
 use crate::theme::Color;
@@ -66,6 +66,11 @@ fn front_wall(model: &mut Model, crowd: &mut Crowd, section: &Section) {
     if gate > 0.0 {
         let steps = Finish::plain(CONCRETE.scaled(0.6)).cells(CONCRETE, [1.0, 4.0], [1.0, 0.6]);
         model.quad(section.band([0.0, gate], foot, LOWER.at(0.0)), steps.shaded(0.6, 0.8));
+        for side in [0.0, gate] {
+            let cheek =
+                [foot, Vec2::X * 0.6, top, top + Vec2::X * 0.6].map(|point| section.point(side, point));
+            model.quad(cheek, Finish::plain(CONCRETE).shaded(0.6, 0.9));
+        }
         crowd.add_steward(model, section.point(gate / 2.0, Vec2::new(-0.7, 0.0)));
     }
     if section.corner_step.is_none() && crowd.chance(0.45) {
@@ -224,13 +229,15 @@ fn roof(model: &mut Model, section: &Section) {
 
 /// Paving from under the stands to the horizon.
 pub fn add_precinct(model: &mut Model, half_size: Vec2) {
-    const RADIUS: f32 = 900.0;
-    let (inner, paving) = (half_size + LAWN_MARGIN, Color::hex(0x5d605e));
-    let finish = Finish::plain(paving.scaled(0.88)).cells(paving, [1.0, 90.0], [1.0, 0.9]);
-    for outward in [Vec2::Y, Vec2::X, Vec2::NEG_Y, Vec2::NEG_X] {
-        let [left, right] = [outward + outward.perp(), outward - outward.perp()];
-        let corners =
-            [left * inner, right * inner, left * RADIUS, right * RADIUS].map(|point| point.extend(0.0));
+    /// Metres beyond the lines. surface_built.wgsl fades it out by the third.
+    const RINGS: [f32; 4] = [LAWN_MARGIN, 70.0, 370.0, 900.0];
+    let paving = Color::hex(0x5d605e);
+    for (ring, outward) in RINGS.windows(2).flat_map(|ring| SIDES.map(|outward| (ring, outward))) {
+        let finish =
+            Finish::plain(paving.scaled(0.88)).cells(paving, [1.0, (ring[1] - ring[0]) / 6.0], [1.0, 0.9]);
+        let ends = [outward + outward.perp(), outward - outward.perp()];
+        let corners = [(0, 0), (1, 0), (0, 1), (1, 1)]
+            .map(|(end, edge)| (ends[end] * (half_size + ring[edge])).extend(0.0));
         model.quad(corners, finish);
         model.close_block(corners.to_vec(), false);
     }

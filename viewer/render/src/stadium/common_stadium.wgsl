@@ -17,3 +17,9 @@ fn cell_cover(uv: vec2f, fill: vec2f) -> f32 {
     let cover = ((floor(high) - floor(low)) * fill + min(fract(high), fill) - min(fract(low), fill)) / footprint;
     return saturate(cover.x * cover.y);
 }
+
+// On an 8-bit canvas, the square of the encoded colour: it mixes as light does, and a root encodes it again.
+fn mixable(color: vec3f) -> vec3f {
+    let value = encoded(color);
+    return select(value * value, value, CANVAS == HDR);
+}

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, vec3};
 
 use super::crowd::{Crowd, Role};
 use super::model::{Finish, Model, box_hull, upright};
+use super::plan::SIDES;
 use super::{Design, signs};
 use crate::theme::Color;
 
@@ -20,7 +21,7 @@ pub fn add(model: &mut Model, crowd: &mut Crowd, design: &Design) {
     let has_dugouts = half_size.x > DUGOUT_GAP;
     let reach = half_size + BOARD_SETBACK;
     let mut slot = 0;
-    for outward in [Vec2::Y, Vec2::X, Vec2::NEG_Y, Vec2::NEG_X] {
+    for outward in SIDES {
         let (start, end) = (reach * (outward + outward.perp()), reach * (outward - outward.perp()));
         let count = (start.distance(end) / BOARD_METRES).round();
         for step in 0..count as u32 {

@@ -4,6 +4,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Vec2, Vec3};
 
+/// The way out through each side of the pitch, clockwise from the far one.
+pub const SIDES: [Vec2; 4] = [Vec2::Y, Vec2::X, Vec2::NEG_Y, Vec2::NEG_X];
 /// From the lines to the front wall.
 pub const WALL_SETBACK: f32 = 9.0;
 const CORNER_RADIUS: f32 = 12.0;
@@ -91,7 +93,7 @@ impl Section {
 pub fn sections(half_size: Vec2) -> Vec<Section> {
     let core = (half_size + WALL_SETBACK - CORNER_RADIUS).max(Vec2::splat(2.0));
     let mut edges = Vec::new();
-    for outward in [Vec2::Y, Vec2::X, Vec2::NEG_Y, Vec2::NEG_X] {
+    for outward in SIDES {
         let along = -outward.perp();
         let (start, end) = (core * (outward - along), core * (outward + along));
         let count = (start.distance(end) / SECTION_METRES).round().max(1.0) as usize;

@@ -11,14 +11,11 @@ struct Built {
 
 struct SolidVaryings {
     @builtin(position) clip: vec4f,
-    @location(0) world: vec3f,
-    @location(1) uv: vec2f,
-    // The ambient light, and how squarely the sun strikes.
-    @location(2) light: vec4f,
-    @location(3) @interpolate(flat, either) base: vec3f,
-    // The cells' colour, and their glow.
-    @location(4) @interpolate(flat, either) cell: vec4f,
-    @location(5) @interpolate(flat, either) fill: vec2f,
+    @location(0) uv: vec2f,
+    @location(1) @interpolate(flat, either) fill: vec2f,
+    // Colours from `mixable`. The base carries the canvas's alpha.
+    @location(2) base: vec4f,
+    @location(3) cell: vec3f,
 }
 
 const FLOODLIGHT_GLOW = 14.0;
@@ -29,21 +26,29 @@ fn fluttered(in: Built) -> vec3f {
     return in.position + (in.normal.xyz * gust + UP * cos(phase) * 0.6) * in.normal.w * 0.2;
 }
 
-fn built_light(in: Built) -> vec4f {
-    // Quads are two-sided, and lit on the side that shows. A round bar's far side is never seen.
-    let is_turned = dot(in.normal.xyz, normalize(frame.camera_position - in.position)) < -0.02 && in.fill.x + in.fill.z > 0.0;
+fn built_light(in: Built) -> vec3f {
+    // Quads are two-sided, and lit on the side that shows. A pitchside bar is round, and has one side.
+    let is_two_sided = in.fill.x + in.fill.z > 0.0;
+    let is_turned = is_two_sided && dot(in.normal.xyz, frame.camera_position - in.position) < 0.0;
     let normal = select(in.normal.xyz, -in.normal.xyz, is_turned);
-    let level = in.base.a * mix(1.0, frame.stand_brightness, in.fill.z);
-    // The stands and the white goals light one another, which the sky and grass alone do not account for.
+    // The stands light one another, which the sky and grass alone do not account for.
     let ambient = mix(ambient_light(normal), frame.fill_color * 1.2, 0.5);
-    return vec4f(ambient, saturate(dot(normal, frame.sun_direction))) * level;
+    let sun = frame.sun_color * saturate(dot(normal, frame.sun_direction)) * roof_light(in.position);
+    return (ambient + sun) * in.base.a * mix(1.0, frame.stand_brightness, in.fill.z);
 }
 
 @vertex
 fn solid_vertex(in: Built) -> SolidVaryings {
     let world = fluttered(in);
-    let cell = vec4f(linear_from_srgb(in.cell.rgb), in.cell.a * (0.02 + frame.floodlights) * FLOODLIGHT_GLOW);
-    return SolidVaryings(to_clip(world), world, in.uv, built_light(in), linear_from_srgb(in.base.rgb), cell, in.fill.xy);
+    let light = built_light(in);
+    let glow = in.cell.a * (0.02 + frame.floodlights) * FLOODLIGHT_GLOW;
+    // Far paving melts into the sky, so that the world has no edge.
+    let beyond = abs(world.xy) - frame.pitch_half_size;
+    let haze = max(haze_at(world), saturate((max(beyond.x, beyond.y) - 70.0) / 300.0));
+    let gain = gain_at(world);
+    let base = mixable(mix(linear_from_srgb(in.base.rgb) * light, frame.sky_horizon, haze) * gain);
+    let cell = mixable(mix(linear_from_srgb(in.cell.rgb) * (light + glow), frame.sky_horizon, haze) * gain);
+    return SolidVaryings(to_clip(world), in.uv, in.fill.xy, vec4f(base, canvas_alpha(world)), cell);
 }
 
 @vertex
@@ -53,14 +58,8 @@ fn solid_shadow_vertex(in: Built) -> @builtin(position) vec4f {
 
 @fragment
 fn solid_fragment(in: SolidVaryings) -> @location(0) vec4f {
-    let cover = cell_cover(in.uv, in.fill);
-    let light = in.light.rgb + frame.sun_color * (in.light.a * roof_light(in.world));
-    let color = mix(in.base * light, in.cell.rgb * (light + in.cell.a), cover);
-    // Far paving melts into the sky, so that the world has no edge.
-    let from_camera = in.world.xy - frame.camera_position.xy;
-    let is_paving = in.world.z < 0.01;
-    let fade = max(haze_at(in.world), select(0.0, saturate(dot(from_camera, from_camera) / 1.2e5 - 0.4), is_paving));
-    return opaque(mix(color, frame.sky_horizon, fade), in.world);
+    let color = mix(in.base.rgb, in.cell, cell_cover(in.uv, in.fill));
+    return vec4f(select(sqrt(max(color, vec3f(0.0))), color, CANVAS == HDR), in.base.a);
 }
 
 // The rows of signs.rs.
@@ -87,9 +86,7 @@ fn sign_row(in: Built) -> f32 {
 
 @vertex
 fn sign_vertex(in: Built) -> SignVaryings {
-    let lit = built_light(in);
-    let daylight = lit.rgb + frame.sun_color * (lit.a * roof_light(in.position));
-    let light = select(daylight, vec3f(frame.board_brightness), in.cell.a > 0.0) * gain_at(in.position);
+    let light = select(built_light(in), vec3f(frame.board_brightness), in.cell.a > 0.0) * gain_at(in.position);
     let uv = vec2f(in.uv.x, (sign_row(in) + mix(0.03, 0.97, in.uv.y)) / SIGN_ROWS);
     return SignVaryings(to_clip(in.position), uv, vec4f(light, canvas_alpha(in.position)));
 }

@@ -29,12 +29,6 @@ const SPRITE_METRES = vec2f(1.15, 2.3);
 // How much lower the head is when seated.
 const SEATED_DROP = 0.5;
 
-// On an 8-bit canvas, the square of the encoded colour: it mixes as light does, and a root encodes it again.
-fn mixable(color: vec3f) -> vec3f {
-    let value = encoded(color);
-    return select(value * value, value, CANVAS == HDR);
-}
-
 @vertex
 fn person_vertex(in: Person) -> PersonVaryings {
     let role = in.traits.y;
@@ -60,7 +54,7 @@ fn person_vertex(in: Person) -> PersonVaryings {
     let hem = drop + is_fan * select(0.2, 0.4, is_far);
     let corner = vec2f(f32(in.traits.x & 1u) * 2.0 - 1.0, f32(in.traits.x >> 1u));
     let on_sprite = vec2f(corner.x * select(0.3, 0.45, cheers), mix(hem, select(1.76, 2.1, cheers), corner.y));
-    let size = select(1.0, 0.8 + 0.2 * random.z, role < STEWARD);
+    let size = select(1.0, 0.84 + 0.18 * random.z, role < STEWARD);
     let lean = (fract(random.x * 9.0) - 0.5) * 0.26 * is_fan;
     let right = frame.camera_right * select(-1.0, 1.0, random.y < 0.5);
     let up = normalize(UP + frame.camera_up);
