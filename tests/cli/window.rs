@@ -87,7 +87,7 @@ fn is_mostly_grass(path: &str, size: (u32, u32)) -> bool {
 fn real_keys_and_a_script_work_the_window() {
     let scratch = Scratch::new();
     let mut window = Window::open(&scratch, &[&match_file(&scratch), "--trace", "-", "--commands", "-"]);
-    let first = window.wait_for(json!({"camera": "director", "status": "playing", "newest_t": 200_000}));
+    let first = window.wait_for(json!({"mode": "director", "status": "playing", "newest_t": 200_000}));
     assert!(window.wait_for(json!({}))["wall_ms"].as_f64() > first["wall_ms"].as_f64());
 
     window.xdotool("windowfocus --sync mousemove 200 60 key --window 0 space 5");

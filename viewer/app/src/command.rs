@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use touchline_board::BoardCommand;
 use touchline_hud::Sheet;
 use touchline_scene::{CameraMode, TimeCommand};
@@ -10,7 +10,7 @@ use touchline_scene::{CameraMode, TimeCommand};
 use crate::QualityChoice;
 
 /// As JSON, an object whose `command` is the variant's name: `{"command":"camera","name":"tactical"}`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(tag = "command", rename_all = "snake_case")]
 pub enum Command {
     /// Goes to a share of the match, from 0 to 1. On a live stream, 1 is Go Live.
@@ -96,11 +96,12 @@ pub enum Command {
     Status,
     Quit,
 
-    #[serde(untagged)]
+    /// [`parse`](Self::parse) reads these by their own names, such as `seek`.
+    #[serde(skip)]
     Time(TimeCommand),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Feature {
     Hud,
@@ -113,7 +114,7 @@ pub enum Feature {
     Debug,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Panel {
     Events,
@@ -135,9 +136,15 @@ impl Command {
         let value: serde_json::Value =
             serde_json::from_str(line).map_err(|_| format!("a command is a JSON object; {EXAMPLE}"))?;
         let name = value["command"].as_str().ok_or_else(|| format!("it has no \"command\"; {EXAMPLE}"))?;
-        Self::deserialize(&value).map_err(|_| match TimeCommand::deserialize(&value) {
-            Err(error) if !error.to_string().starts_with("unknown variant") => format!("{name}: {error}"),
-            _ => format!("{name:?} is not a command, or its fields are wrong; docs/watching.md lists them"),
+        let is_other_kind =
+            |error: &serde_json::Error| error.to_string().starts_with(&format!("unknown variant `{name}`"));
+        match Self::deserialize(&value) {
+            Err(error) if is_other_kind(&error) => TimeCommand::deserialize(&value).map(Self::Time),
+            parsed => parsed,
+        }
+        .map_err(|error| match is_other_kind(&error) {
+            true => format!("{name:?} is not a command; {EXAMPLE}"),
+            false => format!("{name}: {error}"),
         })
     }
 

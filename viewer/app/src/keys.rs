@@ -203,11 +203,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_key_gives_its_own_command_and_a_script_can_give_it_too() {
+    fn every_key_gives_its_own_command() {
         let keymap = Keymap::default();
         for (shortcut, command) in keymap.bindings() {
             assert_eq!(keymap.command_for(shortcut.logical_key, shortcut.modifiers), Some(command));
-            assert_eq!(Command::parse(&serde_json::to_string(command).unwrap()).as_ref(), Ok(command));
         }
     }
 }

@@ -68,7 +68,7 @@ impl Canvas {
         let ratio = (picture.size().min_elem() / DESIGN_SHORT_SIDE).max(0.01);
         // In strict proportion, a small picture's text would be too small to read.
         let is_small = ratio < 1.0 && picture.aspect_ratio() > 1.3;
-        Self::scaled(painter, picture, if is_small { ratio.powf(0.7) } else { ratio })
+        Self::scaled(painter, picture, if is_small { ratio.powf(0.7).min(ratio * 1.25) } else { ratio })
     }
 
     pub fn scaled(painter: &Painter, area: Rect, points_per_unit: f32) -> Self {

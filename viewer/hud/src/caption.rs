@@ -153,8 +153,14 @@ fn compose<'a>(canvas: &Canvas, moment: &Moment<'a>, cue: Cue) -> Option<Caption
             };
             Caption { title, detail, minute: None, ..plain(&names::period_name(*period), ACCENT) }
         }
+        EventKind::ShootoutEnd { winner, score } => {
+            let title = team(timeline.init().side_of_team(winner)?);
+            let detail =
+                format!("{} – {} on penalties", score.home.max(score.away), score.home.min(score.away));
+            Caption { title, detail, minute: None, ..plain("Winners", ACCENT) }
+        }
         EventKind::PeriodEnd { period } => {
-            let rows = Statistics::until(timeline, at).rows;
+            let rows = Statistics::until(timeline, at, &moment.hud.possession).rows;
             let rows =
                 rows.iter().take(3).map(|row| format!("{} {} – {}", row.name, row.text(0), row.text(1)));
             let detail = rows.collect::<Vec<_>>().join("   ·   ");

@@ -64,7 +64,7 @@ fn caption_timing(timeline: &Timeline, event: &Event) -> Option<(f64, f64)> {
         EventKind::Substitution { .. } => Some((0.0, 5000.0)),
         EventKind::Offside { .. }
         | EventKind::OutOfBounds { restart: Restart::Penalty | Restart::Corner, .. } => Some((300.0, 3500.0)),
-        EventKind::PeriodStart { .. } => Some((0.0, 5000.0)),
+        EventKind::PeriodStart { .. } | EventKind::ShootoutEnd { .. } => Some((0.0, 5000.0)),
         EventKind::PeriodEnd { .. } => {
             let is_brief = resumption_after(timeline, event.t)
                 .is_some_and(|next| next.t - event.t < MIN_INTERVAL_MS && next.kind != EventKind::MatchEnd);

@@ -11,6 +11,7 @@ mod marks;
 mod nameplate;
 mod names;
 pub mod palette;
+mod possession;
 mod radar;
 mod score_bug;
 mod sheet;
@@ -31,6 +32,7 @@ pub use names::{interval_name, period_name};
 pub use radar::paint_pitch_preview;
 
 use canvas::{Canvas, presence};
+use possession::Possession;
 use sheet::Columns;
 use statistics::Statistics;
 
@@ -69,6 +71,7 @@ pub struct Hud {
     pub bottom_inset: f32,
     /// Square faces, for nameplates and captions.
     pub portraits: HashMap<PersonIx, TextureHandle>,
+    possession: Possession,
 }
 
 #[derive(Clone, Copy)]
@@ -77,12 +80,12 @@ struct Moment<'a> {
     scene: &'a Scene,
     /// The playhead, which runs on during a goal replay.
     t: f64,
-    portraits: &'a HashMap<PersonIx, TextureHandle>,
+    hud: &'a Hud,
 }
 
 impl Moment<'_> {
     fn portrait(&self, ix: PersonIx) -> Option<egui::TextureId> {
-        self.portraits.get(&ix).map(TextureHandle::id)
+        self.hud.portraits.get(&ix).map(TextureHandle::id)
     }
 
     fn is_replay(&self) -> bool {
@@ -100,15 +103,21 @@ impl Default for Hud {
             sheet: Sheet::Auto,
             bottom_inset: 0.0,
             portraits: HashMap::new(),
+            possession: Possession::default(),
         }
     }
 }
 
 impl Hud {
+    /// Forgets what it kept of the last match.
+    pub fn begin_match(&mut self) {
+        (self.portraits, self.possession) = Default::default();
+    }
+
     /// Paints over `picture`, with the playhead at `t`. The context needs [`install_fonts`].
     pub fn paint(&self, painter: &Painter, picture: Rect, timeline: &Timeline, scene: &Scene, t: f64) {
         let canvas = Canvas::new(painter, picture);
-        let moment = Moment { timeline, scene, t, portraits: &self.portraits };
+        let moment = Moment { timeline, scene, t, hud: self };
         if self.visible {
             self.paint_graphics(&canvas, &moment);
         }
@@ -156,7 +165,14 @@ impl Hud {
 
         if let Some((title, columns, opacity)) = sheet.filter(|_| sheet_opacity > 0.0) {
             let canvas = canvas.faded(opacity).shifted(vec2(0.0, (1.0 - opacity) * 24.0));
-            sheet::paint(&canvas, safe, moment, &title, columns, &Statistics::until(timeline, t));
+            sheet::paint(
+                &canvas,
+                safe,
+                moment,
+                &title,
+                columns,
+                &Statistics::until(timeline, t, &self.possession),
+            );
         }
     }
 
@@ -164,10 +180,19 @@ impl Hud {
         let Moment { timeline, scene, t, .. } = *moment;
         let is_narrow = safe.width() < 800.0;
         let is_wide_shot = !matches!(scene.direction.shot, Shot::GoalReplay | Shot::PlayerTrack);
-        if self.radar && is_wide_shot {
+        if self.radar && is_wide_shot && timeline.shootout_at(t).is_none() {
             let corner = if is_narrow { safe.right_top() + vec2(0.0, radar::SIZE.y) } else { safe.max };
             let plate = Rect::from_min_size(corner - radar::SIZE, radar::SIZE);
-            radar::paint(canvas, plate, palette::INK.gamma_multiply(0.5), timeline, &scene.cast, scene.t);
+            // In a narrow picture it lies over the crowd, which would show through as noise.
+            let backing = palette::INK.gamma_multiply(if is_narrow { 0.9 } else { 0.55 });
+            radar::paint(
+                &canvas.faded(clear_of_ball(canvas, plate, scene)),
+                plate,
+                backing,
+                timeline,
+                &scene.cast,
+                scene.t,
+            );
         }
         let width = if is_narrow { safe.width() } else { (safe.width() - radar::SIZE.x - 24.0).min(860.0) };
         if let Some(cue) = cues::commentary_at(timeline, t).filter(|_| self.ticker) {
@@ -193,4 +218,12 @@ impl Hud {
             }
         }
     }
+}
+
+/// An opacity that lets the ball be seen as it passes behind `plate`.
+fn clear_of_ball(canvas: &Canvas, plate: Rect, scene: &Scene) -> f32 {
+    let place = scene.ball.and_then(|ball| scene.camera.project(ball.pos, canvas.size.x / canvas.size.y));
+    let distance =
+        place.map(|place| plate.distance_to_pos(pos2(place.x * canvas.size.x, place.y * canvas.size.y)));
+    distance.map_or(1.0, |distance| egui::remap_clamp(distance, 10.0..=70.0, 0.12..=1.0))
 }

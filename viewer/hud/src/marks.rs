@@ -5,7 +5,7 @@ use touchline_scene::KitColors;
 
 use crate::canvas::{Canvas, Type};
 use crate::fonts::Weight;
-use crate::palette::{GREEN, INK, PAPER, RED, SLATE, color, legible_on};
+use crate::palette::{GREEN, INK, MUTED, PAPER, RED, SLATE, color, legible_on};
 
 pub fn card(canvas: &Canvas, centre: Pos2, height: f32, fill: Color32) {
     canvas.fill(Rect::from_center_size(centre, vec2(height * 0.72, height)), height * 0.12, fill);
@@ -27,12 +27,23 @@ pub fn change_arrow(canvas: &Canvas, centre: Pos2, radius: f32, coming_on: bool)
     canvas.polygon(&corners.map(|corner| centre + corner * radius * sign), fill);
 }
 
-/// A shirt over its shorts, with a pale edge so that a dark kit shows on ink.
-pub fn kit_chip(canvas: &Canvas, rect: Rect, kit: KitColors) {
-    canvas.fill(rect.expand(0.8), 1.5, PAPER.gamma_multiply(0.45));
-    let (shirt, shorts) = rect.split_top_bottom_at_fraction(0.68);
-    canvas.fill(shirt, 0.0, color(kit.shirt));
-    canvas.fill(shorts, 0.0, color(kit.shorts));
+/// A small shirt, `size` across, with a pale edge so that a dark kit shows on ink.
+pub fn kit_chip(canvas: &Canvas, centre: Pos2, size: f32, kit: KitColors) {
+    const BODY: [(f32, f32); 4] = [(-0.29, -0.44), (0.29, -0.44), (0.29, 0.46), (-0.29, 0.46)];
+    const SLEEVES: [(f32, f32); 6] =
+        [(-0.3, -0.44), (0.3, -0.44), (0.55, -0.16), (0.39, 0.0), (-0.39, 0.0), (-0.55, -0.16)];
+    const COLLAR: [(f32, f32); 3] = [(-0.17, -0.44), (0.17, -0.44), (0.0, -0.22)];
+    let part = |corners: &[(f32, f32)], grow: f32, fill| {
+        let place =
+            |&(x, y): &(f32, f32)| centre + vec2(x, y) * size + vec2(x.signum(), (y + 0.1).signum()) * grow;
+        canvas.polygon(&corners.iter().map(place).collect::<Vec<_>>(), fill);
+    };
+    let shirt = color(kit.shirt);
+    if shirt.intensity() < 0.25 {
+        [&BODY[..], &SLEEVES].into_iter().for_each(|corners| part(corners, 0.9, MUTED));
+    }
+    [&BODY[..], &SLEEVES].into_iter().for_each(|corners| part(corners, 0.0, shirt));
+    part(&COLLAR, 0.0, color(kit.trim));
 }
 
 /// A shirt number on the shirt's colour. An unknown number leaves it plain.

@@ -30,7 +30,7 @@ pub fn paint(canvas: &Canvas, corner: Pos2, moment: &Moment) {
 
     let clock_width =
         if moment.is_replay() { 0.0 } else { canvas.figures_width(&reading, CLOCK).max(50.0) + 22.0 };
-    let team_width = codes.iter().map(|code| canvas.measure(code, CODE).x).fold(40.0, f32::max) + 38.0;
+    let team_width = codes.iter().map(|code| canvas.measure(code, CODE).x).fold(40.0, f32::max) + 47.0;
     let half_score = score.iter().map(|goals| canvas.figures_width(goals, SCORE)).fold(0.0, f32::max) + 18.0;
     let whole = area(corner.x, corner.y, clock_width + 2.0 * (team_width + half_score), HEIGHT);
     let (clock_box, rest) = whole.split_left_right_at_x(whole.left() + clock_width);
@@ -53,10 +53,9 @@ pub fn paint(canvas: &Canvas, corner: Pos2, moment: &Moment) {
     for (side, outward) in [(Side::Home, -1.0), (Side::Away, 1.0)] {
         let at = |distance: f32| score_box.center() + vec2(outward * distance, 0.0);
         canvas.figures(at(half_score / 2.0), &score[side.index()], SCORE);
-        let code_centre = at(half_score + (team_width - 16.0) / 2.0);
+        let code_centre = at(half_score + (team_width - 26.0) / 2.0);
         canvas.text(code_centre, Align2::CENTER_CENTER, &codes[side.index()], CODE);
-        let chip = Rect::from_center_size(at(half_score + team_width - 13.0), vec2(7.0, 19.0));
-        marks::kit_chip(canvas, chip, scene.cast.team_kit(side));
+        marks::kit_chip(canvas, at(half_score + team_width - 18.0), 18.0, scene.cast.team_kit(side));
         let sent_off = timeline.lineup_at(side, t).iter().filter(|record| record.sent_off).count().min(5);
         for index in 0..sent_off {
             let x = code_centre.x + (index as f32 - (sent_off - 1) as f32 / 2.0) * 10.0;

@@ -41,7 +41,7 @@ pub fn paint(
     };
     let canvas = canvas.centred(room, vec2(width, HEADER + body_height + 40.0));
     let plate = Rect::from_min_size(Pos2::ZERO, canvas.size);
-    canvas.fill(plate, 8.0, INK.gamma_multiply(0.95));
+    canvas.fill(plate, 8.0, INK.gamma_multiply(0.975));
     paint_header(&canvas, plate.with_max_y(HEADER), moment, title);
 
     let body = area(PAD, HEADER + 20.0, width - 2.0 * PAD, body_height);
@@ -94,15 +94,11 @@ fn paint_header(canvas: &Canvas, header: Rect, moment: &Moment, title: &str) {
             Side::Away => canvas.gradient(right, clear, color),
         }
         let at = |distance: f32| middle + vec2(outward * distance, 0.0);
-        marks::kit_chip(
-            canvas,
-            Rect::from_center_size(at(82.0), vec2(10.0, 32.0)),
-            scene.cast.team_kit(side),
-        );
-        let (name, room) = (names::team_name(canvas, timeline, side), header.width() / 2.0 - 100.0 - PAD);
+        marks::kit_chip(canvas, at(92.0), 32.0, scene.cast.team_kit(side));
+        let (name, room) = (names::team_name(canvas, timeline, side), header.width() / 2.0 - 120.0 - PAD);
         let is_long = canvas.measure(&name, Type::new(25.0, Weight::Heavy, PAPER)).x > room;
         let style = Type::new(if is_long { 19.0 } else { 25.0 }, Weight::Heavy, PAPER);
-        canvas.text(at(100.0), anchor, &name, style.within(room));
+        canvas.text(at(120.0), anchor, &name, style.within(room));
     }
     let [home, away] = timeline.score_at(t);
     canvas.fill(score_box, 5.0, PAPER);
@@ -165,8 +161,9 @@ fn paint_player(canvas: &Canvas, row: Rect, moment: &Moment, record: &PlayerReco
 }
 
 fn paint_statistics(canvas: &Canvas, body: Rect, moment: &Moment, statistics: &Statistics) {
+    let step = (body.height() - STATISTIC_ROW) / (statistics.rows.len().max(2) - 1) as f32;
     for (index, row) in statistics.rows.iter().enumerate() {
-        let y = body.top() + index as f32 * STATISTIC_ROW + 12.0;
+        let y = body.top() + index as f32 * step + 12.0;
         canvas.text(
             pos2(body.center().x, y),
             Align2::CENTER_CENTER,

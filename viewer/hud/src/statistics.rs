@@ -1,10 +1,8 @@
 //! The counts that a broadcast shows, up to a given time.
 
-use touchline_model::{EventKind, Restart, Severity, Side, Timeline};
+use touchline_model::{EventKind, Restart, Severity, Timeline};
 
-const POSSESSION_STEP_MS: usize = 1000;
-/// A long match is sampled more thinly, so that the sheet costs the same to paint.
-const MAX_POSSESSION_SAMPLES: usize = 6000;
+use crate::possession::Possession;
 
 pub struct Statistics {
     pub rows: Vec<Row>,
@@ -26,7 +24,7 @@ impl Row {
 
 impl Statistics {
     /// A shoot-out does not count. A row that the stream has no data for is left out.
-    pub fn until(timeline: &Timeline, t: f64) -> Self {
+    pub fn until(timeline: &Timeline, t: f64, possession: &Possession) -> Self {
         let side_of = |id: &str| timeline.person(timeline.find(id)?).side;
         let [mut shots, mut on_target, mut passes, mut judged, mut completed] = [[0_u32; 2]; 5];
         let [mut corners, mut fouls, mut offsides, mut cards] = [[0_u32; 2]; 4];
@@ -58,11 +56,13 @@ impl Statistics {
         let count = |name, values| Some(Row { name, values, is_percent: false });
         let percent = |name, values| Row { name, values, is_percent: true };
         let accuracy = [0, 1].map(|team| percentage(completed[team], judged[team]));
+        let [home_secs, away_secs] = possession.secs_until(timeline, t);
+        let home_share = (100.0 * home_secs / (home_secs + away_secs)).round() as u32;
         let rows = [
-            possession(timeline, t).map(|values| percent("Possession", values)),
+            (home_secs + away_secs > 0.0).then(|| percent("Possession", [home_share, 100 - home_share])),
             count("Shots", shots),
             count("On target", on_target),
-            count("Passes", passes),
+            count("Passes", passes).filter(|_| passes != [0; 2]),
             (judged != [0; 2]).then(|| percent("Pass accuracy", accuracy)),
             count("Corners", corners),
             count("Fouls", fouls),
@@ -71,25 +71,6 @@ impl Statistics {
         ];
         Self { rows: rows.into_iter().flatten().collect() }
     }
-}
-
-/// Shares of the time in play. The ball is a team's until the other is seen with it.
-fn possession(timeline: &Timeline, t: f64) -> Option<[u32; 2]> {
-    let (first, last) = timeline.frame_span()?;
-    let end = last.min(t as i64);
-    let thinning = (end - first).max(0) as usize / (POSSESSION_STEP_MS * MAX_POSSESSION_SAMPLES) + 1;
-    let mut held = [0; 2];
-    let mut holder: Option<Side> = None;
-    for time in (first..=end).step_by(POSSESSION_STEP_MS * thinning) {
-        let frame = timeline.frame_at(time as f64)?;
-        holder = frame.possession().or_else(|| timeline.person(frame.carrier()?).side).or(holder);
-        let is_in_play = frame.live() != Some(false) && time - frame.t() <= touchline_model::MAX_GAP_MS;
-        if let Some(side) = holder.filter(|_| is_in_play) {
-            held[side.index()] += 1;
-        }
-    }
-    let home = percentage(held[0], held[0] + held[1]);
-    (held != [0; 2]).then_some([home, 100 - home])
 }
 
 fn percentage(part: u32, whole: u32) -> u32 {

@@ -150,6 +150,11 @@ impl Controls {
         }
     }
 
+    /// The analysis panel opens in the same place.
+    pub fn close_events(&mut self) {
+        self.events = None;
+    }
+
     pub fn close_dialog(&mut self) {
         self.dialog = None;
     }

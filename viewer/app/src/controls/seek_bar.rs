@@ -93,7 +93,6 @@ pub fn seek_bar_ui(
     let knob = pos2(ruler.x(knob_t), track.center().y);
     let painter = ui.painter();
     paint_track(painter, track, ruler, timeline, &loaded, knob.x);
-    paint_range(painter, track, ruler, deck);
     let lane_y = rect.top() + 10.0;
     for rank in (0..3).rev() {
         let mut last_x = f32::MIN;
@@ -109,6 +108,7 @@ pub fn seek_bar_ui(
         let corners = vec![tip, tip + vec2(4.0, 6.0), tip + vec2(-4.0, 6.0)];
         painter.add(egui::Shape::convex_polygon(corners, PAPER, Stroke::NONE));
     }
+    paint_range(painter, track, ruler, deck);
     painter.circle_filled(knob, 6.0 + 1.5 * swell, ACCENT);
     if let Some(t) = pointed_t {
         let bookmark =

@@ -120,6 +120,9 @@ impl Player {
             }
             Command::Follow { player } => self.follow(player.as_deref(), timeline),
             Command::Board { action } => {
+                if action == BoardCommand::TogglePanel {
+                    self.controls.close_events();
+                }
                 let requests = self.studio.board.apply(action, timeline, t);
                 self.serve_board(requests, reception);
             }

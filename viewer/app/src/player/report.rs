@@ -13,8 +13,8 @@ impl Player {
             "wall_ms": wall_ms,
             "t": (self.playhead.t() * 1000.0).round() / 1000.0,
             "newest_t": self.newest_t(),
-            "camera": self.studio.stage.camera(),
-            "shot": self.scene.as_ref()?.direction.shot.name(),
+            "camera": self.scene.as_ref()?.direction.shot.name(),
+            "mode": self.studio.stage.camera(),
             "status": self.status_name(),
         }))
     }
@@ -31,8 +31,8 @@ impl Player {
             "score": timeline.map(|timeline| timeline.score_at(t)),
             "rate": playhead.rate(),
             "loop": playhead.loop_points(),
-            "camera": self.studio.stage.camera(),
-            "shot": self.scene.as_ref().map(|scene| scene.direction.shot.name()),
+            "camera": self.scene.as_ref().map(|scene| scene.direction.shot.name()),
+            "mode": self.studio.stage.camera(),
             "following": followed,
         })
     }

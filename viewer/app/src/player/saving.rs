@@ -28,7 +28,7 @@ impl Player {
             let bytes = format
                 .encode(picture.map_err(|error| error.to_string())?)
                 .map_err(|error| error.to_string())?;
-            write_whole(path, &bytes).map_err(|error| error.kind().to_string())
+            write_whole(path, &bytes).map_err(|error| error.to_string())
         });
     }
 

@@ -36,10 +36,12 @@ pub struct Studio {
 
 impl Studio {
     pub fn new(view: &ViewOptions) -> Self {
+        let mut hud = Hud::default();
+        (hud.visible, hud.sheet) = (view.hud, view.sheet);
         Self {
             stage: stage_on(view.camera.unwrap_or_default()),
             board: Board::new(&view.overlays),
-            hud: Hud { visible: view.hud, sheet: view.sheet, ..Hud::default() },
+            hud,
             board_inset: 0.0,
             first_overlays: view.overlays.clone(),
             allow_remote_assets: view.allow_remote_assets,
@@ -50,7 +52,7 @@ impl Studio {
     /// Forgets the last match, and finds this one's drawings, faces, avatars and speech beside its source.
     pub fn begin_match(&mut self, sources: &[String]) -> Result<(), NotesError> {
         (self.stage, self.board) = (stage_on(self.stage.camera()), Board::new(&self.first_overlays));
-        self.hud.portraits.clear();
+        self.hud.begin_match();
         let location = sources.first().and_then(|source| Location::parse(source).ok());
         let location =
             location.filter(|location| !matches!(location, Location::File(path) if !path.exists()));
@@ -77,7 +79,9 @@ impl Studio {
 
     /// The same camera, overlays and graphics, for an export that runs beside the window.
     pub fn clone_for_export(&self) -> Self {
-        let hud = Hud { bottom_inset: 0.0, portraits: Default::default(), ..self.hud.clone() };
+        let mut hud = self.hud.clone();
+        // Textures belong to the window's egui context.
+        (hud.bottom_inset, hud.portraits) = Default::default();
         let mut stage = stage_on(self.stage.camera());
         stage.follow(self.stage.followed());
         Self {

@@ -19,6 +19,10 @@ use crate::{Backdrop, Graphics, Player, QualityChoice};
 
 const TITLE: &str = "Touchline";
 const FRAME_BUDGET_SECS: f32 = 1.0 / 60.0;
+/// A software driver would reach that only with a picture too coarse to follow the ball in.
+const SOFTWARE_BUDGET_SECS: f32 = 1.0 / 20.0;
+/// However slow the machine, `auto` draws the stadium at least this many pixels high.
+const MIN_SCENE_SIDE: f32 = 360.0;
 /// In a window taller than this many logical pixels, the controls grow with it.
 const PLAIN_HEIGHT: f32 = 1000.0;
 /// Narrower or lower than this, they shrink to fit.
@@ -55,6 +59,8 @@ impl OpenWindow {
             event_loop.create_window(attributes).map_err(|error| WindowError::Window(error.to_string()))?;
         let window = Arc::new(window);
         let (screen, egui) = start_graphics(event_loop, &window, player)?;
+        let budget_secs =
+            if screen.compositor.gpu.is_software() { SOFTWARE_BUDGET_SECS } else { FRAME_BUDGET_SECS };
         Ok(Self {
             screen: Some(screen),
             last_frame: Instant::now(),
@@ -63,7 +69,7 @@ impl OpenWindow {
             next_frame: Some(Instant::now()),
             is_continuous: false,
             is_occluded: false,
-            auto_scale: AutoScale::new(FRAME_BUDGET_SECS),
+            auto_scale: AutoScale::new(budget_secs),
             shortest_frame: shortest_frame(&window),
             title: TITLE.to_owned(),
             window,
@@ -173,8 +179,10 @@ impl OpenWindow {
                 .egui
                 .egui_ctx()
                 .input(|input| input.pointer.any_down() && input.pointer.is_decidedly_dragging());
+        let least_scale =
+            (MIN_SCENE_SIDE * self.window.scale_factor() as f32 / frame.size.min_element() as f32).min(1.0);
         compositor.renderer.settings = Settings {
-            render_scale: if is_auto && is_moving { self.auto_scale.scale() } else { 1.0 },
+            render_scale: if is_auto && is_moving { self.auto_scale.scale().max(least_scale) } else { 1.0 },
             pixel_ratio: self.window.scale_factor() as f32,
             ..player.render_settings(&compositor.gpu)
         };

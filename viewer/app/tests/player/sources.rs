@@ -155,6 +155,18 @@ fn a_script_sent_before_the_match_has_come_runs_in_order_once_it_has() {
 }
 
 #[test]
+fn a_bad_command_is_told_what_is_wrong_with_it() {
+    for (line, words) in [
+        ("pause", "JSON object"),
+        (r#"{"command":"dance"}"#, "is not a command"),
+        (r#"{"command":"camera","name":"blimp"}"#, "tactical"),
+        (r#"{"command":"seek"}"#, "missing field `to`"),
+    ] {
+        assert!(Command::parse(line).unwrap_err().contains(words), "{line}");
+    }
+}
+
+#[test]
 fn every_command_in_the_manual_is_understood() {
     let manual = include_str!("../../../../docs/watching.md");
     let examples: Vec<_> = manual.split('`').filter(|code| code.starts_with("{\"command\"")).collect();
