@@ -26,6 +26,8 @@ pub struct Figure {
     pub gait: Gait,
     /// The one-shot that is playing over the gait.
     pub action: Option<Action>,
+    /// How wide his mouth is open, from 0 to 1.
+    pub shout: f32,
     /// In world space, in the order of [`Bone::ALL`].
     pub joints: [Joint; Bone::COUNT],
 }
@@ -36,7 +38,18 @@ impl Figure {
         let rotation = Quat::from_rotation_z(yaw);
         let joints =
             Bone::ALL.map(|bone| Joint { pos: pos.extend(0.0) + rotation * bone.rest() * scale, rotation });
-        Self { ix, pos, vel: Vec2::ZERO, yaw, opacity: 1.0, scale, gait: Gait::Idle, action: None, joints }
+        Self {
+            ix,
+            pos,
+            vel: Vec2::ZERO,
+            yaw,
+            opacity: 1.0,
+            scale,
+            gait: Gait::Idle,
+            action: None,
+            shout: 0.0,
+            joints,
+        }
     }
 
     pub fn joint(&self, bone: Bone) -> Joint {

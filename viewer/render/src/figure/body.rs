@@ -226,7 +226,7 @@ fn trunk(point: Vec3) -> Binding {
         (Pelvis, ..) => (
             Pelvis,
             if point.y > 0.0 { LeftThigh } else { RightThigh },
-            leg(point).2 * ramp(0.0, 0.05, point.y.abs()),
+            leg(point).2 * ramp(0.0, 0.12, point.y.abs()) * ramp(-0.2, 0.0, point.x),
         ),
         (Chest, _, 0.0) => (
             Chest,

@@ -90,7 +90,7 @@ fn printed(material: u32, rest: vec3f, person: u32, pixel: f32) -> f32 {
     let is_back = rest.x < 0.0;
     let is_name = is_back && rest.z > 1.388;
     // The centre's y and z, and the width and height.
-    var patch_box = select(vec4f(0.0, 1.27, 0.1, 0.1), vec4f(0.0, 1.245, -0.25, 0.285), is_back);
+    var patch_box = select(vec4f(0.0, 1.27, 0.1, 0.1), vec4f(0.0, 1.245, -0.275, 0.285), is_back);
     patch_box = select(patch_box, vec4f(0.0, 1.425, -0.27, 0.07), is_name);
     patch_box = select(patch_box, vec4f(0.105, 0.7, 0.07, 0.075), material == SHORTS);
     let within = (rest.yz - patch_box.xy) / patch_box.zw * vec2f(1.0, -1.0) + 0.5;
@@ -104,8 +104,16 @@ fn printed(material: u32, rest: vec3f, person: u32, pixel: f32) -> f32 {
     return select(0.0, cover, is_printed && all(abs(within - 0.5) < vec2f(0.5)) && uv.y < 1.0);
 }
 
+// A shield over the heart, with a bar across it.
+fn crest(rest: vec3f, pixel: f32) -> f32 {
+    let point = rest.yz - vec2f(0.082, 1.395);
+    let shield = blot(point, vec2f(0.0), vec2f(0.025, 0.046), pixel) * saturate((0.012 - point.y) / pixel + 0.5);
+    return shield * (1.0 - band(point.y + 0.01 + point.x * 0.6, 0.005, pixel)) * step(0.0, rest.x);
+}
+
 fn trimmed(material: u32, rest: vec3f, pixel: f32) -> f32 {
-    let cuff = band(rest.z - 1.255, 0.018, pixel);
+    let piping = band(abs(rest.x + 0.006) - 0.011, 0.0045, pixel) * step(0.17, abs(rest.y));
+    let cuff = max(band(rest.z - 1.255, 0.018, pixel), piping);
     let seam = band(rest.x, 0.009, pixel) * step(0.12, abs(rest.y));
     let hoops = band(abs(rest.z - 0.408) - 0.013, 0.007, pixel);
     return select(select(select(0.0, hoops, material == SOCKS), seam, material == SHORTS), cuff, material == SLEEVE);
@@ -130,16 +138,20 @@ fn bumped(normal: vec3f, world: vec3f, height: f32) -> vec3f {
     return normalize(normal - slope / max(1.0, 2.0 * length(slope)));
 }
 
-fn face(skin_color: vec3f, hair: vec3f, rest: vec3f, beard: f32, pixel: f32) -> vec3f {
+fn face(skin_color: vec3f, hair: vec3f, rest: vec3f, row: u32, pixel: f32) -> vec3f {
+    let beard = row_texel(row, FACE).x;
+    let shout = row_texel(row, FACE).y;
     let point = vec2f(abs(rest.y), rest.z);
     let front = smoothstep(0.035, 0.055, rest.x);
     var color = skin_color * (1.0 - 0.3 * front * blot(point, vec2f(0.03, 1.69), vec2f(0.021, 0.012), 0.014));
     color *= mix(vec3f(1.0), vec3f(1.04, 0.88, 0.86), front * blot(point, vec2f(0.042, 1.655), vec2f(0.022, 0.018), 0.03));
-    let jaw = smoothstep(0.006, -0.008, rest.z - 1.638 - 0.03 * smoothstep(0.045, 0.072, point.x)) * smoothstep(-0.005, 0.02, rest.x);
-    color = mix(color, hair, jaw * (0.1 + 0.75 * beard));
+    let jaw = smoothstep(0.008, -0.014, rest.z - 1.638 - 0.03 * smoothstep(0.045, 0.072, point.x)) * smoothstep(-0.005, 0.02, rest.x);
+    color = mix(color, hair * 0.7, jaw * (0.1 + 0.75 * beard));
 
-    var features = mix(color, skin_color * vec3f(0.82, 0.52, 0.5), blot(point, vec2f(0.0, 1.6185), vec2f(0.023, 0.0078), pixel + 0.002));
-    features *= 1.0 - 0.7 * blot(point, vec2f(0.0, 1.619), vec2f(0.025, 0.0011), pixel + 0.0006);
+    let mouth = vec2f(0.0, 1.6185 - 0.007 * shout);
+    var features = mix(color, skin_color * vec3f(0.82, 0.52, 0.5), blot(point, mouth, vec2f(0.023 + 0.004 * shout, 0.0078 + 0.01 * shout), pixel + 0.002));
+    let inside = mix(vec3f(0.04, 0.008, 0.008), vec3f(0.6), shout * band(rest.z - 1.6215, 0.0022, pixel));
+    features = mix(features, inside, blot(point, mouth, vec2f(0.024, 0.001 + 0.0125 * shout), pixel + 0.0006));
     features *= 1.0 - 0.6 * blot(point, vec2f(0.009, 1.6425), vec2f(0.005, 0.0022), pixel + 0.001);
     features = mix(features, hair * 0.4, 0.9 * blot(point, vec2f(0.031, 1.6885), vec2f(0.0145, 0.0052), pixel));
     let eye = blot(point, vec2f(0.031, 1.687), vec2f(0.013, 0.0044), pixel);
@@ -171,12 +183,16 @@ fn body_fragment(point: BodyPoint) -> @location(0) vec4f {
     if DETAILED {
         let traits = row_texel(point.ids.y, TRAITS);
         let is_fine = smoothstep(0.02, 0.008, pixel);
-        normal = bumped(normal, point.world, folds(material, rest, traits.w) * is_fine);
-        cover += trimmed(material, rest, pixel);
+        let fold = folds(material, rest, traits.z) * is_fine;
+        normal = bumped(normal, point.world, fold);
+        // The troughs are darker, so that folds still show on the side away from the sun.
+        color *= 1.0 + min(fold, 0.0005) * 38.0;
+        cover += trimmed(material, rest, pixel) + select(0.0, crest(rest, pixel) * traits.w, material == SHIRT);
         if material == HEAD {
-            color = face(color, accent, rest, traits.z, pixel);
-            let strands = sin(rest.y * 520.0 + 3.0 * sin(rest.x * 90.0 + rest.z * 140.0)) * sin(rest.x * 170.0 + rest.z * 260.0);
-            accent *= 1.0 + 0.35 * strands * smoothstep(0.007, 0.003, pixel);
+            color = face(color, accent, rest, point.ids.y, pixel);
+            let combed = atan2(rest.y, rest.z - 1.66 - rest.x * 0.6);
+            let strands = sin(combed * 47.0 + 1.5 * sin(combed * 19.0 + rest.x * 70.0)) * sin(rest.x * 90.0 + combed * 23.0);
+            accent *= 1.0 + 0.28 * strands * smoothstep(0.007, 0.003, pixel);
             hair *= mix(row_texel(point.ids.y, HAIR).w, 1.0, smoothstep(1.7, 1.765, rest.z) * 0.95);
             roughness += 0.25 * hair;
         } else if material == BOOT {

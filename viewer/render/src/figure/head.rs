@@ -9,7 +9,7 @@ use super::loft::{Binding, Mesh, Ring, Tube, mound, ramp, ring};
 use super::rows::Material;
 
 const NECK: [Ring; 4] = [
-    ring(1.49, -0.012, 0.0, [0.06, 0.06, 0.064], Far),
+    ring(1.49, -0.012, 0.0, [0.05, 0.055, 0.056], Far),
     ring(1.545, -0.008, 0.0, [0.055, 0.058, 0.058], Middle),
     ring(1.59, -0.004, 0.0, [0.056, 0.06, 0.056], Middle),
     ring(1.65, -0.006, 0.0, [0.055, 0.072, 0.06], Far),

@@ -12,7 +12,8 @@ use crate::gpu::upload;
 const PLACE: usize = 2 * Bone::COUNT;
 const TRAITS: usize = PLACE + 1;
 const HAIR: usize = PLACE + 2;
-const PALETTE: usize = PLACE + 3;
+const FACE: usize = PLACE + 3;
+const PALETTE: usize = PLACE + 4;
 const WIDTH: usize = PALETTE + 2 * Material::ALL.len();
 /// Everyone that a Timeline can hold, and the ball.
 const MAX_ROWS: usize = touchline_model::MAX_PLAYERS + 1;
@@ -114,8 +115,13 @@ impl Rows {
             texels.copy_from_slice(&dual_quaternion(joint.rotation, shift));
         }
         row[PLACE] = origin.extend(figure.scale);
-        row[TRAITS] =
-            Vec4::new(figure.opacity, figure.ix.index() as f32, look.beard, (look.seed % 997) as f32);
+        row[TRAITS] = Vec4::new(
+            figure.opacity,
+            figure.ix.index() as f32,
+            (look.seed % 997) as f32,
+            f32::from(look.side.is_some()),
+        );
+        row[FACE] = Vec4::new(look.beard, figure.shout, 0.0, 0.0);
         // Its depth on top, at the sides and at the front, and how thickly it covers the sides.
         row[HAIR] = Vec4::from(match look.hair_style {
             HairStyle::Shaved => [0.002, 0.001, 0.0, 0.55],

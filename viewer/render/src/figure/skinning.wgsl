@@ -5,10 +5,12 @@
 
 // Origin and scale.
 const PLACE = 38u;
-// Opacity, place in the cast, beard, seed.
+// Opacity, place in the cast, seed, and 1 for a member of a team.
 const TRAITS = 39u;
 const HAIR = 40u;
-const PALETTE = 41u;
+// Beard, and how wide the mouth is open.
+const FACE = 41u;
+const PALETTE = 42u;
 
 fn row_texel(row: u32, column: u32) -> vec4f {
     return textureLoad(figure_rows, vec2u(column, row), 0);

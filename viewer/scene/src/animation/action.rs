@@ -13,6 +13,8 @@ pub enum Action {
     Pass,
     Kick,
     Shoot,
+    /// Taking a pass under control.
+    Trap,
     Header,
     Tackle,
     Fall,
@@ -31,7 +33,7 @@ impl Action {
     /// Seconds before and after its moment.
     fn timing(self) -> (f32, f32) {
         match self {
-            Self::Pass => (0.2, 0.2),
+            Self::Pass | Self::Trap => (0.2, 0.2),
             Self::Kick | Self::Shoot => (0.3, 0.3),
             Self::Header | Self::Jump => (0.45, 0.45),
             Self::Tackle => (0.3, 0.5),
@@ -84,6 +86,8 @@ pub struct Cue {
     pub side: usize,
     /// A tackle made at speed goes to ground.
     pub slides: bool,
+    /// A keeper holds on to the ball.
+    pub holds: bool,
 }
 
 impl Cue {
@@ -98,12 +102,13 @@ impl Cue {
             toward,
             side,
             slides: false,
+            holds: false,
         }
     }
 
     /// Whether a foot swings at the ball while the other stands.
     pub fn swings_a_foot(&self) -> bool {
-        self.action.is_kick() || self.action == Action::Tackle && !self.slides
+        self.action.is_kick() || self.action == Action::Trap || self.action == Action::Tackle && !self.slides
     }
 }
 

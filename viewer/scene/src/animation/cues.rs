@@ -11,6 +11,7 @@ use crate::cast::chance;
 
 const HEAD_HEIGHT: f32 = 1.3;
 const LONG_PASS_METRES: f32 = 28.0;
+const TRAPPING_REACH: f32 = 1.1;
 const SLIDING_SPEED: f32 = 3.2;
 /// A keeper dives for a ball further to one side than he can reach standing, and no further than this.
 const STANDING_REACH: f32 = 0.85;
@@ -25,7 +26,8 @@ pub fn cues(timeline: &Timeline, ix: PersonIx, look: &Look, track: &Track) -> Ve
         (track.shown.0 - 1.0..track.shown.1).contains(&(event.t as f64))
             || matches!(event.kind, EventKind::Goal { .. })
     };
-    for event in timeline.events_between(track.origin, track.time(last_secs)) {
+    let events = timeline.events_between(track.origin, track.time(last_secs));
+    for event in events {
         if let Some(cue) = is_on_this_run(event).then(|| reader.event_cue(event)).flatten() {
             action::add(&mut cues, cue);
         }
@@ -35,6 +37,12 @@ pub fn cues(timeline: &Timeline, ix: PersonIx, look: &Look, track: &Track) -> Ve
         let until = runs.peek().map_or(run[run.len() - 1].secs + 0.5, |next| next[0].secs);
         if let Some(cue) = reader.tag_cue(run[0], until) {
             action::add(&mut cues, cue);
+        }
+    }
+    // A first touch gives way to anything else that he does with the ball.
+    for trap in events.iter().filter_map(|event| reader.trap(event)) {
+        if cues.iter().all(|cue| trap.end < cue.start - 0.3 || trap.start > cue.end + 0.3) {
+            cues.push(trap);
         }
     }
     action::settle(cues)
@@ -113,10 +121,8 @@ impl Reader<'_> {
             Anim::Fall => lasting(Action::Fall, GETTING_UP_SECS * 0.5),
             Anim::Celebrate => lasting(Action::Celebrate, 0.0),
             Anim::Catch => self.catch(secs - 0.2, secs + 0.6),
-            Anim::Jump => match contact::arrival(self.timeline, self.track, secs, secs + 0.7, DIVING_REACH) {
-                Some(arrival) if self.look.role == Role::Keeper => self.save(arrival),
-                _ => self.plain(Action::Jump, secs + 0.3),
-            },
+            Anim::Jump if self.look.role == Role::Keeper => self.keepers_leap(secs),
+            Anim::Jump => self.plain(Action::Jump, secs + 0.3),
         })
     }
 
@@ -138,6 +144,20 @@ impl Reader<'_> {
         let aim = target.and_then(|target| (target - self.track.pos(moment)).try_normalize());
         let toward = contact.and_then(|contact| contact.direction()).or(aim).unwrap_or(cue.toward);
         Cue { ball: contact.map(|contact| contact.ball), toward, ..cue }
+    }
+
+    fn trap(&self, event: &Event) -> Option<Cue> {
+        let EventKind::Pass { to: Some(to), .. } = &event.kind else { return None };
+        let secs = self.track.secs(event.t as f64);
+        let arrival = (to == self.id)
+            .then(|| contact::arrival(self.timeline, self.track, secs + 0.3, secs + 3.5, TRAPPING_REACH))??;
+        let is_seen = (self.track.sightings[0].secs..self.track.last().secs - 0.25).contains(&arrival.secs);
+        let is_at_his_feet =
+            arrival.ball.z < 0.7 && arrival.vel.distance(self.track.vel(arrival.secs).extend(0.0)) > 3.0;
+        let cue = self.plain(Action::Trap, arrival.secs);
+        let side =
+            usize::from(cue.toward.perp_dot(arrival.ball.truncate() - self.track.pos(arrival.secs)) < 0.0);
+        (is_seen && is_at_his_feet).then_some(Cue { ball: Some(arrival.ball), side, ..cue })
     }
 
     fn is_throw_in(&self, pass: &Event, secs: f32) -> bool {
@@ -167,17 +187,33 @@ impl Reader<'_> {
         arrival.map_or_else(|| self.plain(Action::Catch, (from + until) / 2.0), |arrival| self.save(arrival))
     }
 
+    /// For the ball if it comes near, and otherwise the way that he throws himself.
+    fn keepers_leap(&self, secs: f32) -> Cue {
+        if let Some(arrival) = contact::arrival(self.timeline, self.track, secs, secs + 0.7, DIVING_REACH) {
+            return self.save(arrival);
+        }
+        let toward = Vec2::from_angle(self.track.tick(secs).facing);
+        match toward.perp_dot(self.track.pos(secs + 0.6) - self.track.pos(secs)) {
+            left if left.abs() > STANDING_REACH => {
+                Cue::new(Action::Dive, secs + 0.4, toward, usize::from(left < 0.0))
+            }
+            _ => self.plain(Action::Jump, secs + 0.3),
+        }
+    }
+
     fn save(&self, arrival: Contact) -> Cue {
         let cue = self.plain(Action::Catch, arrival.secs);
         let toward = arrival.direction().map_or(cue.toward, |direction| -direction);
         // Measured from where he set off, since the stream may already have carried him to the ball.
         let to_the_left = toward.perp_dot(arrival.ball.truncate() - self.track.pos(arrival.secs - 0.45));
         let dives = self.look.role == Role::Keeper
-            && to_the_left.abs() > STANDING_REACH
+            && to_the_left.abs() > STANDING_REACH * arrival.ball.z.clamp(1.0, 1.5)
             && arrival.vel.length() > 7.0;
         let action = if dives { Action::Dive } else { Action::Catch };
+        let holds = self.track.tick(arrival.secs + 0.3).carries;
         Cue {
             ball: Some(arrival.ball),
+            holds,
             ..Cue::new(action, arrival.secs, toward, usize::from(to_the_left < 0.0))
         }
     }

@@ -75,10 +75,9 @@ impl Phase {
                 (track.velocities[index.max(2) - 2], track.velocities[(index + 2).min(count - 1)]);
             let speed = vel.length();
             // Steps are shorter and quicker sideways, backwards and while changing pace.
-            let ahead = Vec2::from_angle(track.ticks[index].facing).dot(vel);
-            let awkward = if is_keeper { speed * 0.6 } else { (speed - ahead).min(speed) };
-            let hurry =
-                0.7 * awkward.min(1.8) * ease(4.5, 3.0, speed) + (0.3 * before.distance(after)).min(0.8);
+            let own = Vec2::from_angle(-track.ticks[index].facing).rotate(vel);
+            let awkward = if is_keeper { 0.9 * speed } else { 1.1 * own.y.abs() + 0.45 * (-own.x).max(0.0) };
+            let hurry = awkward.min(1.8) * ease(4.0, 2.2, speed) + (0.3 * before.distance(after)).min(0.8);
             (lookup(&STEPS_PER_SECOND, speed.max(after.length()) / scale) + hurry) / 2.0
         };
         let mut phases = vec![0.0; count];

@@ -15,7 +15,7 @@ use crate::cast::chance;
 const GRAVITY: f32 = 9.81;
 const MAX_LEAN: f32 = 0.44;
 const ARM_SWING: [(f32, f32); 6] =
-    [(0.1, 0.0), (1.4, 0.3), (2.7, 0.42), (5.0, 0.72), (7.0, 0.98), (9.0, 1.1)];
+    [(0.1, 0.0), (1.4, 0.3), (2.7, 0.48), (5.0, 0.78), (7.0, 0.98), (9.0, 1.1)];
 
 pub fn pose(now: &Moment<'_>) -> Pose {
     let carriage = now.body.carriage;
@@ -37,7 +37,7 @@ pub fn pose(now: &Moment<'_>) -> Pose {
     let breath = wave(now.t, 2.6, style) * (1.0 - moving);
     let hips = Vec3::new(
         -lean.y * 0.8 + support * moving * 0.045 + 0.03 * shift,
-        lean.x * 0.75 + 0.05 * run + 2.4 * crouch,
+        lean.x * 0.75 + 0.07 * run + 2.4 * crouch,
         stride * moving * (0.1 + 0.05 * sprint),
     );
     let chest = Vec3::new(
@@ -58,6 +58,7 @@ pub fn pose(now: &Moment<'_>) -> Pose {
         hips,
         chest,
         head: gaze - (hips + chest) * Vec3::new(0.7, 0.8, 1.0),
+        shout: 0.2 * sprint,
         arms: SIDES.map(|sign| swinging_arm(now, stride * sign, speed, style)),
         legs: now.feet.map(|foot| Leg {
             ankle: now.root.local(foot.ankle),
@@ -87,13 +88,17 @@ fn swinging_arm(now: &Moment<'_>, forward: f32, speed: f32, style: f32) -> Arm {
     let carriage = now.body.carriage;
     let reach = lookup(&ARM_SWING, speed) * (1.0 + 0.25 * style);
     let swing = forward * reach;
-    let walking = arm(swing - 0.05, 0.12, 0.25, 0.28 + 0.1 * style + reach * 0.4 * (1.0 + forward));
+    let walking =
+        arm(swing - 0.05, 0.15 + 0.04 * style, 0.25, 0.28 + 0.1 * style + reach * 0.4 * (1.0 + forward));
     let running =
-        arm(swing - 0.22, 0.2 + 0.08 * style, 0.36 + 0.2 * forward, 1.6 + 0.3 * style + 0.36 * swing);
+        arm(swing - 0.22, 0.27 + 0.14 * style, 0.36 + 0.2 * forward, 1.5 + 0.5 * style + 0.36 * swing);
     let mut arm_now = walking.mix(running, carriage.run);
     let sideways = ease(0.4, 1.6, now.root.local_direction(now.body.vel).y.abs());
     arm_now = arm_now.mix(arm(0.15, 0.32, 0.2, 0.9), 0.7 * sideways);
-    arm_now.spread += 0.2 * carriage.dribble + 0.025 * carriage.acceleration.length_squared().min(36.0) / 6.0;
+    arm_now.spread += 0.2 * carriage.dribble + 0.3 * ease(1.5, 6.0, carriage.acceleration.length());
+    // Some rest their hands on their hips while play is far away.
+    let inclination = ease(0.5, 0.65, wave(now.t, 31.0 + 12.0 * style, 9.0 * style) + 0.8 * style);
+    arm_now = arm_now.mix(Arm::ON_HIP, inclination * carriage.resting);
     arm_now.mix(arm(0.45, 0.42, -0.15, 1.05), carriage.ready)
 }
 
@@ -120,7 +125,9 @@ fn airborne(now: &Moment<'_>) -> [f32; 2] {
 fn keep_feet_apart(pose: &mut Pose, now: &Moment<'_>) {
     let gap = pose.legs[0].ankle - pose.legs[1].ankle;
     let overlap = -soft_min(gap.y - 0.12, 0.0, 0.04).max(-0.25) * ease(0.5, 0.15, gap.x.abs());
-    let freedom = airborne(now).map(|airborne| ease(0.0, 0.6, airborne));
+    let airborne = airborne(now);
+    let freedom =
+        [0, 1].map(|side| ease(0.0, 0.6, airborne[side]) * ease(0.002, 0.03, now.feet[side].clearance));
     for side in 0..2 {
         pose.legs[side].ankle.y += SIDES[side] * overlap * freedom[side] / (freedom[0] + freedom[1]).max(1.0);
     }

@@ -128,11 +128,12 @@ impl Animator {
                 scale: root.scale,
                 gait,
                 action,
+                shout: pose.shout.clamp(0.0, 1.0),
                 joints: pose.joints(&root),
             };
-            if let Some(ball) = ball.as_mut().filter(|_| grip > 0.0) {
+            if let Some(ball) = ball.as_mut().filter(|_| grip != Vec2::ZERO) {
                 let is_at_hand = curve::ease(8.0, 5.0, ball.pos.truncate().distance(figure.pos));
-                ball.pos = ball.pos.lerp(between_the_palms(&figure), grip * is_at_hand);
+                ball.pos = ball.pos.lerp(in_hand(&figure, grip), grip.element_sum().min(1.0) * is_at_hand);
             }
             figures.push(figure);
         }
@@ -183,10 +184,10 @@ impl Animator {
     }
 }
 
-fn between_the_palms(figure: &Figure) -> Vec3 {
+fn in_hand(figure: &Figure, grip: Vec2) -> Vec3 {
     let palm = |bone| {
         let wrist = figure.joint(bone);
         wrist.pos + wrist.rotation * Vec3::NEG_Z * 0.1 * figure.scale
     };
-    palm(Bone::LeftHand).midpoint(palm(Bone::RightHand))
+    palm(Bone::LeftHand).lerp(palm(Bone::RightHand), grip.y / grip.element_sum())
 }

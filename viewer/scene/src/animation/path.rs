@@ -27,10 +27,12 @@ pub struct Carriage {
     pub dribble: f32,
     /// A keeper's crouch.
     pub ready: f32,
+    /// He has been still for a while, far from the ball.
+    pub resting: f32,
     /// The ball is in his hands.
     pub hold: f32,
 }
-linear!(Carriage { acceleration, gaze, to_ball, run, dribble, ready, hold });
+linear!(Carriage { acceleration, gaze, to_ball, run, dribble, ready, resting, hold });
 
 #[derive(Clone)]
 pub struct Path {
@@ -64,6 +66,12 @@ impl Path {
 
         let velocities = slopes(&positions);
         let accelerations = slopes(&velocities);
+        let is_calm = |(tick, vel): (&Sighting, &Vec2)| {
+            vel.length() < 0.5 && tick.ball.truncate().distance(tick.pos) > 15.0
+        };
+        let mut calm: Vec<f32> = track.ticks.iter().zip(&velocities).map(is_calm).map(f32::from).collect();
+        // Long enough that a moment's pause does not count.
+        blur(&mut calm, 40);
         let carriage = |(index, tick): (usize, &Sighting)| {
             let speed = velocities[index].length();
             let to_ball = tick.ball.truncate() - positions[index];
@@ -80,6 +88,7 @@ impl Path {
                     * ease(38.0, 20.0, distance)
                     * ease(3.5, 2.0, speed)
                     * f32::from(!tick.carries),
+                resting: ease(0.7, 0.97, calm[index]),
                 hold: f32::from(may_handle && tick.carries && tick.ball.z > 0.6 && distance < 1.0),
             }
         };
@@ -135,7 +144,7 @@ fn yaws(track: &Track, guards: &[f32], cues: &[Cue]) -> Vec<f32> {
 
 fn turn_towards(cue: &Cue, track: &Track, yaws: &mut [f32]) {
     let (held, most) = match cue.action {
-        Action::Celebrate | Action::Cheer | Action::Despair | Action::Jump => return,
+        Action::Celebrate | Action::Cheer | Action::Despair | Action::Jump | Action::Trap => return,
         Action::Fall | Action::Dive | Action::Throw => ((cue.start + 0.2, cue.end - 0.4), f32::INFINITY),
         Action::Tackle if cue.slides => ((cue.start, cue.end), f32::INFINITY),
         _ => (
@@ -180,6 +189,7 @@ fn draw_towards(cue: &Cue, positions: &mut [Vec2]) {
         (Action::Dive, Some(ball)) => (ball - left * 0.95 - cue.toward * 0.25, (moment, down_until), 1.5),
         (Action::Tackle, _) if cue.slides => (at(moment + 0.3), (moment + 0.3, cue.end + 0.1), 1.5),
         (Action::Tackle, Some(ball)) => (ball - cue.toward * 0.65, (moment, moment), 0.8),
+        (Action::Trap, Some(ball)) => (ball - cue.toward * 0.42 - left * 0.1, (moment, moment), 0.45),
         (Action::Header, Some(ball)) => (ball - cue.toward * 0.3, (moment, moment), 1.2),
         (Action::Catch, Some(ball)) => (ball - cue.toward * 0.42, (moment, moment), 0.8),
         (action, Some(ball)) if action.is_kick() => {

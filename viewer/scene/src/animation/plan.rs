@@ -11,7 +11,7 @@ use super::pose::{Pose, Root};
 use super::steps::{Foot, Steps};
 use super::track::{Sighting, TICK_MS, TICK_SECS, Track};
 use super::{cues, locomotion, moves};
-use crate::{Look, NOMINAL_HEIGHT};
+use crate::Look;
 
 /// A plan is used from this tick, far enough past its second anchor for the steps and kicks under way.
 const FIRST_TICK: usize = FIRST_ANCHOR + ANCHOR_TICKS + 32;
@@ -59,8 +59,8 @@ pub struct Posed {
     pub vel: Vec2,
     pub gait: Gait,
     pub action: Option<Action>,
-    /// How much the ball is drawn in his hands, not where the stream has it.
-    pub grip: f32,
+    /// How much the ball is drawn in his left and his right hand, not where the stream has it.
+    pub grip: Vec2,
 }
 
 impl Plan {
@@ -72,7 +72,7 @@ impl Plan {
         let origin = from - FIRST_TICK as f64 * TICK_MS;
         let track = Track::gather(timeline, person, t, origin, TICK_COUNT);
         let valid = (from.max(track.shown.0), (from + length).min(track.shown.1));
-        let scale = look.height / NOMINAL_HEIGHT;
+        let scale = look.scale();
 
         let gaits = gait::gaits(timeline, person.ix, &track);
         let mut cues = cues::cues(timeline, person.ix, look, &track);
@@ -84,7 +84,7 @@ impl Plan {
         let last_seen = track.last();
         let stepping =
             ((track.secs(valid.0) - 0.25).min(last_seen.secs), track.secs(valid.1).min(last_seen.secs));
-        let steps = Steps::plan(&path, &phase, &cues, scale, stepping);
+        let steps = Steps::plan(&path, &phase, &cues, look, stepping);
         Self { origin, valid, last_cut: track.shown.0, last_seen, scale, gaits, cues, phase, path, steps }
     }
 
@@ -121,7 +121,8 @@ impl Plan {
             gait = Gait::Idle;
         }
 
-        let grip = self.cues.iter().map(|cue| moves::play(cue, clock, &now, &mut pose)).fold(0.0, f32::max);
+        let grip =
+            self.cues.iter().map(|cue| moves::play(cue, clock, &now, &mut pose)).fold(Vec2::ZERO, Vec2::max);
         let action = self
             .cues
             .iter()

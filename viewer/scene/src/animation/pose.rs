@@ -57,10 +57,11 @@ pub struct Pose {
     pub chest: Vec3,
     /// Against the chest.
     pub head: Vec3,
+    pub shout: f32,
     pub arms: [Arm; 2],
     pub legs: [Leg; 2],
 }
-linear!(Pose { pelvis, hips, chest, head } { arms, legs });
+linear!(Pose { pelvis, hips, chest, head, shout } { arms, legs });
 
 /// Where a body stands in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,6 +91,7 @@ impl Pose {
         hips: Vec3::ZERO,
         chest: Vec3::new(0.0, 0.03, 0.0),
         head: Vec3::ZERO,
+        shout: 0.0,
         arms: [arm(-0.04, 0.13, 0.25, 0.28); 2],
         legs: [
             Leg { yaw: 0.2, ..leg(-0.02, 0.125, 0.08, 0.0, 0.0) },
@@ -108,6 +110,7 @@ impl Pose {
             hips: self.hips * angles,
             chest: self.chest * angles,
             head: self.head * angles,
+            shout: self.shout,
             arms: [self.arms[1], self.arms[0]],
             legs: [self.legs[1], self.legs[0]].map(|leg| Leg {
                 ankle: leg.ankle * point,
@@ -185,6 +188,8 @@ fn child(parent: Joint, from: Bone, to: Bone, turn: Quat) -> Joint {
 }
 
 impl Arm {
+    pub const ON_HIP: Self = arm(-0.3, 0.75, 1.25, 1.6);
+
     /// The left arm whose palm is at `to_palm` from the shoulder.
     fn reaching(to_palm: Vec3) -> Self {
         const TWIST: f32 = 0.45;

@@ -12,6 +12,8 @@ use super::curve::{ease, envelope, hermite, lookup};
 use super::gait::{Phase, duty};
 use super::path::{Body, Path};
 use super::pose::SIDES;
+use crate::Look;
+use crate::cast::chance;
 
 /// From the joint of the toes, on which a foot pivots, to the ankle and the heel: forwards, then up.
 const TOES_TO_ANKLE: Vec2 = Vec2::new(-0.135, 0.06);
@@ -21,7 +23,7 @@ const TOES_HEIGHT: f32 = 0.02;
 const MAX_STANCE_METRES: f32 = 0.92;
 /// A planted foot swivels on its toes rather than twist further than this from the hips.
 const MAX_TWIST: f32 = 0.9;
-const RUNNING_LIFT: [(f32, f32); 5] = [(1.5, 0.08), (2.7, 0.15), (3.5, 0.21), (5.2, 0.34), (8.0, 0.47)];
+const RUNNING_LIFT: [(f32, f32); 5] = [(1.5, 0.08), (2.7, 0.16), (3.5, 0.22), (5.2, 0.35), (8.0, 0.48)];
 
 #[derive(Clone, Copy, Debug)]
 struct Step {
@@ -43,6 +45,8 @@ pub struct Foot {
     pub yaw: f32,
     /// How much it hangs from the shin, from 0 to 1.
     pub relax: f32,
+    /// How far its lowest point is off the grass.
+    pub clearance: f32,
     /// When it left the ground and when it will land, if it is in the air.
     pub swing: Option<(f32, f32)>,
 }
@@ -55,15 +59,15 @@ pub struct Steps {
 
 impl Steps {
     /// The steps that matter between two times.
-    pub fn plan(path: &Path, phase: &Phase, cues: &[Cue], scale: f32, (from, until): (f32, f32)) -> Self {
+    pub fn plan(path: &Path, phase: &Phase, cues: &[Cue], look: &Look, (from, until): (f32, f32)) -> Self {
         let mut feet = [Vec::new(), Vec::new()];
         let (first, last) =
             ((phase.at(from) * 2.0).floor() as i32 - 1, (phase.at(until) * 2.0).ceil() as i32 + 1);
         for number in first..=last {
             let side = number.rem_euclid(2) as usize;
-            feet[side].push(Step::plan(path, phase, cues, scale, number as f32 / 2.0, SIDES[side]));
+            feet[side].push(Step::plan(path, phase, cues, look, number as f32 / 2.0, SIDES[side]));
         }
-        Self { feet, scale }
+        Self { feet, scale: look.scale() }
     }
 
     pub fn foot(&self, side: usize, secs: f32, body: &Body) -> Foot {
@@ -93,8 +97,8 @@ impl Steps {
         let trailing = u - 0.1 * run * (PI * u).sin().powi(2);
         let with_body =
             body.pos + hermite(offsets.0, left.vel * grip, offsets.1, landing.vel * grip, trailing);
-        let direct = start.ankle.lerp(end.ankle, ease(0.0, 1.0, u));
-        let over_ground = direct.truncate().lerp(with_body, ease(0.1, 0.5, length));
+        let direct = start.ankle.lerp(end.ankle, ease(0.0, 1.0, u)).truncate();
+        let over_ground = direct.lerp(with_body, ease(0.1, 0.5, length));
 
         let travel = (left.vel + landing.vel) / 2.0;
         let forwards = ease(-0.2, 0.8, travel.normalize_or_zero().dot(Vec2::from_angle(body.yaw)));
@@ -103,21 +107,22 @@ impl Steps {
         // The heel comes up early, and the foot reaches forward low.
         let rest = (1.0 - u).max(0.0);
         let arc = 6.75 * u * rest * rest;
+        let clearance = height * arc.lerp((PI * u).sin(), 0.2 + 0.2 * ease(4.0, 8.0, travel.length()));
+        let pitch = start.pitch.lerp(end.pitch, ease(0.05, 0.9, u));
         Foot {
-            ankle: over_ground.extend(
-                direct.z + height * arc.lerp((PI * u).sin(), 0.2 + 0.2 * ease(4.0, 8.0, travel.length())),
-            ),
-            pitch: start.pitch.lerp(end.pitch, ease(0.05, 0.9, u)),
+            ankle: over_ground.extend(rolled_ankle(pitch).y * self.scale + clearance),
+            pitch,
+            clearance,
             yaw: start.yaw.lerp(end.yaw, ease(0.0, 1.0, u)),
-            relax: envelope([0.0, 0.3, 0.55, 0.95], u) * run * forwards,
+            relax: envelope([0.0, 0.3, 0.55, 0.95], u) * run * forwards * ease(0.01, 0.14, clearance),
             swing: Some((from.lift, to.land)),
         }
     }
 }
 
 impl Step {
-    fn plan(path: &Path, phase: &Phase, cues: &[Cue], scale: f32, middle: f32, side: f32) -> Self {
-        let secs = phase.secs_of(middle);
+    fn plan(path: &Path, phase: &Phase, cues: &[Cue], look: &Look, middle: f32, side: f32) -> Self {
+        let (secs, scale) = (phase.secs_of(middle), look.scale());
         let body = path.body(secs);
         let (speed, run) = (body.vel.length(), body.carriage.run);
         let kicking = |cue: &Cue| envelope([-0.9, -0.55, 0.55, 0.9], secs - cue.moment);
@@ -143,16 +148,21 @@ impl Step {
         let stance = bodies.1.pos - bodies.0.pos;
         let (ahead, across) = (forward.dot(stance), forward.perp_dot(stance).abs());
         // Feet close in on a line with speed, and spread so as not to cross in a side-step.
-        let width = 0.125.lerp(0.075, ease(0.2, 1.2, speed)) - 0.02 * run
+        let width = 0.14.lerp(0.075, ease(0.2, 1.2, speed)) - 0.02 * run
             + 0.07 * kicking
             + 0.14 * body.carriage.ready;
-        let width = width.max((0.04 + across / 2.0).min(0.23));
+        let step_secs = phase.secs_of(middle + 0.25) - phase.secs_of(middle - 0.25);
+        let width = width.max((0.055 + forward.perp_dot(body.vel).abs() * step_secs / 2.0 / scale).min(0.27));
         // He lands nearer his hips than he leaves, and his feet go the other way from where he is pushing.
         let under = (bodies.0.pos + bodies.1.pos + body.pos) / 3.0
             - forward * ahead.max(0.0) * 0.04.lerp(0.12, run)
             - body.carriage.acceleration.clamp_length_max(5.0) * 0.035;
         let yaw = body.yaw + side * (0.2.lerp(0.08, ease(0.2, 2.5, speed)));
-        let toes = under + (forward.perp() * side * width + Vec2::from_angle(yaw) * 0.115) * scale;
+        // Nobody stands with his feet quite level.
+        let stagger =
+            (chance(look.seed, 21) - 0.5) * 0.24 * ease(0.6, 0.1, speed) * (1.0 - body.carriage.ready);
+        let toes = under
+            + ((forward.perp() * width + forward * stagger) * side + Vec2::from_angle(yaw) * 0.115) * scale;
         let (striding, backing) = (ease(0.1, 0.85, ahead), ease(-0.05, -0.5, ahead));
         let landing = striding * (-0.3).lerp((-0.12).lerp(0.2, ease(3.5, 6.5, speed)), run) + 0.45 * backing;
         let leaving = striding * 0.9.lerp(1.0, run) + 0.3 * sideways * ease(0.1, 0.4, across);
@@ -164,9 +174,14 @@ impl Step {
         let push = ((u - 0.42) / 0.58).max(0.0);
         let pitch = self.pitches.0 * ease(0.25, 0.0, u) + self.pitches.1 * push * push;
         let yaw = self.yaw.clamp(hips_yaw - MAX_TWIST, hips_yaw + MAX_TWIST);
-        let pivot = if pitch < 0.0 { TOES_TO_HEEL } else { Vec2::ZERO };
-        let ankle = (pivot + Vec2::from_angle(-pitch).rotate(TOES_TO_ANKLE - pivot)) * scale;
-        let ankle = (self.toes + Vec2::from_angle(yaw) * ankle.x).extend(ankle.y + TOES_HEIGHT * scale);
-        Foot { ankle, pitch, yaw, relax: 0.0, swing: None }
+        let ankle = rolled_ankle(pitch) * scale;
+        let ankle = (self.toes + Vec2::from_angle(yaw) * ankle.x).extend(ankle.y);
+        Foot { ankle, pitch, yaw, relax: 0.0, clearance: 0.0, swing: None }
     }
+}
+
+/// The ankle of a foot that has rolled onto its heel or its toes: ahead of the print, and above the grass.
+fn rolled_ankle(pitch: f32) -> Vec2 {
+    let pivot = if pitch < 0.0 { TOES_TO_HEEL } else { Vec2::ZERO };
+    pivot + Vec2::from_angle(-pitch).rotate(TOES_TO_ANKLE - pivot) + Vec2::Y * TOES_HEIGHT
 }

@@ -121,10 +121,14 @@ impl Track {
         at(&self.velocities, secs)
     }
 
+    pub fn tick(&self, secs: f32) -> Sighting {
+        // Not quite a half, so that a time midway between ticks goes the same way whatever the origin.
+        self.ticks[((secs / TICK_SECS + 0.495) as usize).min(self.ticks.len() - 1)]
+    }
+
     /// Where he is going, or where he faces if he is going nowhere.
     pub fn heading(&self, secs: f32) -> Vec2 {
-        let tick = self.ticks[((secs / TICK_SECS).round() as usize).min(self.ticks.len() - 1)];
-        (Vec2::from_angle(tick.facing) + self.vel(secs) * 0.6).normalize_or(Vec2::X)
+        (Vec2::from_angle(self.tick(secs).facing) + self.vel(secs) * 0.6).normalize_or(Vec2::X)
     }
 }
 

@@ -10,7 +10,7 @@ use kits::Wardrobe;
 #[rustfmt::skip]
 const SKINS: [u32; 8] = [0xEBC0A2, 0xE0AE8C, 0xD6A27E, 0xC68E68, 0xB07A54, 0x8F5E3E, 0x70472F, 0x573624];
 const DARK_HAIR: [u32; 3] = [0x14100E, 0x1D1611, 0x2A1E16];
-const ANY_HAIR: [u32; 7] = [0x16110E, 0x241A13, 0x33241A, 0x4A3322, 0x6B4A2B, 0xA07C48, 0x7C3F1E];
+const ANY_HAIR: [u32; 7] = [0x16110E, 0x241A13, 0x33241A, 0x4A3322, 0x6B4A2B, 0xA07C48, 0x5E321C];
 const BOOTS: [u32; 8] = [0xF2F2EE, 0xD8F022, 0xFF6A1E, 0x18181A, 0xF03C78, 0x35C8E8, 0xF2F2EE, 0xF5C518];
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -102,6 +102,10 @@ static STRANGER: Look = Look {
 };
 
 impl Look {
+    pub(crate) fn scale(&self) -> f32 {
+        self.height / crate::NOMINAL_HEIGHT
+    }
+
     fn of(person: &Person, wardrobe: &Wardrobe) -> Self {
         use HairStyle::*;
         let seed = person
@@ -128,7 +132,7 @@ impl Look {
             height: shortest + range * roll(2),
             girth: 0.95 + 0.1 * roll(3),
             skin: Color::hex(SKINS[tone]),
-            hair: pick(4, if is_dark { &DARK_HAIR } else { &ANY_HAIR }),
+            hair: pick(4, if tone >= 3 { &DARK_HAIR } else { &ANY_HAIR }),
             hair_style: styles[(roll(5) * 6.0) as usize],
             beard: (roll(6) * 2.0 - 1.0).max(0.0),
             boots: if person.role == Role::Official { Color::hex(0x18181A) } else { pick(7, &BOOTS) },

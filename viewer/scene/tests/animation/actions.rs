@@ -99,6 +99,25 @@ fn the_boot_meets_the_ball_whatever_his_stride_and_though_the_event_is_off() {
 }
 
 #[test]
+fn a_receiver_puts_a_foot_on_the_ball_unless_he_plays_it_first_time() {
+    let to_him = EventKind::Pass {
+        from: "H7".into(),
+        to: Some("H9".into()),
+        target: vec2(0.0, 0.0),
+        success: Some(true),
+    };
+    let drill = |after| {
+        Drill::at_speed(0.5)
+            .ball(vec3(0.6, 0.3, BALL_RADIUS), Vec3::NEG_X * 10.0, after)
+            .event(-1500, to_him.clone())
+    };
+    assert_eq!(actions(&drill(Vec3::X)), [(Action::Trap, 0.4)]);
+    let (figure, ball) = at(&drill(Vec3::X).timeline(), MOMENT);
+    assert!(nearest(&figure, &[Bone::LeftToes, Bone::RightToes], ball.pos) < BALL_RADIUS + 0.1);
+    assert_eq!(actions(&drill(Vec3::X * 12.0).event(0, pass())), [(Action::Pass, 0.4)]);
+}
+
+#[test]
 fn a_pass_from_head_height_is_a_header_that_meets_the_ball() {
     let drill = Drill::named("header").unwrap().tagged(Anim::Run, 0.0).event(0, pass());
     let (figure, ball) = at(&drill.timeline(), MOMENT);

@@ -5,7 +5,7 @@ use glam::FloatExt;
 use super::super::action::{Action, Cue};
 use super::super::curve::{ease, envelope, wave};
 use super::super::plan::Moment;
-use super::super::pose::{Pose, arm};
+use super::super::pose::{Arm, Pose, arm};
 use super::blend_arms;
 use crate::cast::chance;
 
@@ -34,6 +34,7 @@ pub fn celebrate(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     pose.chest.y = pose.chest.y.lerp(-0.18, weight);
     pose.head.y = pose.head.y.lerp(-0.2, weight);
     pose.head.z *= 1.0 - weight;
+    pose.shout = pose.shout.lerp(0.8 + 0.2 * wave(now.t, 1.3, habit), weight);
     if is_scorer || habit < 0.3 {
         let hop = weight * ease(1.2, 0.4, now.body.vel.length());
         let aloft = pump.max(0.0) * hop;
@@ -46,7 +47,7 @@ pub fn celebrate(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
 pub fn despair(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     let weight = envelope([cue.start, cue.start + 0.8, cue.end - 0.3, cue.end + 0.6], secs);
     let standing = weight * ease(2.8, 1.6, now.body.vel.length());
-    let (hands_on_head, hands_on_hips) = (arm(2.4, 0.75, 1.15, 2.0), arm(-0.5, 0.62, 1.25, 1.55));
+    let (hands_on_head, hands_on_hips) = (arm(2.4, 0.75, 1.15, 2.0), Arm::ON_HIP);
     match chance(now.look.seed, 31) {
         ..0.3 => blend_arms(pose, 0, [hands_on_head; 2], standing),
         ..0.7 => blend_arms(pose, 0, [hands_on_hips; 2], standing),

@@ -12,6 +12,7 @@ const TRIPPING: Pose = Pose {
     hips: vec3(-0.1, 0.9, 0.0),
     chest: vec3(0.0, 0.1, 0.0),
     head: vec3(0.0, -0.5, 0.0),
+    shout: 0.0,
     arms: [arm(1.6, 0.45, 0.2, 0.4), arm(1.3, 0.6, 0.2, 0.5)],
     legs: [leg(-0.45, 0.12, 0.18, 0.9, 0.6), leg(-0.68, -0.12, 0.45, 1.2, 1.0)],
 };
@@ -20,6 +21,7 @@ const SPRAWLED: Pose = Pose {
     hips: vec3(-0.1, 1.52, 0.0),
     chest: vec3(0.0, -0.25, 0.0),
     head: vec3(0.0, -0.4, 0.2),
+    shout: 0.7,
     arms: [arm(2.0, 0.5, 0.9, 1.3), arm(1.9, 0.6, 0.9, 1.4)],
     legs: [leg(-0.85, 0.17, 0.2, 1.5, 1.0), leg(-0.7, -0.14, 0.42, 1.5, 1.0)],
 };
@@ -33,6 +35,7 @@ const ON_ALL_FOURS: Pose = Pose {
     hips: vec3(0.0, 1.25, 0.0),
     chest: vec3(0.0, 0.2, 0.0),
     head: vec3(0.0, -0.4, 0.0),
+    shout: 0.0,
     arms: [arm(1.45, 0.15, 0.3, 0.35); 2],
     legs: [leg(-0.48, 0.13, 0.17, 1.1, 0.2), leg(-0.56, -0.13, 0.17, 1.1, 0.2)],
 };
@@ -41,6 +44,7 @@ const RISING: Pose = Pose {
     hips: vec3(0.0, 0.6, 0.0),
     chest: vec3(0.0, 0.3, 0.0),
     head: vec3(0.0, -0.4, 0.0),
+    shout: 0.0,
     arms: [arm(0.6, 0.25, 0.5, 1.0), arm(0.6, 0.3, 0.2, 0.4)],
     legs: [leg(0.15, 0.14, 0.08, 0.0, 0.0), leg(-0.45, -0.13, 0.16, 0.9, 0.0)],
 };
@@ -49,6 +53,7 @@ const SLIDING: Pose = Pose {
     hips: vec3(0.45, -0.95, 0.0),
     chest: vec3(-0.1, 0.45, 0.0),
     head: vec3(-0.2, 0.5, 0.0),
+    shout: 0.0,
     arms: [arm(0.9, 1.1, 0.2, 0.6), arm(-0.7, 0.6, 0.0, 0.6)],
     legs: [leg(0.84, 0.05, 0.12, -0.5, 0.8), leg(0.36, 0.14, 0.1, -0.1, 0.0)],
 };
@@ -57,6 +62,7 @@ const SPRINGING: Pose = Pose {
     hips: vec3(-0.4, 0.35, 0.0),
     chest: vec3(-0.15, 0.1, 0.0),
     head: vec3(0.3, -0.3, 0.0),
+    shout: 0.0,
     arms: [arm(1.0, 0.6, 0.2, 1.0), arm(1.2, 0.1, 0.5, 1.2)],
     legs: [leg(0.0, 0.08, 0.08, 0.0, 0.0), leg(0.0, -0.5, 0.14, 0.5, 0.0)],
 };
@@ -65,6 +71,7 @@ const ON_HIS_SIDE: Pose = Pose {
     hips: vec3(-1.45, 0.1, 0.0),
     chest: vec3(0.12, 0.3, 0.0),
     head: vec3(0.3, 0.0, 0.0),
+    shout: 0.0,
     arms: [arm(2.3, -0.05, 0.4, 0.6), arm(2.0, -0.25, 0.5, 0.8)],
     legs: [leg(-0.05, -0.52, 0.08, 0.5, 1.0), leg(0.05, -0.45, 0.26, 0.5, 1.0)],
 };
@@ -73,6 +80,7 @@ const PROPPED: Pose = Pose {
     hips: vec3(-0.6, 0.6, 0.0),
     chest: vec3(0.0, 0.3, 0.0),
     head: vec3(0.3, -0.4, 0.0),
+    shout: 0.0,
     arms: [arm(0.8, 0.5, 0.2, 0.3), arm(0.9, 0.1, 0.5, 1.1)],
     legs: [leg(-0.35, -0.1, 0.14, 1.0, 0.5), leg(0.1, -0.28, 0.08, 0.0, 0.0)],
 };
@@ -115,6 +123,10 @@ pub fn dive(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     ));
     diving.arms =
         [0, 1].map(|side| diving.arms[side].mix(hands[side], envelope([-0.25, -0.03, 0.03, 0.3], since)));
+    if cue.holds {
+        let cradling = arm(0.9, 0.05, 0.45, 1.6);
+        diving.arms = diving.arms.map(|arm| arm.mix(cradling, ease(0.1, 0.6, since)));
+    }
     take_over(pose, diving, envelope([-0.55, -0.28, up + 0.6, up + GETTING_UP_SECS + 0.1], since));
 }
 
@@ -142,6 +154,7 @@ fn stretched_to(height: f32) -> Pose {
         hips: vec3(-roll, 0.1, 0.0),
         chest: vec3(-0.1, 0.05, 0.0),
         head: vec3(0.25, -0.2, 0.0),
+        shout: 0.0,
         arms: [arm(2.8, 0.05, 0.4, 0.25), arm(2.7, -0.15, 0.4, 0.35)],
         legs: [leg(-0.08, lower.0, lower.1, 0.6, 1.0), leg(-0.05, upper.0, upper.1, 0.6, 1.0)],
     }

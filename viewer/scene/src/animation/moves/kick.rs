@@ -4,7 +4,7 @@ use glam::{FloatExt, Vec2, Vec3};
 use touchline_model::BALL_RADIUS;
 
 use super::super::action::{Action, Cue};
-use super::super::curve::{Linear, ease, envelope, hermite, keyed};
+use super::super::curve::{Linear, ease, envelope, hermite, keyed, soft_min};
 use super::super::locomotion::keep_feet_in_reach;
 use super::super::plan::Moment;
 use super::super::pose::{Leg, Pose, SIDES, arm};
@@ -16,6 +16,7 @@ pub fn kick(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     let power = match cue.action {
         Action::Shoot => 1.0,
         Action::Kick => 0.85,
+        Action::Trap => 0.0,
         _ => 0.3,
     };
     let effort = envelope([-0.5, -0.18, 0.18, 0.55], since);
@@ -45,7 +46,8 @@ pub fn kick(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
         let stage = (now.secs - cue.moment)
             / if now.secs < cue.moment { cue.moment - lift } else { land - cue.moment }.max(1e-3);
         let weight = envelope([-1.0, -0.45, 0.4, 1.0], stage) * ease(0.4, 0.3, secs - now.secs);
-        pose.legs[side] = pose.legs[side].stepped_to(swung_leg(cue, now, power, stage), weight);
+        pose.legs[side] =
+            pose.legs[side].stepped_to(swung_leg(cue, now, pose.hip(side), power, stage), weight);
     }
     if secs <= now.secs {
         let before = *pose;
@@ -56,7 +58,7 @@ pub fn kick(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     }
 }
 
-fn swung_leg(cue: &Cue, now: &Moment<'_>, power: f32, stage: f32) -> Leg {
+fn swung_leg(cue: &Cue, now: &Moment<'_>, hip: Vec3, power: f32, stage: f32) -> Leg {
     let sign = SIDES[cue.side];
     let aim = now.root.local_direction(cue.toward);
     let aim = (aim + Vec2::X * 1.2 * ease(0.5, -0.5, aim.x)).normalize_or(Vec2::X);
@@ -72,15 +74,19 @@ fn swung_leg(cue: &Cue, now: &Moment<'_>, power: f32, stage: f32) -> Leg {
     let contact = ball
         - (aim * 0.16.lerp(0.19, instep)).extend(-0.02.lerp(0.08, instep))
         - (aim.perp() * sign * 0.05 * (1.0 - instep)).extend(0.0);
-    let drawn_back = Vec3::new(-0.3 - 0.22 * power, sign * 0.17, 0.2 + 0.42 * power);
-    let followed = (contact.truncate() + aim * (0.2 + 0.42 * power) - Vec2::Y * sign * 0.12 * power)
+    let drawn_back = Vec3::new(-0.05 - 0.47 * power.sqrt(), sign * 0.17, 0.2 + 0.42 * power);
+    let followed = (contact.truncate() + aim * 0.62 * power.sqrt() - Vec2::Y * sign * 0.12 * power)
         .extend((contact.z + 0.05 + 0.45 * power).min(1.05));
-    let through = (aim * (0.5 + 0.6 * power)).extend(0.0);
+    let through = (aim * 1.1 * power.sqrt()).extend(0.0);
     let ankle = if stage < 0.0 {
         hermite(drawn_back, Vec3::ZERO, contact, through, (1.0 + stage / 0.5).max(0.0))
     } else {
         hermite(contact, through, followed, Vec3::ZERO, (stage / 0.5).min(1.0))
     };
+    // The foot passes well below the hip however high the ball is, and the knee never locks.
+    let ceiling = 0.42 + 1.8 * (ankle - hip).truncate().length_squared();
+    let from_hip = ankle.with_z(soft_min(ankle.z, ceiling, 0.1)) - hip;
+    let ankle = hip + from_hip.normalize_or(Vec3::NEG_Z) * soft_min(from_hip.length(), 0.845, 0.1);
     let relax = keyed(&[(-0.5, 0.9), (0.0, 0.0), (0.45, instep)], stage);
     Leg { ankle, pitch: 0.85 * instep, yaw: aim.to_angle() + sign * 1.1.lerp(0.25, instep), relax }
 }

@@ -30,7 +30,7 @@ pub fn leap(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     pose.chest = pose.chest.mix(vec3(0.0, 0.36 * nod, 0.0), effort);
     pose.head = pose.head.mix(vec3(0.0, 0.3 * nod - 0.15 - 0.4 * stoop, 0.0), effort);
     pose.pelvis.z -= 0.2 * stoop * effort;
-    blend_arms(pose, cue.side, [arm(0.55 - 0.6 * nod, 0.9, 0.1, 1.3); 2], effort);
+    blend_arms(pose, cue.side, [arm(0.2 - 0.45 * nod, 0.85, 0.55, 1.15); 2], effort);
     jump(pose, cue.side, since, needed.clamp(0.0, HIGHEST_LEAP));
 }
 
@@ -65,8 +65,8 @@ fn jump(pose: &mut Pose, side: usize, since: f32, height: f32) {
     let airborne = ease(flight + 0.06, flight * 0.3, from_peak) * commitment;
     let tucked =
         [leg(-0.12, 0.1 * SIDES[side], 0.3, 0.7, 1.0), leg(-0.2, -0.12 * SIDES[side], 0.15, 0.7, 1.0)];
-    pose.legs[side] = pose.legs[side].mix(tucked[0], airborne);
-    pose.legs[1 - side] = pose.legs[1 - side].mix(tucked[1], airborne);
+    pose.legs[side] = pose.legs[side].stepped_to(tucked[0], airborne);
+    pose.legs[1 - side] = pose.legs[1 - side].stepped_to(tucked[1], airborne);
     pose.pelvis.z = pose.pelvis.z.lerp(0.97, airborne) - 0.13 * gather * commitment;
     pose.hips.y += 0.25 * gather * commitment;
     pose.rise(height * (1.0 - (from_peak / flight).powi(2)).max(0.0));

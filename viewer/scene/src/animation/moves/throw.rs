@@ -1,15 +1,14 @@
-//! A two-handed throw from behind the head.
+//! Throws. Each says how much the ball is in either hand, since tracking leaves it on the grass until it flies.
 
-use glam::vec3;
+use glam::{Vec2, vec3};
 
 use super::super::action::Cue;
 use super::super::curve::{Linear, envelope, keyed};
 
-use super::super::pose::{Pose, arm};
+use super::super::pose::{Pose, SIDES, arm};
 use super::blend_arms;
 
-/// Says how much the ball is in his hands. Tracking leaves it on the grass until it is thrown.
-pub fn throw(cue: &Cue, secs: f32, pose: &mut Pose) -> f32 {
+pub fn throw_in(cue: &Cue, secs: f32, pose: &mut Pose) -> Vec2 {
     let since = secs - cue.moment;
     let start = cue.start - cue.moment;
     let weight = envelope([start - 0.3, start + 0.15, 0.25, 0.8], since);
@@ -26,5 +25,26 @@ pub fn throw(cue: &Cue, secs: f32, pose: &mut Pose) -> f32 {
     pose.chest = pose.chest.mix(vec3(0.0, 0.36 * arch, 0.0), weight);
     pose.head = pose.head.mix(vec3(0.0, -0.3 * arch, 0.0), weight);
     pose.pelvis.z -= 0.03 * arch.abs() * weight;
-    envelope([start - 0.2, start + 0.2, -0.02, 0.25], since)
+    Vec2::splat(0.5) * envelope([start - 0.2, start + 0.2, -0.02, 0.25], since)
+}
+
+/// A keeper bowls it, side on, with the other arm pointing the way.
+pub fn overarm(cue: &Cue, secs: f32, pose: &mut Pose) -> Vec2 {
+    let since = secs - cue.moment;
+    let weight = envelope([-1.1, -0.7, 0.25, 0.8], since);
+    let bowling = [
+        (-0.9, arm(0.5, 0.3, 0.3, 1.5)),
+        (-0.5, arm(2.2, 1.1, 0.0, 1.6)),
+        (-0.18, arm(3.5, 0.45, 0.2, 0.5)),
+        (0.25, arm(0.8, 0.0, 0.4, 0.3)),
+    ];
+    let pointing =
+        [(-0.9, arm(0.5, 0.1, 0.4, 1.3)), (-0.3, arm(1.5, 0.7, 0.2, 0.25)), (0.2, arm(-0.4, 0.35, 0.2, 0.9))];
+    let whip = keyed(&[(-0.9, 0.0), (-0.22, -1.0), (0.2, 0.9)], since);
+    blend_arms(pose, cue.side, [keyed(&bowling, since), keyed(&pointing, since)], weight);
+    let twist = -SIDES[cue.side] * whip;
+    pose.chest = pose.chest.mix(vec3(0.0, 0.1 + 0.35 * whip, 0.7 * twist), weight);
+    pose.head = pose.head.mix(vec3(0.0, -0.3 * whip, -0.65 * twist), weight);
+    pose.pelvis.z -= 0.05 * whip.abs() * weight;
+    Vec2::AXES[cue.side] * envelope([-1.1, -0.8, -0.04, 0.12], since)
 }
