@@ -25,7 +25,7 @@ pub use lanes::{Lane, lanes};
 pub use motion::{Fix, track, velocity};
 pub use passage::{Filter, Passage, Phase, Possession};
 pub use play::{Attempt, Network, Outcome, Pass, Play};
-pub use possession::build_up_start;
+pub use possession::{build_up_start, carrier};
 pub use report::{
     MedianShape, MomentReport, PlayerReport, Report, TeamMoment, TeamReport, Totals, is_reconstruction,
     team_name,

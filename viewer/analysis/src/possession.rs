@@ -43,7 +43,8 @@ fn looking_back(frame: Frame<'_>, millis: Millis) -> impl Iterator<Item = Frame<
         .take_while(move |earlier| frame.t() - earlier.t() <= millis)
 }
 
-pub(crate) fn carrier(timeline: &Timeline, frame: Frame<'_>) -> Option<PersonIx> {
+/// The player on the ball: the stream's carrier, or else whoever last touched it and is still beside it.
+pub fn carrier(timeline: &Timeline, frame: Frame<'_>) -> Option<PersonIx> {
     frame.carrier().or_else(|| {
         let ix = looking_back(frame, DRIBBLE_MS).find_map(|earlier| holder(timeline, earlier))?;
         let metres = frame.person(ix)?.pos.distance(frame.ball().truncate());

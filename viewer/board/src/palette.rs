@@ -10,6 +10,7 @@ use touchline_model::{Color, Side};
 const MIN_TEAM_DISTANCE: f32 = 0.16;
 /// The least difference in Oklab lightness between a team and the board.
 const MIN_LIGHTNESS_CONTRAST: f32 = 0.38;
+const INK_LIGHTNESS_CONTRAST: f32 = 0.47;
 
 /// Linear RGB as seen with normal vision, then without the L, M and S cones (Machado, Oliveira and
 /// Fernandes 2009, at severity 1). Each is given row by row.
@@ -58,7 +59,9 @@ impl Palette {
     pub fn new(style: Style, shirts: Option<[Color; 2]>) -> Self {
         let backdrop = style.backdrop();
         let ink = style.pick(0xF6F8FC, 0x141A2B);
-        let kits = shirts.map(|shirts| shirts.map(|shirt| stand_out(color32(shirt), backdrop, ink)));
+        let kits = shirts.map(|shirts| {
+            shirts.map(|shirt| stand_out(color32(shirt), backdrop, ink, MIN_LIGHTNESS_CONTRAST))
+        });
         let safe = [style.pick(0xF0A01E, 0xD55E00), style.pick(0x56B4E9, 0x0072B2)];
         let teams =
             kits.filter(|&[home, away]| least_distance(home, away) >= MIN_TEAM_DISTANCE).unwrap_or(safe);
@@ -82,6 +85,11 @@ impl Palette {
         self.teams[side.index()]
     }
 
+    /// A team's colour for thin lines and text, which need more contrast than a disc, often over its own tint.
+    pub fn team_ink(&self, side: Side) -> Color32 {
+        stand_out(self.team(side), self.backdrop, self.ink, INK_LIGHTNESS_CONTRAST)
+    }
+
     /// Grey for someone in neither team.
     pub fn team_or_neutral(&self, side: Option<Side>) -> Color32 {
         side.map_or(self.faint_ink, |side| self.team(side))
@@ -97,7 +105,7 @@ fn color32(Color([r, g, b]): Color) -> Color32 {
     Color32::from_rgb(r, g, b)
 }
 
-fn stand_out(color: Color32, backdrop: Color32, ink: Color32) -> Color32 {
+fn stand_out(color: Color32, backdrop: Color32, ink: Color32, contrast: f32) -> Color32 {
     let lightness = |color| oklab(linear(color)).x;
     // On a dark board a shirt is brightened before it is mixed with white, which would turn red to pink.
     let gain = 255.0 / f32::from(color.r().max(color.g()).max(color.b()).max(96));
@@ -106,7 +114,7 @@ fn stand_out(color: Color32, backdrop: Color32, ink: Color32) -> Color32 {
     let brightened = (0..5).map(|step| color.lerp_to_gamma(vivid, step as f32 * 0.2));
     brightened
         .chain((0..14).map(|step| vivid.lerp_to_gamma(ink, step as f32 * 0.05)))
-        .find(|&mixed| (lightness(mixed) - lightness(backdrop)).abs() >= MIN_LIGHTNESS_CONTRAST)
+        .find(|&mixed| (lightness(mixed) - lightness(backdrop)).abs() >= contrast)
         .unwrap_or(ink)
 }
 

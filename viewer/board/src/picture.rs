@@ -10,12 +10,12 @@ use touchline_scene::{MarkVertex, Scene};
 use crate::overlay::Moment;
 use crate::palette::Palette;
 use crate::pieces::Pieces;
-use crate::sketch::{LEGEND_GUTTER, LabelStyle, Legend, Mark, Seat, Sketch, Swatch};
+use crate::sketch::{LabelStyle, Legend, Mark, Seat, Sketch, Swatch};
 use crate::view::{Lens, Mapping};
 use crate::{Board, Overlay, Style, Tool, pitch};
 
-/// A narrower picture has no room to keep the legends off the pitch.
-const NARROWEST_WITH_GUTTER: f32 = 3.5 * LEGEND_GUTTER;
+/// Legends that would take more of the picture's width than this are left out.
+const WIDEST_GUTTER: f32 = 0.3;
 /// The players of the moment recede behind a pass network, whose nodes they resemble.
 const PIECES_BEHIND_NETWORK: f32 = 0.2;
 
@@ -70,10 +70,15 @@ impl Board {
         let (painter, palette) = (painter.with_clip_rect(picture), self.palette(scene));
         let panel_width = std::mem::take(&mut self.layout.panel_width);
         let area = self.layout.between_margins(picture).with_max_x(picture.right() - panel_width);
-        let has_gutter = !sketch.legends.is_empty() && area.width() >= NARROWEST_WITH_GUTTER;
+        let has_room = Legend::gutter(area) <= WIDEST_GUTTER * area.width();
+        let has_gutter = has_room && !sketch.legends.is_empty();
         let turn = self.options.rightward.map_or(1.0, |side| timeline.attack_direction(side, scene.t));
-        let map =
-            self.view.mapping(area, if has_gutter { LEGEND_GUTTER } else { 0.0 }, scene.ground.size, turn);
+        let map = self.view.mapping(
+            area,
+            if has_gutter { Legend::gutter(area) } else { 0.0 },
+            scene.ground.size,
+            turn,
+        );
 
         if scene.board_opacity > 0.0 {
             let mut painter = painter.clone();
@@ -91,7 +96,9 @@ impl Board {
         // Under a 3D camera the score bug sits lower than it does on the board.
         let legends =
             if shows_board(scene) { area } else { area.with_min_y(picture.top() + 0.13 * picture.height()) };
-        Legend::paint_all(&sketch.legends, &painter, legends, &palette);
+        if has_room {
+            Legend::paint_all(&sketch.legends, &painter, legends, &palette);
+        }
         self.paint_captions(&painter, legends, scene.t, &palette);
     }
 
@@ -190,7 +197,7 @@ fn name_directions(timeline: &Timeline, scene: &Scene, map: Mapping, palette: &P
         let code = timeline.init().team(side).code();
         let text = if direction * map.turn > 0.0 { format!("{code}  →") } else { format!("←  {code}") };
         let place = Vec2::new(-direction * scene.ground.size.x / 4.0, below);
-        sketch.label(place, Seat::On, LabelStyle::Bare, palette.team(side), text);
+        sketch.label(place, Seat::On, LabelStyle::Bare, palette.team_ink(side), text);
     }
 }
 

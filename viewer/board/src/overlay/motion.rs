@@ -23,7 +23,7 @@ pub(super) fn trails(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch) {
         let mut fixes = track(timeline, body.ix, t, window, &options.settings);
         fixes.dedup_by_key(|fix| fix.t / TRAIL_STEP_MS);
         let (past, ahead) = fixes.split_at(fixes.partition_point(|fix| fix.t as f64 <= t));
-        let color = palette.team(body.side);
+        let color = palette.team_ink(body.side);
         let behind = past.iter().map(|fix| fix.pos).chain(once(body.pos));
         sketch.marks.push(Mark::Comet(behind.collect(), Stroke::new(3.0, color.gamma_multiply(0.85))));
         if options.trails_ahead {
@@ -56,7 +56,7 @@ pub(super) fn trails(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch) {
 pub(super) fn velocity(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch) {
     let high_speed = moment.options.settings.zone_speeds[2];
     for body in now.players.iter().filter(|body| body.vel.length() >= LEAST_DRAWN_SPEED) {
-        let color = moment.palette.team(body.side);
+        let color = moment.palette.team_ink(body.side);
         sketch.marks.push(Mark::Arrow([body.pos, body.pos + body.vel], Stroke::new(1.8, color)));
         if body.vel.length() >= high_speed && !moment.selected.contains(&body.ix) {
             sketch.label(body.pos, Seat::Below, LabelStyle::Tag, color, format!("{:.1}", body.vel.length()));

@@ -50,7 +50,7 @@ pub(super) fn shots(moment: &Moment<'_>, aggregates: &mut Aggregates, sketch: &m
     let (play, turn, palette) = (aggregates.play(moment.timeline), moment.turn(), moment.palette);
     for shot in &play.shots {
         let Some(from) = shot.from.map(|from| from * turn) else { continue };
-        let color = palette.team(shot.side);
+        let color = palette.team_ink(shot.side);
         let (path, line) = (vec![from, shot.to * turn], Stroke::new(1.0, color.gamma_multiply(0.5)));
         let is_wide = shot.outcome == Outcome::OffTarget;
         sketch.marks.push(if is_wide { Mark::Dashed(path, line) } else { Mark::Line(path, line) });

@@ -10,7 +10,7 @@ use crate::aggregates::Aggregates;
 use crate::sketch::{Mark, Sketch, Swatch};
 
 /// Light enough that a disc of the same colour still stands out on it.
-const CONTROL_OPACITY: f32 = 0.38;
+const CONTROL_OPACITY: f32 = 0.32;
 const CELL_OPACITY: f32 = 0.2;
 
 pub(super) fn control(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch) {

@@ -23,7 +23,7 @@ pub(super) fn shape(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch) {
     let (low, high) = ((low - DIMENSION_GAP).max(-limit), (high + DIMENSION_GAP).min(limit));
     for (side, shape) in Side::BOTH.into_iter().zip(shapes) {
         let Some(shape) = shape else { continue };
-        let color = moment.palette.team(side);
+        let color = moment.palette.team_ink(side);
         sketch.surfaces.push(Mark::Fill(shape.hull.clone(), color.gamma_multiply(0.12)));
         sketch.marks.extend(Mark::outline(&shape.hull, Stroke::new(1.0, color.gamma_multiply(0.5))));
         for unit in units(moment.timeline, moment.t, now, side) {
@@ -61,7 +61,7 @@ pub(super) fn offside(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch) 
     let settings = &moment.options.settings;
     for side in Side::BOTH.into_iter().filter(|&side| now.possession != Some(side)) {
         let Some(x) = now.offside_x(side) else { continue };
-        let color = moment.palette.team(side);
+        let color = moment.palette.team_ink(side);
         let across = |x: f32| [-0.5, 0.5].map(|end| Vec2::new(x, end * now.pitch.y));
         let ([from, to], [far_from, far_to]) = (across(x), across(-now.direction(side) * now.pitch.x / 2.0));
         if sketch.surfaces.is_empty() && now.possession.is_some() {

@@ -155,7 +155,7 @@ impl Panel<'_> {
                         },
                     );
                     let name = RichText::new(&timeline.person(shot.shooter).player.name)
-                        .color(self.palette.team(shot.side));
+                        .color(self.palette.team_ink(shot.side));
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                         ui.add(Label::new(name).truncate())
                     });

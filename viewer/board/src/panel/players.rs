@@ -154,7 +154,8 @@ impl Panel<'_> {
             painter.rect_filled(row, 4.0, if is_selected { ui.visuals().selection.bg_fill } else { SLATE });
         }
         let number = if player.number > 0 { player.number.to_string() } else { "•".to_owned() };
-        let (number_end, team) = (pos2(row.left() + 19.0, row.center().y), self.palette.team(player.side));
+        let (number_end, team) =
+            (pos2(row.left() + 19.0, row.center().y), self.palette.team_ink(player.side));
         painter.text(number_end, Align2::RIGHT_CENTER, number, Weight::Strong.font(12.0), team);
         let names = painter.with_clip_rect(row.with_max_x(cell(row, 0).left() + 6.0));
         names.text(number_end + vec2(6.0, 0.0), Align2::LEFT_CENTER, &player.name, font.clone(), PAPER);

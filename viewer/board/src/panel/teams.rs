@@ -37,7 +37,7 @@ impl Panel<'_> {
             let is_territory = measure == Measure::Territory;
             let sides = if is_territory { &Side::BOTH[..1] } else { &Side::BOTH };
             let lines = sides.iter().flat_map(|&side| {
-                let color = self.palette.team(side);
+                let color = self.palette.team_ink(side);
                 series.lines(measure, side, filter, PLOT_POINTS).into_iter().map(move |line| (color, line))
             });
             let span = (report.from_t as f64, report.to_t as f64);
@@ -56,7 +56,11 @@ impl Panel<'_> {
             (share.map_or("–".to_owned(), |share| format!("{:.0}%", 100.0 * share)), PAPER)
         };
         let team = |side: Side| &report.teams[side.index()];
-        table_row_ui(ui, "", pair(&|side| (self.timeline.init().team(side).code(), self.palette.team(side))));
+        table_row_ui(
+            ui,
+            "",
+            pair(&|side| (self.timeline.init().team(side).code(), self.palette.team_ink(side))),
+        );
         table_row_ui(ui, "Possession", pair(&|side| share(team(side).possession)));
         table_row_ui(ui, "Territory", pair(&|side| share(team(side).territory)));
         ui.add_space(5.0);

@@ -10,9 +10,9 @@ use crate::pieces::dashed_ring;
 const WIDTH: f32 = 168.0;
 const MARGIN: f32 = 12.0;
 const PADDING: f32 = 9.0;
-const SWATCH_WIDTH: f32 = 18.0;
-/// The room that one column of legends takes.
-pub(crate) const LEGEND_GUTTER: f32 = MARGIN + WIDTH;
+const GAP: f32 = 4.0;
+const SWATCH_SIZE: egui::Vec2 = vec2(18.0, 9.0);
+const FULL_SIZE_WIDTH: f32 = 900.0;
 
 pub(crate) struct Legend {
     pub title: &'static str,
@@ -34,53 +34,71 @@ pub(crate) enum Swatch {
 }
 
 impl Legend {
-    /// Stacks the legends down the left of `area`, going on to another column when it is full.
+    /// The room that the legends take beside a pitch.
+    pub fn gutter(area: Rect) -> f32 {
+        (MARGIN + WIDTH) * scale(area)
+    }
+
+    /// Stacks the legends down the left of `area`. If they do not fit, the last shrink to their titles, and
+    /// then are left out.
     pub fn paint_all(legends: &[Self], painter: &Painter, area: Rect, palette: &Palette) {
-        let mut corner = area.min + vec2(MARGIN, MARGIN);
-        for legend in legends {
-            let (mut shape, height) = legend.card(painter, palette);
-            if corner.y + height > area.bottom() && corner.y > area.top() + MARGIN {
-                corner = Pos2::new(corner.x + WIDTH + 5.0, area.top() + MARGIN);
+        let scale = scale(area);
+        let card = |legend: &Self, rows| legend.card(rows, painter, scale, palette);
+        let mut cards: Vec<_> = legends.iter().map(|legend| card(legend, legend.rows.len())).collect();
+        for (index, legend) in legends.iter().enumerate().rev() {
+            if cards.iter().map(|(_, height)| height + GAP).sum::<f32>() + MARGIN * scale > area.height() {
+                cards[index] = card(legend, 0);
             }
-            shape.translate(corner.to_vec2());
-            painter.add(shape);
-            corner.y += height + 5.0;
+        }
+        let mut corner = (area.min + vec2(MARGIN, MARGIN) * scale).round();
+        for (mut shape, height) in cards {
+            if corner.y + height <= area.bottom() {
+                shape.translate(corner.to_vec2());
+                painter.add(shape);
+            }
+            corner.y += height + GAP;
         }
     }
 
-    /// The card with its corner at the origin, and its height.
-    fn card(&self, painter: &Painter, palette: &Palette) -> (Shape, f32) {
-        let title = painter.layout_no_wrap(self.title.to_owned(), Weight::Strong.font(12.0), palette.ink);
-        let mut y = 6.0 + title.size().y + 1.0;
-        let mut shapes = vec![Shape::galley(Pos2::new(PADDING, 6.0), title, palette.ink)];
-        for (swatch, text) in &self.rows {
-            let left = PADDING + if *swatch == Swatch::None { 0.0 } else { SWATCH_WIDTH + 6.0 };
-            let galley =
-                painter.layout(text.clone(), Weight::Text.font(11.0), palette.faint_ink, WIDTH - left - 5.0);
-            let height = galley.size().y + 1.0;
-            shapes.push(
-                swatch.shape(Rect::from_min_size(Pos2::new(PADDING, y + 2.0), vec2(SWATCH_WIDTH, 9.0))),
-            );
+    /// A card of the first `rows` with its corner at the origin, and its height.
+    fn card(&self, rows: usize, painter: &Painter, scale: f32, palette: &Palette) -> (Shape, f32) {
+        let (width, padding, swatch_size) = (WIDTH * scale, PADDING * scale, SWATCH_SIZE * scale);
+        let title =
+            painter.layout_no_wrap(self.title.to_owned(), Weight::Strong.font(12.0 * scale), palette.ink);
+        let mut y = 6.0 * scale + title.size().y;
+        let mut shapes = vec![Shape::galley(Pos2::new(padding, 5.0 * scale), title, palette.ink)];
+        for (swatch, text) in &self.rows[..rows] {
+            let left = padding + if *swatch == Swatch::None { 0.0 } else { swatch_size.x + 6.0 * scale };
+            let font = Weight::Text.font(11.0 * scale);
+            let galley = painter.layout(text.clone(), font, palette.faint_ink, width - left - 3.0);
+            let height = galley.size().y + scale;
+            shapes.push(swatch.shape(Rect::from_min_size(Pos2::new(padding, y + 2.0 * scale), swatch_size)));
             shapes.push(Shape::galley(Pos2::new(left, y), galley, palette.faint_ink));
             y += height;
         }
-        let card = Rect::from_min_size(Pos2::ZERO, vec2(WIDTH, (y + 5.0).round()));
-        shapes.insert(0, Shape::rect_filled(card, 6.0, palette.card.gamma_multiply(0.9)));
+        let card = Rect::from_min_size(Pos2::ZERO, vec2(width, y + 4.0 * scale).round());
+        shapes.insert(0, Shape::rect_filled(card, 6.0 * scale, palette.card.gamma_multiply(0.9)));
         (Shape::Vec(shapes), card.height())
     }
+}
+
+/// Legends shrink with a small picture, until their text could hardly be read.
+fn scale(area: Rect) -> f32 {
+    ((area.width() / FULL_SIZE_WIDTH).clamp(0.6, 1.0) * 10.0).round() / 10.0
 }
 
 impl Swatch {
     fn shape(self, rect: Rect) -> Shape {
         let (center, ends) = (rect.center(), [rect.left_center(), rect.right_center()]);
+        let radius = rect.height() / 2.0;
         let ring = |radius, color| Shape::circle_stroke(center, radius, (1.4, color));
         match self {
             Self::None => Shape::Noop,
-            Self::Dot(color) => Shape::circle_filled(center, 4.5, color),
-            Self::Ring(color) => ring(3.5, color),
-            Self::DashedRing(color) => Shape::Vec(dashed_ring(center, 4.5, Stroke::new(1.2, color))),
+            Self::Dot(color) => Shape::circle_filled(center, radius, color),
+            Self::Ring(color) => ring(radius - 1.0, color),
+            Self::DashedRing(color) => Shape::Vec(dashed_ring(center, radius, Stroke::new(1.2, color))),
             Self::Target(color) => {
-                Shape::Vec(vec![Shape::circle_filled(center, 2.8, color), ring(4.4, color)])
+                Shape::Vec(vec![Shape::circle_filled(center, 0.6 * radius, color), ring(radius, color)])
             }
             Self::Patch(color) => Shape::rect_filled(rect, 2.0, color),
             Self::Line(color) => Shape::line_segment(ends, (2.0, color)),

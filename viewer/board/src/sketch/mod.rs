@@ -9,7 +9,7 @@ use glam::Vec2;
 use touchline_analysis::Grid;
 
 pub(crate) use labels::{Label, LabelStyle, Seat};
-pub(crate) use legend::{LEGEND_GUTTER, Legend, Swatch};
+pub(crate) use legend::{Legend, Swatch};
 
 #[derive(Default)]
 pub(crate) struct Sketch {
