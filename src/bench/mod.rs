@@ -2,6 +2,7 @@
 
 mod analysis;
 mod fanout;
+mod faults;
 mod load;
 #[cfg(feature = "viewer")]
 mod render;
@@ -13,6 +14,8 @@ pub enum Bench {
     Analysis(analysis::Args),
     /// Hold a crowd of viewers on a WebSocket server, and measure its CPU, memory and delay
     Fanout(fanout::Args),
+    /// Play a live match through each network fault, and count lost events and uneven frames
+    Faults(faults::Args),
     /// Time loading a match and seeking in it, beside `gzip -dc`
     Load(load::Args),
     /// Set the means of simulated matches beside real football's
@@ -25,6 +28,7 @@ pub enum Bench {
 pub fn run(bench: Bench) -> anyhow::Result<()> {
     match bench {
         Bench::Analysis(args) => analysis::run(args),
+        Bench::Faults(args) => faults::run(args),
         Bench::Fanout(args) => fanout::run(args),
         Bench::Load(args) => load::run(args),
         Bench::Simulate(args) => simulate::run(args),

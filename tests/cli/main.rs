@@ -4,6 +4,7 @@
 mod clip;
 mod stats;
 mod importing;
+mod serve;
 mod streams;
 #[cfg(feature = "viewer")]
 mod window;

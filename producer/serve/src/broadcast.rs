@@ -55,6 +55,7 @@ impl Broadcast {
             suffix: if repeatable || is_checked { String::new() } else { format!("?run={run:x}") },
             log: Default::default(),
             spool: Spool::new()?,
+            published: Default::default(),
             clips: Default::default(),
             stands: Default::default(),
             grown: watch::Sender::new(()),

@@ -10,6 +10,7 @@ use touchline_model::{MatchInit, Millis, unpack};
 
 use crate::locked;
 use crate::log::{Cursor, Entry, Item, Log, Position, Spool};
+use crate::metrics::Count;
 use crate::speech::Clips;
 use crate::viewers::Stands;
 
@@ -25,6 +26,8 @@ pub(crate) struct Channel {
     pub suffix: String,
     pub log: Mutex<Log>,
     pub spool: Spool,
+    /// How many chunks are in the store.
+    pub published: Count,
     pub clips: Clips,
     pub stands: Stands,
     /// Marked whenever the log has grown.

@@ -40,7 +40,6 @@ pub(crate) struct Metrics {
     pub playlist_requests: Count,
     pub published: Count,
     pub publish_errors: Count,
-    pub publish_backlog: Count,
     pub speech_errors: Count,
     pub pacing_late_micros: Count,
 }
@@ -70,11 +69,15 @@ pub(crate) fn render(hub: &Hub) -> String {
         ("frames_shed_total", "Frames that slow viewers skipped.", &metrics.shed),
         ("chunks_published_total", "Chunks written to the store.", &metrics.published),
         ("publish_errors_total", "Failed writes to the store.", &metrics.publish_errors),
-        ("publish_backlog_chunks", "Chunks waiting for the store.", &metrics.publish_backlog),
         ("speech_errors_total", "Lines that could not be spoken.", &metrics.speech_errors),
     ] {
         page.one(&format!("touchline_{name}"), help, count.get());
     }
+    page.one(
+        "touchline_publish_backlog_chunks",
+        "Chunks waiting for the store.",
+        crate::publish::backlog(hub),
+    );
     let late_secs = metrics.pacing_late_micros.get() as f64 / 1e6;
     page.one("touchline_pacing_late_seconds", "How late the latest paced message was.", late_secs);
     if let Some(usage) = Usage::of("self") {

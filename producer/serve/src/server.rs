@@ -174,9 +174,9 @@ impl Server {
         _ = accepting.await;
         let hub = self.hub.clone();
         drop(self);
-        if timeout(SHUTDOWN_WAIT, hub.work.finished()).await.is_err() && hub.metrics.publish_backlog.get() > 0
-        {
-            hub.warn(format!("stopped with {} chunks unpublished", hub.metrics.publish_backlog.get()));
+        _ = timeout(SHUTDOWN_WAIT, hub.work.finished()).await;
+        if let count @ 1.. = publish::backlog(&hub) {
+            hub.warn(format!("stopped with {count} chunks not yet published"));
         }
     }
 }

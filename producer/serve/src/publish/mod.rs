@@ -37,20 +37,25 @@ pub(crate) fn start(
     writer_gone: watch::Receiver<()>,
 ) {
     let (shared, channel) = (hub.clone(), channel.clone());
-    let published = channel.listing().count;
+    channel.published.set(channel.listing().count);
     let publish = async move {
         let Some(store) = &shared.store else { return };
         let key = channel.key.clone();
-        let mut publisher = Publisher { hub: &shared, store, channel: &channel, key, published, backlog: 0 };
+        let mut publisher = Publisher { hub: &shared, store, channel: &channel, key };
         if let Err(error) = publisher.run(is_checked, writer_gone).await {
             shared.warn(format!(
                 "stopped publishing {}: {error}; is another server publishing there?",
                 channel.key
             ));
         }
-        shared.metrics.publish_backlog.subtract(publisher.backlog);
     };
     hub.runtime.spawn(hub.work.track(publish));
+}
+
+/// How many chunks are waiting for the store.
+pub(crate) fn backlog(hub: &Hub) -> u64 {
+    let waiting = |channel: &Arc<Channel>| channel.listing().count.saturating_sub(channel.published.get());
+    if hub.store.is_some() { hub.all().iter().map(waiting).sum() } else { 0 }
 }
 
 struct Publisher<'a> {
@@ -59,9 +64,6 @@ struct Publisher<'a> {
     channel: &'a Channel,
     /// The match's folder in the store.
     key: String,
-    published: u64,
-    /// This match's share of the metric.
-    backlog: u64,
 }
 
 impl Publisher<'_> {
@@ -81,9 +83,10 @@ impl Publisher<'_> {
             let is_last = writer_gone.has_changed().is_err();
             let all = self.channel.listing();
             // After an outage the playlists move on in steps that a client's window can follow.
-            let count = all.count.min(self.published + LIVE_CHUNKS / 3);
-            while self.published < count {
-                self.put_chunk(self.published + 1).await?;
+            let published = self.channel.published.get();
+            let count = all.count.min(published + LIVE_CHUNKS / 3);
+            for number in published + 1..=count {
+                self.put_chunk(number).await?;
             }
             let listing = Listing { count, ended: all.ended && count == all.count, suffix: "", ..all };
             if listed.replace((count, listing.ended)) != Some((count, listing.ended)) {
@@ -122,7 +125,7 @@ impl Publisher<'_> {
         }
     }
 
-    async fn put_chunk(&mut self, number: u64) -> Result<(), StoreError> {
+    async fn put_chunk(&self, number: u64) -> Result<(), StoreError> {
         for uri in self.channel.clips.take_due(number) {
             if let Some(audio) = crate::speech::audio(self.hub, self.channel, &uri).await {
                 // The same words may not give the same bytes twice, and either recording will do.
@@ -131,20 +134,19 @@ impl Publisher<'_> {
         }
         let chunk = self.channel.chunk(number).expect("the listing counted it")?;
         self.put(&chunk_name(number), chunk).await?;
-        self.published = number;
+        self.channel.published.set(number);
         self.hub.metrics.published.add(1);
-        self.note_backlog();
         Ok(())
     }
 
-    async fn put(&mut self, name: &str, bytes: Bytes) -> Result<(), StoreError> {
+    async fn put(&self, name: &str, bytes: Bytes) -> Result<(), StoreError> {
         let (store, key) = (self.store, &self.key.clone());
         self.retry(|| store.put(key, name, bytes.clone())).await
     }
 
     /// Fails only on a conflict.
     async fn retry<T, F: Future<Output = Result<T, StoreError>>>(
-        &mut self,
+        &self,
         request: impl Fn() -> F,
     ) -> Result<T, StoreError> {
         let mut outage: Option<Backoff> = None;
@@ -159,17 +161,10 @@ impl Publisher<'_> {
                 }
             };
             self.hub.metrics.publish_errors.add(1);
-            self.note_backlog();
             if outage.is_none() {
                 self.hub.warn(format!("cannot publish {}, and will keep trying: {error}", self.key));
             }
             tokio::time::sleep(outage.get_or_insert_default().next_wait()).await;
         }
-    }
-
-    fn note_backlog(&mut self) {
-        let backlog = self.channel.listing().count - self.published;
-        self.hub.metrics.publish_backlog.add(backlog);
-        self.hub.metrics.publish_backlog.subtract(std::mem::replace(&mut self.backlog, backlog));
     }
 }

@@ -8,7 +8,7 @@ use bytes::Bytes;
 use object_store::aws::{AmazonS3, AmazonS3Builder};
 use object_store::path::Path as Key;
 use object_store::{Attribute, ClientOptions, ObjectStore, ObjectStoreExt, PutMode, PutOptions, RetryConfig};
-use touchline_client::{explain_full_disk, staged_beside};
+use touchline_client::{explain_full_disk, layout, staged_beside};
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 const IMMUTABLE: &str = "public, max-age=31536000, immutable";
@@ -106,7 +106,7 @@ impl Store {
             },
             Self::S3 { bucket, prefix } => match bucket.get(&object_key(prefix, key, name)).await {
                 Err(error @ object_store::Error::NotFound { .. }) if !is_missing_bucket(&error) => Ok(None),
-                result => Ok(Some(result?.bytes().await?)),
+                result => Ok(Some(repacked(name, result?.bytes().await?))),
             },
         }
     }
@@ -159,13 +159,19 @@ fn builder(s3: &S3Bucket) -> AmazonS3Builder {
     builder = s3.region.iter().fold(builder, AmazonS3Builder::with_region);
     builder = s3.endpoint.iter().fold(builder, AmazonS3Builder::with_endpoint);
     let is_plain_http = s3.endpoint.as_ref().is_some_and(|endpoint| endpoint.starts_with("http://"));
+    // An outage kills every pooled connection, and each would otherwise cost its own timeout.
+    let client = ClientOptions::new().with_pool_idle_timeout(REQUEST_TIMEOUT / 2);
+    let client = client.with_timeout(REQUEST_TIMEOUT).with_allow_http(is_plain_http);
     builder
         .with_bucket_name(&s3.bucket)
-        .with_client_options(
-            ClientOptions::new().with_timeout(REQUEST_TIMEOUT).with_allow_http(is_plain_http),
-        )
+        .with_client_options(client)
         // The publisher retries, and reports what it is doing.
         .with_retry(RetryConfig { max_retries: 0, ..RetryConfig::default() })
+}
+
+/// Some stores undo `Content-Encoding` on the way out. Packing again gives the bytes that were put.
+fn repacked(name: &str, bytes: Bytes) -> Bytes {
+    if Headers::of(name).is_gzipped && bytes.starts_with(b"{") { layout::gzip(&bytes).into() } else { bytes }
 }
 
 fn object_key(prefix: &str, key: &str, name: &str) -> Key {
