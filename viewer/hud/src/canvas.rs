@@ -11,6 +11,7 @@ use egui::{
 use touchline_model::printable;
 
 use crate::fonts::Weight;
+use crate::names::in_reading_order;
 
 const DESIGN_SHORT_SIDE: f32 = 720.0;
 /// More than any graphic shows. A stream may send a megabyte.
@@ -212,7 +213,9 @@ impl Canvas {
             ..TextFormat::simple(style.weight.font(size), style.color)
         };
         let end = text.char_indices().nth(MAX_CHARS).map_or(text.len(), |(end, _)| end);
-        let mut job = LayoutJob::single_section(printable(&text[..end]).into_owned(), format);
+        let text = printable(&text[..end]);
+        let text = if style.max_rows == 1 { in_reading_order(&text) } else { text.into_owned() };
+        let mut job = LayoutJob::single_section(text, format);
         job.wrap = TextWrapping {
             max_width: style.max_width.max(1.0) * self.points_per_unit,
             max_rows: style.max_rows,

@@ -28,7 +28,7 @@ use touchline_model::{PersonIx, Timeline};
 use touchline_scene::{Scene, Shot};
 
 pub use fonts::{Weight, install_fonts};
-pub use names::{interval_name, period_name};
+pub use names::{in_reading_order, interval_name, period_name};
 pub use radar::paint_pitch_preview;
 
 use canvas::{Canvas, presence};

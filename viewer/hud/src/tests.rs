@@ -160,11 +160,10 @@ fn a_half_time_with_no_break_in_the_stream_gets_a_caption_and_does_not_cover_pla
 }
 
 #[test]
-fn only_the_carrier_is_named_and_only_while_he_has_the_ball() {
+fn the_player_at_the_ball_is_named_while_he_has_it_even_if_the_stream_names_no_carrier() {
     let carried = frames(0..10).map(|mut frame| {
         let carrier = frame.players[9].clone();
-        frame.ball.pos = carrier.pos.extend(0.11);
-        frame.ball.carrier = (frame.t < 5000).then_some(carrier.id);
+        frame.ball.pos = carrier.pos.extend(0.11) + Vec3::Y * if frame.t < 5000 { 0.0 } else { 6.0 };
         frame
     });
     let timeline = timeline_of(carried, Vec::new());
@@ -262,4 +261,13 @@ fn statistics_count_only_what_has_happened() {
     assert_eq!(values(35_000.0)[0], [86, 14]);
     assert_eq!(values(20_000.0), [[100, 0], [0, 2], [0, 1]]);
     assert_eq!(values(40_000.0), [[75, 25], [0, 3], [0, 2]]);
+}
+
+#[test]
+fn the_words_of_a_right_to_left_name_are_set_from_the_right() {
+    let (first, second) = ("\u{5d2}\u{5dc}", "\u{5db}\u{5d4}\u{5df}");
+    assert_eq!(
+        crate::in_reading_order(&format!("Assist:  {first} {second} 9")),
+        format!("Assist:  {second} {first} 9")
+    );
 }

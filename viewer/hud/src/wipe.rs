@@ -18,7 +18,7 @@ pub fn paint(canvas: &Canvas, moment: &Moment, progress: f32) {
         share * (size.x + slant + 4.0) - slant - 2.0
     };
     let [home, away] = Side::BOTH.map(|side| shirt(&moment.scene.cast, side));
-    for (lead, color) in [(0.12, ACCENT), (0.09, home), (0.045, away), (0.0, INK)] {
+    for (lead, color) in [(0.05, ACCENT), (0.042, home), (0.021, away), (0.0, INK)] {
         let (right, left) = (edge(0.12 - lead), edge(0.58 + lead));
         if right > left {
             let (top, bottom) = (-2.0, size.y + 2.0);

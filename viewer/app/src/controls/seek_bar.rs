@@ -6,20 +6,19 @@ use egui::{
 };
 use touchline_hud::palette::{ACCENT, GREEN, INK, MUTED, PAPER, RED, YELLOW, team_on_ink};
 use touchline_hud::{Weight, paint_pitch_preview};
-use touchline_model::{Event, EventKind, MAX_GAP_MS, Millis, Severity, TimeSpec, Timeline};
-use touchline_scene::{Scene, Status, Supply, TimeCommand};
+use touchline_model::{Event, EventKind, Severity, TimeSpec, Timeline};
+use touchline_scene::{Scene, Status};
 
 use super::event_list::LEAD_IN_MS;
 use super::wording::{describe, side_of};
 use super::{Deck, Orders, widgets};
+use crate::player::Extent;
 use crate::style::{HAIRLINE, PANEL};
 
 /// The height of the strip of markers over the track.
 const LANE: f32 = 17.0;
 const MARKER_REACH: f32 = 6.0;
 const PERIOD_GAP: f32 = 3.0;
-/// How finely the loaded stretches are found.
-const LOADED_CELLS: usize = 240;
 
 /// Stream time along the track.
 #[derive(Clone, Copy)]
@@ -48,13 +47,8 @@ pub fn seek_bar_ui(
     scene: &Scene,
     orders: &mut Orders,
 ) {
-    let is_loading = deck.reception.supply == Supply::Loading;
-    let (first, last) = timeline.span().map_or((0.0, 0.0), |(first, last)| (first as f64, last as f64));
-    let loaded = if is_loading { loaded_stretches(timeline, first, last) } else { vec![(first, last)] };
-    let loaded_ms: f64 = loaded.iter().map(|(from, to)| to - from).sum();
-    let progress = deck.reception.progress.filter(|&share| is_loading && share > 0.0);
-    let expected_last = progress.map_or(last, |share| first + loaded_ms / f64::from(share));
-    let ruler = Ruler { first, last: expected_last.max(last).max(first + 1.0), xs: rect.x_range() };
+    let extent = Extent::of(timeline, deck.reception);
+    let ruler = Ruler { first: extent.first, last: extent.last.max(extent.first + 1.0), xs: rect.x_range() };
 
     let response = ui.interact(rect, Id::unique("seek bar"), Sense::CLICK | Sense::DRAG);
     let response = response.on_hover_cursor(CursorIcon::PointingHand);
@@ -72,11 +66,7 @@ pub fn seek_bar_ui(
         });
     let pointed_t = pointer.map(|pointer| on_marker.map_or(ruler.t(pointer.x), |event| event.t as f64));
     if let Some(t) = pointed_t.filter(|_| held.is_some()) {
-        orders.give(match on_marker {
-            Some(_) => TimeCommand::Scrub { t: t - LEAD_IN_MS },
-            None if t > last && is_loading => TimeCommand::Seek { to: TimeSpec::Stream(t as Millis) },
-            None => TimeCommand::Scrub { t },
-        });
+        orders.give(extent.go_to(if on_marker.is_some() { t - LEAD_IN_MS } else { t.min(extent.last) }));
     }
 
     let swell = ui.ctx().animate_bool_with_time(response.id, pointer.is_some(), 0.1);
@@ -92,7 +82,7 @@ pub fn seek_bar_ui(
     };
     let knob = pos2(ruler.x(knob_t), track.center().y);
     let painter = ui.painter();
-    paint_track(painter, track, ruler, timeline, &loaded, knob.x);
+    paint_track(painter, track, ruler, timeline, &extent.loaded, knob.x);
     let lane_y = rect.top() + 10.0;
     for rank in (0..3).rev() {
         let mut last_x = f32::MIN;
@@ -118,22 +108,6 @@ pub fn seek_bar_ui(
         let caption = caption.or(bookmark.map(|(_, name)| name.to_owned()));
         paint_preview(ui, pos2(ruler.x(t), rect.top() - 6.0), timeline, scene, t, caption);
     }
-}
-
-/// An archive is fetched from wherever the viewer is, so what has come may have holes.
-fn loaded_stretches(timeline: &Timeline, first: f64, last: f64) -> Vec<(f64, f64)> {
-    let cell_ms = (last - first) / LOADED_CELLS as f64;
-    let mut stretches: Vec<(f64, f64)> = Vec::new();
-    for cell in 0..LOADED_CELLS {
-        let [from, to] = [cell, cell + 1].map(|edge| first + cell_ms * edge as f64);
-        if timeline.frame_at(to).is_some_and(|frame| (frame.t() + MAX_GAP_MS) as f64 >= from) {
-            match stretches.last_mut() {
-                Some((_, end)) if *end == from => *end = to,
-                _ => stretches.push((from, to)),
-            }
-        }
-    }
-    stretches
 }
 
 /// One length of track for each period, like a video's chapters.

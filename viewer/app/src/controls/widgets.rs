@@ -50,7 +50,7 @@ pub fn row_ui(ui: &mut Ui, name: &str, hint: &str, is_on: bool) -> Response {
 }
 
 pub fn one_line(painter: &Painter, text: &str, font: FontId, color: Color32, max_width: f32) -> Arc<Galley> {
-    let mut job = LayoutJob::simple_singleline(text.to_owned(), font, color);
+    let mut job = LayoutJob::simple_singleline(touchline_hud::in_reading_order(text), font, color);
     job.wrap = TextWrapping::truncate_at_width(max_width.max(1.0));
     painter.layout_job(job)
 }

@@ -6,7 +6,7 @@ use touchline_model::{Timeline, printable};
 use touchline_render::ThemeSource;
 use touchline_scene::{CameraMode, Shot, Supply, TimeCommand};
 
-use super::{Player, Reception, Request};
+use super::{Extent, Player, Reception, Request};
 use crate::command::{Command, Feature};
 use crate::controls::{capitalised, rate_label};
 
@@ -106,9 +106,11 @@ impl Player {
                 self.move_playhead(TimeCommand::GoLive, timeline);
             }
             Command::SeekShare { share } => {
-                let (first, last) = timeline.span().unwrap_or_default();
+                let extent = Extent::of(timeline, reception);
+                // The estimated end of a match that is still loading may never come.
+                let to_end = TimeCommand::Scrub { t: extent.last };
                 self.move_playhead(
-                    TimeCommand::Scrub { t: first as f64 + (last - first) as f64 * share },
+                    if share >= 1.0 { to_end } else { extent.go_to(extent.at(share)) },
                     timeline,
                 );
             }

@@ -1,6 +1,7 @@
 //! The whole viewer but its window and its GPU: it takes egui's input, and gives a Scene and egui's shapes.
 
 mod apply;
+mod extent;
 mod intake;
 mod jobs;
 mod report;
@@ -19,6 +20,7 @@ use touchline_render::{Gpu, Settings, ThemeSource};
 use touchline_scene::{Motion, Playhead, Scene, Status, Supply};
 use touchline_sound::Speakers;
 
+pub use extent::Extent;
 pub use intake::{Opener, Reception};
 pub use jobs::Job;
 pub use script::Remote;

@@ -10,6 +10,8 @@ use touchline_render::figure::Avatar;
 use touchline_render::{FrameStats, Gpu, Renderer, Settings};
 use touchline_scene::Scene;
 
+use super::graphics_pass::GraphicsPass;
+
 #[derive(Clone, Copy)]
 pub enum Backdrop<'a> {
     Stadium(&'a Scene),
@@ -28,7 +30,7 @@ pub struct Graphics {
 pub struct Compositor {
     pub gpu: Gpu,
     pub renderer: Renderer,
-    egui: egui_wgpu::Renderer,
+    egui: GraphicsPass,
     /// Textures that the last pass may still draw with.
     retired: Vec<egui::TextureId>,
     avatars: HashMap<String, Arc<Avatar>>,
@@ -37,9 +39,7 @@ pub struct Compositor {
 impl Compositor {
     /// `format` must not be an sRGB format.
     pub fn new(gpu: Gpu, format: wgpu::TextureFormat, settings: Settings) -> Self {
-        // egui's dithering would cost the board a noise function for every pixel.
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let egui = egui_wgpu::Renderer::new(&gpu.device, format, options);
+        let egui = GraphicsPass::new(&gpu, format);
         Self {
             renderer: Renderer::new(&gpu, format, settings),
             egui,
@@ -82,11 +82,7 @@ impl Compositor {
         if primitives.is_empty() && load == wgpu::LoadOp::Load {
             return stats;
         }
-        let screen =
-            egui_wgpu::ScreenDescriptor { size_in_pixels: size.into(), pixels_per_point: *pixels_per_point };
-        // What this returns is the work of paint callbacks, and there are none.
-        self.egui.update_buffers(&self.gpu.device, &self.gpu.queue, encoder, primitives, &screen);
-        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("graphics"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: target,
@@ -96,8 +92,7 @@ impl Compositor {
             })],
             ..Default::default()
         });
-        self.egui.render(&mut pass.forget_lifetime(), primitives, &screen);
-        stats.draw_calls += primitives.len() as u32;
+        stats.draw_calls += self.egui.draw(&self.gpu, &mut pass, primitives, *pixels_per_point, size);
         stats
     }
 
@@ -113,11 +108,11 @@ impl Compositor {
 
     fn update_textures(&mut self, delta: &mut TexturesDelta) {
         for id in std::mem::replace(&mut self.retired, delta.free.drain().collect()) {
-            self.egui.free_texture(&id);
+            self.egui.free_texture(id);
         }
         for (id, changes) in delta.set.drain() {
             for change in &changes {
-                self.egui.update_texture(&self.gpu.device, &self.gpu.queue, id, change);
+                self.egui.update_texture(&self.gpu, id, change);
             }
         }
     }

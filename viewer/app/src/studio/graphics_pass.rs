@@ -76,7 +76,7 @@ impl GraphicsPass {
     /// Every texture is filtered bilinearly and clamped, whatever its options say.
     pub fn update_texture(&mut self, gpu: &Gpu, id: TextureId, change: &ImageDelta) {
         let ImageData::Color(image) = &change.image;
-        let [width, height] = image.size().map(|side| side as u32);
+        let [width, height] = image.resolution().map(|side| side as u32);
         let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
         if change.pos.is_none() {
             self.textures.insert(id, self.new_texture(gpu, size));

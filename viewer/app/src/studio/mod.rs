@@ -4,6 +4,7 @@
 //! state, so it can be rebuilt when the device is lost. [`Headless`] joins the two for a picture in memory.
 
 mod compositor;
+mod graphics_pass;
 mod headless;
 mod likenesses;
 
