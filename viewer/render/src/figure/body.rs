@@ -34,7 +34,7 @@ const COLLAR: [Ring; 3] = [
 ];
 /// Its top is a dome around the shoulder joint, which looks the same however far the arm is raised.
 const SLEEVE: [Ring; 6] = [
-    ring(1.255, -0.005, 0.181, [0.057, 0.058, 0.05], Far),
+    ring(1.255, -0.005, 0.181, [0.059, 0.06, 0.052], Far),
     ring(1.33, -0.005, 0.181, [0.06, 0.062, 0.053], Middle),
     ring(1.4, -0.006, 0.178, [0.065, 0.067, 0.057], Middle),
     ring(1.445, -0.007, 0.173, [0.061, 0.064, 0.055], Far),
@@ -48,8 +48,8 @@ const ARM: [Ring; 9] = [
     ring(1.03, -0.004, 0.179, [0.039, 0.037, 0.033], Middle),
     ring(1.09, -0.004, 0.18, [0.043, 0.04, 0.038], Middle),
     ring(1.145, -0.007, 0.178, [0.036, 0.039, 0.036], Outline),
-    ring(1.2, -0.005, 0.179, [0.043, 0.041, 0.037], Middle),
-    ring(1.27, -0.004, 0.18, [0.049, 0.048, 0.041], Far),
+    ring(1.2, -0.005, 0.179, [0.046, 0.044, 0.039], Middle),
+    ring(1.27, -0.004, 0.18, [0.052, 0.051, 0.044], Far),
     ring(1.45, -0.005, 0.17, [0.055, 0.055, 0.05], Outline),
 ];
 const MITTEN: [Ring; 4] = [
@@ -75,16 +75,10 @@ const THUMB: [Ring; 5] = [
 const SHORTS: [Ring; 6] = [
     ring(0.635, 0.004, 0.093, [0.088, 0.086, 0.081], Far),
     ring(0.72, 0.004, 0.092, [0.096, 0.094, 0.087], Middle),
-    ring(0.81, 0.0, 0.087, [0.102, 0.106, 0.093], Middle),
-    ring(0.885, -0.004, 0.075, [0.102, 0.122, 0.103], Far),
-    ring(0.95, -0.005, 0.06, [0.09, 0.108, 0.102], Middle),
+    ring(0.81, 0.0, 0.083, [0.1, 0.105, 0.095], Middle),
+    ring(0.885, -0.004, 0.052, [0.102, 0.12, 0.124], Far),
+    ring(0.95, -0.005, 0.035, [0.094, 0.112, 0.128], Middle),
     ring(1.02, -0.002, 0.045, [0.07, 0.075, 0.09], Far),
-];
-const SEAT: [Ring; 4] = [
-    ring(0.815, -0.005, 0.0, [0.0; 3], Middle),
-    ring(0.84, -0.005, 0.0, [0.07, 0.08, 0.05], Middle),
-    ring(0.9, -0.005, 0.0, [0.094, 0.11, 0.085], Middle),
-    ring(0.99, -0.004, 0.0, [0.085, 0.09, 0.1], Middle),
 ];
 const LEG: [Ring; 7] = [
     ring(0.42, -0.004, 0.088, [0.046, 0.056, 0.049], Far),
@@ -154,7 +148,7 @@ pub fn add_footballer(mesh: &mut Mesh, detail: Detail) {
     let shirt = hemmed(tube(&SHIRT, Material::Shirt, [4, 8, 14, 32], trunk));
     mesh.add(&Tube { squareness: 0.32, sculpt: chest_and_back, near_bands: 3, ..shirt }, detail);
     mesh.add(&tube(&COLLAR, Material::Trim, [0, 0, 10, 24], trunk), detail);
-    mesh.add(&tube(&SEAT, Material::Shorts, [0, 0, 8, 16], |_| (Pelvis, Pelvis, 0.0)), detail);
+
     head::add(mesh, detail);
 
     // The outline's arm runs from fingertip to shoulder. Otherwise a hand and a sleeve cover its ends.
@@ -165,7 +159,11 @@ pub fn add_footballer(mesh: &mut Mesh, detail: Detail) {
         tube(&MITTEN, Material::Hand, [0, 4, 6, 0], arm),
         Tube { squareness: 0.5, ..tube(&PALM, Material::Hand, [0, 0, 0, 16], arm) },
         tube(&THUMB, Material::Hand, [0, 0, 0, 7], arm),
-        Tube { near_bands: 3, ..hemmed(tube(&SHORTS, Material::Shorts, [0, 6, 10, 22], leg)) },
+        Tube {
+            near_bands: 3,
+            squareness: 0.2,
+            ..hemmed(tube(&SHORTS, Material::Shorts, [0, 6, 10, 22], shorts))
+        },
         Tube { sculpt: knee, near_bands: 3, ..tube(&LEG, Material::Skin, [0, 5, 9, 20], leg) },
         tube(&SOCK, Material::Socks, [0, 5, 9, 20], leg),
         Tube { squareness: 0.6, ..tube(&BOOT, Material::Boot, [0, 4, 8, 16], boot) },
@@ -243,6 +241,12 @@ fn arm(point: Vec3) -> Binding {
 
 fn leg(point: Vec3) -> Binding {
     chain(point.z, Pelvis, &[(LeftThigh, 0.925, 0.1), (LeftShin, 0.51, 0.06), (LeftFoot, 0.09, 0.035)])
+}
+
+/// The two legs of the shorts overlap in the middle, where both stay with the pelvis and so stay closed.
+fn shorts(point: Vec3) -> Binding {
+    let loosening = ramp(0.06, -0.02, point.y) * ramp(0.76, 0.88, point.z);
+    (Pelvis, LeftThigh, ramp(1.025, 0.825, point.z) * (1.0 - 0.8 * loosening))
 }
 
 fn boot(point: Vec3) -> Binding {

@@ -7,6 +7,7 @@
 
 mod action;
 mod contact;
+mod correction;
 mod cues;
 mod curve;
 mod gait;
@@ -23,15 +24,14 @@ use glam::{Vec2, Vec3};
 use touchline_model::{BALL_RADIUS, PersonSample, Timeline, wrap_angle};
 
 pub use action::Action;
+use correction::Correction;
 pub use gait::Gait;
 use plan::{Plan, Posed};
-use pose::Pose;
 
 use crate::{Ball, Bone, Cast, Figure, Look};
 
 /// A longer step than this is a seek.
 const LONGEST_FRAME_MS: f64 = 250.0;
-const CORRECTION_HALF_LIFE_MS: f64 = 70.0;
 
 /// Gives the poses for a Timeline and a time, whatever it was asked before.
 ///
@@ -76,33 +76,6 @@ impl Evidence {
     }
 }
 
-/// What was shown, less what newer data says should have been.
-#[derive(Clone, Copy)]
-struct Correction {
-    pos: Vec2,
-    yaw: f32,
-    pose: Pose,
-    weight: f32,
-}
-
-impl Correction {
-    fn between(shown: &Posed, right: &Posed) -> Option<Self> {
-        let pos = shown.root.pos - right.root.pos;
-        let (yaw, pose) = (wrap_angle(shown.root.yaw - right.root.yaw), shown.pose + right.pose * -1.0);
-        let is_same = pos == Vec2::ZERO && shown.pose == right.pose;
-        (!is_same && pos.length() < 2.0).then_some(Self { pos, yaw, pose, weight: 1.0 })
-    }
-
-    fn apply(correction: Option<Self>, mut posed: Posed) -> Posed {
-        if let Some(Self { pos, yaw, pose, weight }) = correction {
-            posed.root.pos += pos * weight;
-            posed.root.yaw += yaw * weight;
-            posed.pose = posed.pose + pose * weight;
-        }
-        posed
-    }
-}
-
 impl Animator {
     /// Everyone who is drawn at `t`, in order of index, and the ball unless it is lost.
     ///
@@ -117,7 +90,7 @@ impl Animator {
         self.people.resize(timeline.people().len(), None);
         let mut figures = Vec::with_capacity(sample.people.len());
         for person in &sample.people {
-            let Posed { root, pose, vel, gait, action, grip } =
+            let Posed { root, pose, vel, gait, action, grip, .. } =
                 self.pose(timeline, person, cast.look(person.ix), t);
             let figure = Figure {
                 ix: person.ix,
@@ -172,13 +145,12 @@ impl Animator {
             }
         };
         planned.revision = revision;
-        // It also fades while paused, so that a still picture is the true one.
-        let elapsed = if t > last_t { t - last_t } else { 16.0 };
-        let fade = 0.5_f64.powf(elapsed / CORRECTION_HALF_LIFE_MS) as f32;
-        planned.correction =
-            (planned.correction.filter(|correction| is_playing && correction.weight > 0.004))
-                .map(|correction| Correction { weight: correction.weight * fade, ..correction });
-        let posed = Correction::apply(planned.correction, planned.plan.pose(look, t));
+        let right = planned.plan.pose(look, t);
+        planned.correction = planned
+            .correction
+            .filter(|_| is_playing)
+            .and_then(|correction| correction.faded(t - last_t, &right));
+        let posed = Correction::apply(planned.correction, right);
         *slot = Some(planned);
         posed
     }

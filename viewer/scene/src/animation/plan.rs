@@ -57,6 +57,7 @@ pub struct Posed {
     pub root: Root,
     pub pose: Pose,
     pub vel: Vec2,
+    pub planted: [bool; 2],
     pub gait: Gait,
     pub action: Option<Action>,
     /// How much the ball is drawn in his left and his right hand, not where the stream has it.
@@ -128,6 +129,7 @@ impl Plan {
             .iter()
             .rfind(|cue| (cue.start..cue.end).contains(&(clock + 2e-4)))
             .map(|cue| cue.action);
-        Posed { root: now.root, pose, vel: now.body.vel, gait, action, grip }
+        let planted = feet.map(|foot| foot.swing.is_none() && unseen == 0.0);
+        Posed { root: now.root, planted, pose, vel: now.body.vel, gait, action, grip }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use touchline_model::{Reader, Timeline};
+use touchline_model::{Millis, PersonIx, Reader, Timeline};
 use touchline_scene::{Animator, Cast, Figure};
 
 use crate::measure::{Slides, jolt, play};
@@ -10,6 +10,15 @@ use crate::measure::{Slides, jolt, play};
 fn file(name: &str) -> File {
     let folder = std::env::var("TOUCHLINE_SAMPLES").unwrap();
     File::open(format!("{folder}/streams/{name}.ndjson.gz")).unwrap()
+}
+
+/// Fast movement looks smooth when slowed twenty times, and a jump does not.
+fn is_a_jump(timeline: &Timeline, ix: PersonIx, t: Millis) -> bool {
+    let (mut animator, cast) = (Animator::default(), Cast::of(timeline));
+    let slowed =
+        (-24..=24).flat_map(|step| animator.animate(timeline, &cast, t as f64 + f64::from(step) * 0.25).0);
+    let frames: Vec<Figure> = slowed.filter(|figure| figure.ix == ix).collect();
+    frames.array_windows().any(|near: &[Figure; 3]| jolt(near.each_ref()).0 > 0.02)
 }
 
 fn stream(name: &str) -> Timeline {
@@ -59,7 +68,7 @@ fn no_pose_pops_between_cuts() {
     for (name, from, length) in [
         ("real-6min", 0, 125_000),
         ("peer-goal", 1_080_000, 30_000),
-        ("peer-full-match", 1000, 30_000),
+        ("peer-full-match", 0, 30_000),
         ("peer-unordered-1hz", 0, 20_000),
     ] {
         let timeline = stream(name);
@@ -76,7 +85,12 @@ fn no_pose_pops_between_cuts() {
                         !frame.previous().is_some_and(|last| last.person_continues_to(frame, now.ix))
                     })
                 };
-                if size > 0.06 && before.ix == after.ix && now.ix == after.ix && !is_cut() {
+                if size > 0.04
+                    && before.ix == after.ix
+                    && now.ix == after.ix
+                    && !is_cut()
+                    && is_a_jump(&timeline, now.ix, t - 5)
+                {
                     jolts.push((size, t, now.ix.0, bone, now.action));
                 }
             }
