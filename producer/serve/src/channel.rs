@@ -38,6 +38,14 @@ pub(crate) struct Channel {
 
 impl Channel {
     pub fn log(&self) -> MutexGuard<'_, Log> {
+        let mut log = self.glance();
+        // If the disk has failed, the match reads as empty until it recovers.
+        _ = log.take_down(&self.spool);
+        log
+    }
+
+    /// The log's counts and summary, without fetching the rest of a finished one from disk.
+    pub fn glance(&self) -> MutexGuard<'_, Log> {
         locked(&self.log)
     }
 
@@ -57,19 +65,9 @@ impl Channel {
     }
 
     pub fn listing(&self) -> Listing<'_> {
-        let log = self.log();
-        let count = log.chunks.len() as u64;
+        let log = self.glance();
+        let count = log.chunk_count();
         Listing { count, chunk_ms: self.chunk_ms, ended: log.ended, has_summary: true, suffix: &self.suffix }
-    }
-
-    pub fn summary(&self) -> Vec<u8> {
-        let log = self.log();
-        log.kept
-            .iter()
-            .filter(|kept| kept.is_milestone)
-            .flat_map(|kept| [&kept.json[..], b"\n"])
-            .collect::<Vec<_>>()
-            .concat()
     }
 }
 

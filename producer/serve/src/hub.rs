@@ -20,6 +20,7 @@ use crate::{Config, Notice, locked};
 
 /// How long a viewer at `/` waits for a first match before he is turned away.
 const FIRST_MATCH_WAIT: Duration = Duration::from_secs(4);
+const SHELVE_EVERY: Duration = Duration::from_secs(1);
 
 pub(crate) struct Hub {
     pub config: Config,
@@ -56,7 +57,7 @@ impl Hub {
         let mut all = self.all();
         let slot = all.iter().map(|channel| channel.slot).min()?;
         all.retain(|channel| channel.slot == slot);
-        all.iter().find(|channel| !channel.log().ended).or(all.last()).cloned()
+        all.iter().find(|channel| !channel.glance().ended).or(all.last()).cloned()
     }
 
     /// `id` the first time, then `id-2`, `id-3`: a name whose chunks were served is never used again.
@@ -92,6 +93,15 @@ impl Hub {
                 !goes
             });
         });
+    }
+
+    /// Runs for ever.
+    pub async fn shelve_idle_matches(&self) {
+        loop {
+            tokio::time::sleep(SHELVE_EVERY).await;
+            // One that the disk will not take stays in memory.
+            self.all().iter().for_each(|channel| _ = channel.glance().shelve_if_idle(&channel.spool));
+        }
     }
 
     pub fn warn(&self, text: impl AsRef<str>) {

@@ -51,7 +51,7 @@ pub(crate) fn render(hub: &Hub) -> String {
         Transport::ALL.map(|transport| (transport.name(), metrics.viewers[transport as usize].get()));
     page.by("touchline_viewers", "Open viewer connections.", "transport", &viewers);
     let all = hub.all();
-    let ended = all.iter().filter(|channel| channel.log().ended).count() as u64;
+    let ended = all.iter().filter(|channel| channel.glance().ended).count() as u64;
     page.by(
         "touchline_matches",
         "Matches served.",

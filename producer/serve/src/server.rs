@@ -169,7 +169,10 @@ impl Server {
         let Some(listener) = self.listener.take() else { return };
         self.hub.started.send_replace(true);
         let accepting = tokio::spawn(listener::accept(self.hub.clone(), listener));
-        stop.await;
+        tokio::select! {
+            () = stop => {}
+            () = self.hub.shelve_idle_matches() => {}
+        }
         accepting.abort();
         _ = accepting.await;
         let hub = self.hub.clone();

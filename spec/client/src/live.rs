@@ -70,7 +70,8 @@ async fn fill_in(
     loop {
         let change = tokio::time::timeout(HOLE_CHECK, archive.changed()).await;
         let url = archive.borrow_and_update().clone();
-        let result = match (url, &change, session.take_hole()) {
+        let hole = if matches!(change, Ok(Ok(()))) { None } else { session.take_hole() };
+        let result = match (url, &change, hole) {
             (Some(url), Ok(Ok(())), _) => playlist::read_history(session, fetcher, &url).await,
             (Some(url), _, Some(t)) => playlist::read_back_to(session, fetcher, &url, t).await,
             (_, Ok(Err(_)), _) => return Ok(()),

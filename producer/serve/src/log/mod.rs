@@ -1,10 +1,11 @@
 //! Everything a match has sent, in order.
 //!
 //! A viewer has no queue: he is a [`Cursor`] into this one log. Recent entries are in memory, older ones are
-//! read back from the chunks, and events stay in memory throughout. Joining, resuming and shedding are all
+//! read back from the chunks, and events stay in memory while it plays. Joining, resuming and shedding are all
 //! the same move: put the cursor somewhere, and it first delivers the events that it has passed over.
 
 mod entry;
+mod shelf;
 mod spool;
 
 use std::collections::VecDeque;
@@ -17,7 +18,6 @@ pub(crate) use spool::{Extent, Spool};
 
 /// Several seconds of play, so that only a viewer who is far behind costs a disk read.
 const RECENT_ENTRIES: usize = 256;
-const RECENT_ENTRIES_AT_END: usize = 16;
 /// Bounds one read, and so a viewer's buffer.
 const MAX_READ: usize = 64;
 
@@ -86,6 +86,8 @@ pub(crate) struct Log {
     pub ended: bool,
     last_frame: Option<Seq>,
     last_keyframe: Option<Seq>,
+    shelf: Option<shelf::Shelf>,
+    was_used: bool,
 }
 
 impl Log {
@@ -114,11 +116,19 @@ impl Log {
 
     pub fn end(&mut self) {
         self.ended = true;
-        let in_chunks = self.recent.len() - (self.head - self.open) as usize;
-        self.recent.drain(..in_chunks.saturating_sub(RECENT_ENTRIES_AT_END));
-        self.recent.shrink_to_fit();
-        self.kept.shrink_to_fit();
-        self.chunks.shrink_to_fit();
+    }
+
+    pub fn chunk_count(&self) -> u64 {
+        self.shelf.as_ref().map_or(self.chunks.len(), |shelf| shelf.chunk_count) as u64
+    }
+
+    /// The milestones, as NDJSON.
+    pub fn summary(&self) -> Bytes {
+        let lines =
+            self.kept.iter().filter(|kept| kept.is_milestone).flat_map(|kept| [&kept.json[..], b"\n"]);
+        self.shelf
+            .as_ref()
+            .map_or_else(|| lines.collect::<Vec<_>>().concat().into(), |shelf| shelf.summary.clone())
     }
 
     pub fn cursor(&self, start: Start, wants_compact: bool) -> Cursor {
@@ -161,8 +171,8 @@ impl Log {
             return Position::Behind;
         }
         let Some(index) = cursor.next.checked_sub(self.first_recent()) else {
-            let after = self.chunks.partition_point(|chunk| chunk.first <= cursor.next);
-            return Position::OnDisk(self.chunks[after - 1]);
+            let begun = &self.chunks[..self.chunks.partition_point(|chunk| chunk.first <= cursor.next)];
+            return begun.last().copied().map_or(Position::Ended, Position::OnDisk);
         };
         self.read_entries(cursor, self.recent.range(index as usize..).take(MAX_READ), emit);
         match (cursor.next == self.head, self.ended) {

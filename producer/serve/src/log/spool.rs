@@ -14,8 +14,8 @@ pub(crate) struct Spool(Mutex<File>);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Extent {
-    offset: u64,
-    length: usize,
+    pub(super) offset: u64,
+    pub(super) length: usize,
 }
 
 impl Spool {

@@ -90,7 +90,7 @@ impl Publisher<'_> {
             }
             let listing = Listing { count, ended: all.ended && count == all.count, suffix: "", ..all };
             if listed.replace((count, listing.ended)) != Some((count, listing.ended)) {
-                let events = Bytes::from(self.channel.summary());
+                let events = self.channel.glance().summary();
                 if summary.replace(events.len()) != Some(events.len()) {
                     self.put(SUMMARY, events).await?;
                 }

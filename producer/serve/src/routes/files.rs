@@ -26,7 +26,7 @@ pub(super) async fn file(
         INIT => channel.init_json.clone(),
         LIVE => channel.listing().live().into(),
         ARCHIVE => channel.listing().archive().into(),
-        SUMMARY => channel.summary().into(),
+        SUMMARY => channel.glance().summary(),
         _ => {
             let chunk = chunk_number(&name).and_then(|number| channel.chunk(number));
             chunk

@@ -33,8 +33,9 @@ pub struct MatchCard {
 
 impl MatchCard {
     pub(crate) fn of(channel: &Channel) -> Self {
-        let so_far = Timeline::read(&[&channel.init_json[..], b"\n", &channel.summary()].concat()[..]);
-        let (key, log) = (&channel.key, channel.log());
+        let summary = channel.glance().summary();
+        let so_far = Timeline::read(&[&channel.init_json[..], b"\n", &summary].concat()[..]);
+        let (key, log) = (&channel.key, channel.glance());
         Self {
             match_id: channel.init.match_id.to_string(),
             teams: channel.init.teams.each_ref().map(|team| team.name.clone()),

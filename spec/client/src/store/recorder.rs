@@ -20,8 +20,10 @@ const QUEUED_BATCHES: usize = 256;
 ///
 /// The file grows by whole lines, and whole gzip members, so any tool reads it after a `kill -9`.
 pub struct Recorder {
-    writer: Option<(SyncSender<Vec<u8>>, JoinHandle<io::Result<()>>)>,
+    writer: Option<(SyncSender<Vec<u8>>, Writing)>,
 }
+
+type Writing = JoinHandle<io::Result<()>>;
 
 impl Recorder {
     pub fn create(path: &Path) -> io::Result<Self> {

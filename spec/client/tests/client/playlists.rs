@@ -1,8 +1,8 @@
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
-use touchline_client::layout::{Listing, chunk_number, gzip};
+use touchline_client::layout::{ARCHIVE_HEADER, EDGE_HEADER, END_COMMENT, Listing, chunk_number, gzip};
 use touchline_client::{FeedOptions, Link};
-use touchline_model::{Message, testing};
+use touchline_model::{Message, testing, to_json};
 
 use crate::{Mock, read, read_with, sample_match};
 
@@ -44,6 +44,23 @@ fn a_viewer_gets_the_live_edge_first_and_the_history_after() {
     let received = read_with(server.url("/live.m3u8"), FeedOptions::viewer());
     assert_eq!(received.messages[1].t(), Some(46_000));
     assert_eq!(sorted(received.messages), sample_match(50));
+}
+
+#[test]
+fn frames_that_a_server_shed_are_filled_in_from_its_archive() {
+    let messages = sample_match(20);
+    let sent = messages.iter().filter(|message| !(Some(5000)..Some(15_000)).contains(&message.t()));
+    let body: String = sent.map(|message| format!("data: {}\n\n", to_json(message))).collect();
+    let server = Mock::web(move |path, before| match path {
+        "/stream" => {
+            let headers = [(EDGE_HEADER, "0"), (ARCHIVE_HEADER, "archive.m3u8")];
+            (headers, format!("{body}{END_COMMENT}\n")).into_response()
+        }
+        // Empty on joining, so that only the hole can explain what is fetched.
+        "/archive.m3u8" if before == 0 => file(&messages, path, 0, true),
+        _ => file(&messages, path, 20, true),
+    });
+    assert_eq!(sorted(read_with(server.url("/stream"), FeedOptions::viewer()).messages), sample_match(20));
 }
 
 #[test]
