@@ -17,6 +17,8 @@ pub enum Kind {
     Part(Format, Role),
     /// A plain table of events, which can go with any tracking.
     EventTable,
+    /// Nearly a table of positions, and what it lacks.
+    NearTable(&'static str),
     /// A match stream, or a part of a chunk folder.
     Stream,
     Unknown,
@@ -87,9 +89,10 @@ fn delimited(input: &Input) -> Option<Kind> {
         Kind::Part(Format::LastRow, Role::Tracking)
     } else if event_table::find_table(input).is_some() {
         Kind::EventTable
-    } else {
-        table::find_table(input)?;
+    } else if table::find_table(input).is_some() {
         Kind::Part(Format::Table, Role::Tracking)
+    } else {
+        Kind::NearTable(table::lack(input)?)
     })
 }
 

@@ -1,31 +1,19 @@
 //! Sorts the files that the user named into one provider's delivery for one match.
 
+mod files;
 mod identify;
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use touchline_model::Warnings;
 
+pub use files::is_delivery;
 pub use identify::Role;
 use identify::{Kind, identify};
 
 use crate::Format;
 use crate::error::{ImportError, Result};
 use crate::input::{Input, Progress};
-
-/// Whether `paths` (files or folders) hold a provider's files, and not a match stream or a folder of chunks.
-/// Only the start of each file is read.
-pub fn is_delivery<P: AsRef<Path>>(paths: &[P]) -> bool {
-    let is_chunk_folder =
-        |path: &Path| ["init.json", "archive.m3u8", "live.m3u8"].iter().any(|name| path.join(name).is_file());
-    paths.iter().map(AsRef::as_ref).filter(|path| !is_chunk_folder(path)).any(|path| {
-        let files = if path.is_dir() { files_in(path).unwrap_or_default() } else { vec![path.to_owned()] };
-        // Looking into a pipe would use up its start.
-        let mut inputs = files.iter().filter(|file| file.is_file()).filter_map(|file| Input::peek(file).ok());
-        inputs.any(|input| matches!(identify(&input), Kind::Part(..) | Kind::EventTable))
-    })
-}
 
 pub struct Delivery {
     pub format: Format,
@@ -39,7 +27,7 @@ impl Delivery {
         wanted: Option<Format>,
         warnings: &mut Warnings,
     ) -> Result<Self> {
-        let mut files = identified(paths, warnings)?;
+        let mut files = files::identified(paths, warnings)?;
         let format = match wanted {
             Some(format) => {
                 force(format, &mut files);
@@ -115,24 +103,18 @@ impl Delivery {
         if matches!(self.format, Format::Table | Format::LastRow) {
             return;
         }
-        let folder = only.path.parent().filter(|folder| folder != &Path::new("")).unwrap_or(Path::new("."));
-        let beside =
-            files_in(folder).unwrap_or_default().into_iter().take(MAX_NEIGHBOURS + 1).collect::<Vec<_>>();
-        if beside.len() > MAX_NEIGHBOURS {
-            return;
-        }
-        let inputs = beside.iter().filter_map(|file| Input::peek(file).ok());
+        let inputs = files::beside(&only.path).into_iter().filter_map(|file| Input::peek(&file).ok());
         let found: Vec<_> =
             inputs.filter_map(|input| Some((role_in(self.format, identify(&input))?, input))).collect();
         let count = |role| found.iter().filter(|(own, _)| *own == role).count();
         if found.iter().any(|(role, _)| count(*role) > files_per_match(self.format, *role)) {
             return;
         }
-        let name = only.name.clone();
+        let (name, head) = (only.name.clone(), only.head.clone());
         let others: Vec<_> = found
             .into_iter()
             .filter(|(role, input)| {
-                input.name != name && (*role != Role::Events || self.format == Format::StatsBomb)
+                input.head != head && (*role != Role::Events || self.format == Format::StatsBomb)
             })
             .collect();
         if !others.is_empty() {
@@ -175,53 +157,8 @@ impl Delivery {
     }
 }
 
-/// A folder with more files than this is no delivery, but somewhere like Downloads.
-const MAX_NEIGHBOURS: usize = 12;
-
 fn files_per_match(format: Format, role: Role) -> usize {
     if (format, role) == (Format::Metrica, Role::Tracking) { 2 } else { 1 }
-}
-
-fn files_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
-    let entries =
-        fs::read_dir(folder)?.flatten().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-    let mut files: Vec<_> = entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
-    files.sort();
-    Ok(files)
-}
-
-fn identified<P: AsRef<Path>>(paths: &[P], warnings: &mut Warnings) -> Result<Vec<(Kind, Input)>> {
-    let mut inputs = Vec::new();
-    for path in paths.iter().map(AsRef::as_ref) {
-        if path.is_dir() {
-            let files = files_in(path)
-                .map_err(|cause| ImportError::Read { file: path.display().to_string(), cause })?;
-            for file in files {
-                match Input::peek(&file) {
-                    Ok(input) => inputs.push(input),
-                    Err(error) => warnings.add("skipped a file", None, || error.to_string()),
-                }
-            }
-        } else if path.exists() && !path.is_file() {
-            let why =
-                format!("{} is a pipe or a device; save the tracking data to a file first", path.display());
-            return Err(ImportError::Unusable(why));
-        } else {
-            inputs.push(Input::peek(path)?);
-        }
-    }
-    // The same file twice, or both packed and unpacked, counts once.
-    let mut files: Vec<(Kind, Input)> = Vec::new();
-    inputs.sort_by(|a, b| a.name.cmp(&b.name));
-    for input in inputs {
-        let unpacked_name = input.name.trim_end_matches(".gz").trim_end_matches(".bz2");
-        let is_copy =
-            |(_, known): &(Kind, Input)| known.head == input.head && known.name.starts_with(unpacked_name);
-        if !files.iter().any(is_copy) {
-            files.push((identify(&input), input));
-        }
-    }
-    Ok(files)
 }
 
 fn leading_format(files: &[(Kind, Input)]) -> Result<Format> {
@@ -243,6 +180,11 @@ fn leading_format(files: &[(Kind, Input)]) -> Result<Format> {
                 file: events.name.clone(),
                 companion: "the tracking that its events go with",
             });
+        }
+        for (kind, table) in files {
+            if let Kind::NearTable(lack) = kind {
+                return Err(table.unusable(format!("to be read as tracking it needs {lack}")));
+            }
         }
         let names: Vec<_> = files.iter().map(|(_, input)| input.name.clone()).collect();
         let among = if names.is_empty() { "an empty folder".to_owned() } else { listed(&names) };

@@ -106,7 +106,7 @@ fn read_record(record: Record, names: &Names, recording: &mut Recording) -> Resu
     if let Some(ball) = &record.ball_data {
         frame.place_ball(value::pair(ball.x.0, ball.y.0), ball.z.0);
     }
-    for object in record.data.iter().chain(&record.player_data).flatten() {
+    for (place, object) in (1..).zip(record.data.iter().chain(&record.player_data).flatten()) {
         let Some(pos) = value::pair(object.x.0, object.y.0) else { continue };
         let group = &object.group_name.0;
         if value::is_any(group, &["ball", "balls"])
@@ -115,7 +115,7 @@ fn read_record(record: Record, names: &Names, recording: &mut Recording) -> Resu
             frame.place_ball(Some(pos), object.z.0);
             continue;
         }
-        let (side, track) = (value::side(group), object.track_id.0.unwrap_or(-1.0) as i64);
+        let (side, track) = (value::side(group), object.track_id.0.map_or(-place, |track| track as i64));
         // Two tracks are sometimes given one identity. The second is somebody, so he stays, unnamed.
         let who = match names.of(object) {
             Some(who) if frame.people.iter().all(|placed| placed.who != who) => who,

@@ -89,9 +89,12 @@ struct Splitter {
     is_lost: bool,
 }
 
+/// The line of a record, and whether it is whole.
+type Ending = (u64, Result<(), Damage>);
+
 impl Splitter {
-    /// Returns the bytes used, and the line of a record that ended there, whole or damaged.
-    fn feed(&mut self, chunk: &[u8]) -> (usize, Option<(u64, Result<(), Damage>)>) {
+    /// Returns the bytes used, and any record that ended there.
+    fn feed(&mut self, chunk: &[u8]) -> (usize, Option<Ending>) {
         for (index, &byte) in chunk.iter().enumerate() {
             match byte {
                 b'\n' => {

@@ -20,7 +20,8 @@ pub fn match_init(format: Format, recording: &Recording, derived: &Derived) -> M
         Team {
             id: team_id(side),
             name: shortened(&sheet.name),
-            short_name: text(&sheet.short_name),
+            short_name: text(&sheet.short_name)
+                .or_else(|| code(&sheet.name, &recording.teams[side.opponent().index()].name)),
             kit: sheet.kit.clone(),
             players: squad.map(|(person, _)| player(person)).collect(),
             ..Team::default()
@@ -40,6 +41,16 @@ pub fn match_init(format: Format, recording: &Recording, derived: &Derived) -> M
         init.extra.insert("x_estimated".into(), true.into());
     }
     init
+}
+
+/// Three letters for the score line where the start of the name will not do: `1. FC Example`, `Team A`.
+fn code(name: &str, opponent: &str) -> Option<String> {
+    let own_words =
+        || name.split_whitespace().filter(|word| !opponent.split_whitespace().any(|other| other == *word));
+    let word = own_words()
+        .find(|word| word.chars().count() > 3 && word.starts_with(char::is_alphabetic))
+        .or(own_words().next_back())?;
+    (!name.starts_with(word)).then(|| word.chars().take(3).collect::<String>().to_uppercase())
 }
 
 fn player(person: &Person) -> Player {

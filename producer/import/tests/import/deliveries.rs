@@ -84,6 +84,19 @@ fn a_lone_file_finds_its_companion_beside_it() {
 }
 
 #[test]
+fn a_delivery_may_have_a_folder_for_each_kind_of_file() {
+    let root = tempfile::tempdir().unwrap();
+    for kind in ["events", "lineups"] {
+        fs::create_dir(root.path().join(kind)).unwrap();
+        fs::copy(fixture(&format!("statsbomb/{kind}.json")), root.path().join(kind).join("42.json")).unwrap();
+    }
+    for path in [root.path().to_owned(), root.path().join("events/42.json")] {
+        assert!(is_delivery(&[&path]));
+        assert_eq!(Imported::from(&path).shirt(&"112".into()).1, 12);
+    }
+}
+
+#[test]
 fn files_of_different_matches_are_refused() {
     let folder = resaved("tracab_dat", |_, text| text);
     fs::copy(fixture("tracab_json/tracking.json"), folder.path().join("other.json")).unwrap();

@@ -253,3 +253,17 @@ fn a_reconstruction_passes_through_what_is_known_and_marks_the_rest() {
     let decided = EventKind::ShootoutEnd { winner: "home".into(), score: ShootoutScore { home: 1, away: 0 } };
     assert_eq!(imported.events_of("event.penalty_shootout_end")[0].kind, decided);
 }
+
+#[test]
+fn a_statsbomb_event_with_a_stray_time_stays_in_its_place() {
+    let folder = resaved("statsbomb", |_, text| text.replace("00:00:03.000", "00:40:00.000"));
+    assert!(Imported::from(folder.path()).frames.len() < 1000);
+}
+
+#[test]
+fn teams_whose_names_start_alike_get_different_codes() {
+    let folder = resaved("table_long", |_, text| {
+        text.replace("Fjällby", "1. FC Fjällby").replace("Port Orrin", "1. FC B")
+    });
+    assert_eq!(Imported::from(folder.path()).init.teams.map(|team| team.code()), ["FJÄ", "B"]);
+}

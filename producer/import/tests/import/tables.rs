@@ -117,21 +117,22 @@ fn one_team_of_22_is_an_implausible_head_count() {
 }
 
 #[test]
-fn a_wide_table_of_bare_ids_is_split_into_teams_at_kick_off() {
-    let table = |shift: f32| {
-        let titles: String = (0..22).map(|index| format!(",{0}_x,{0}_y", 5000 + index)).collect();
-        let cells: String = (0..22).map(|index| format!(",{},{}", spot(index).x, spot(index).y)).collect();
-        folder_with("table.csv", &format!("timestamp,ball_x,ball_y{titles}\n0,{shift},0{cells}\n"))
+fn a_wide_table_of_bare_ids_is_split_into_teams_only_where_that_is_clear() {
+    let table = |stride: u16, ball_x: f32| {
+        let columns = || (0..22).map(|column| column * stride % 22);
+        let titles: String = columns().map(|index| format!(",{0}_x,{0}_y", 5000 + index)).collect();
+        let cells: String = columns().map(|index| format!(",{},{}", spot(index).x, spot(index).y)).collect();
+        folder_with("table.csv", &format!("timestamp,ball_x,ball_y{titles}\n0,{ball_x},0{cells}\n"))
     };
-    let imported = Imported::from(table(0.0).path());
-    imported.assert_warns("name no teams");
-    assert!(
-        (5000..5011).all(|id| imported.shirt(&id.to_string().into()).0 == Home)
-            && imported.init.teams[1].players.len() == 11
-    );
-    assert_refused(table(30.0).path(), &Options::default(), "--home");
+    // A team at a time in open play, and shuffled at a kick-off.
+    for folder in [table(1, 30.0), table(7, 0.0)] {
+        let imported = Imported::from(folder.path());
+        imported.assert_warns("name no teams");
+        assert!((5000..5022).all(|id| (imported.shirt(&id.to_string().into()).0 == Home) == (id < 5011)));
+    }
+    assert_refused(table(7, 30.0).path(), &Options::default(), "--home");
     let told = Options { home: (5011..5022).map(|id| id.to_string()).collect(), ..Options::default() };
-    let imported = Imported::with(&[table(30.0).path()], &told);
+    let imported = Imported::with(&[table(7, 30.0).path()], &told);
     assert!(
         imported.faults().is_empty()
             && imported.shirt(&"5011".into()).0 == Home
@@ -155,4 +156,17 @@ fn a_table_too_long_for_memory_comes_out_whole_and_in_order() {
     assert!(imported.frames.len() == 12_500 && imported.frames.iter().all(|frame| frame.players.len() == 22));
     assert_near(imported.player(12_475, Home, 1).pos, -48.0, 30.0);
     assert_near(imported.player(12_475, Away, 11).pos, 3.0, 30.0);
+}
+
+#[test]
+fn a_table_that_lacks_a_column_is_told_which() {
+    for (header, lack) in [
+        ("team,player,x,y", "called time"),
+        ("time,team,x,y", "called player"),
+        ("time,team,player,x", "a y column"),
+    ] {
+        let folder = folder_with("table.csv", &format!("{header}\n1,1,1,1\n"));
+        assert!(touchline_import::is_delivery(&[folder.path()]));
+        assert_refused(folder.path(), &Options::default(), lack);
+    }
 }

@@ -6,6 +6,7 @@ mod entry;
 mod events;
 mod formation;
 mod players;
+mod spacing;
 
 use touchline_model::{Millis, Side};
 
@@ -17,8 +18,10 @@ use crate::recording::{Frame, Recording};
 use ball::BallPath;
 use entry::Entry;
 use players::Squads;
+use spacing::Spacing;
 
 const FRAME_MS: Millis = 50;
+const STRAY_MS: Millis = 30_000;
 
 pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
     let input = delivery.need(Role::Events)?;
@@ -29,6 +32,16 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
         Ok(())
     })?;
     nodes.sort_by_key(|((period, _), node)| (*period, node.number("index").map(|index| index as i64)));
+
+    // Now and then an event has a time from elsewhere in the half. Its place in the order is right.
+    for index in 1..nodes.len().saturating_sub(1) {
+        let [(period, before), (_, own), (next_period, after)] =
+            [index - 1, index, index + 1].map(|index| nodes[index].0);
+        if period == next_period && before <= after && !(before - STRAY_MS..=after + STRAY_MS).contains(&own)
+        {
+            nodes[index].0.1 = after;
+        }
+    }
 
     // The starting elevens come first, home before away.
     let mut team_ids = Vec::new();
@@ -82,10 +95,12 @@ fn reconstruct(entries: &[Entry<'_>], squads: &mut Squads, recording: &mut Recor
     let ball = BallPath::new(entries, recording.pitch);
     let end = last_t.max(ball.end());
     let paths = squads.paths(entries, &ball, end, recording);
+    let mut spacing = Spacing::default();
     for t in (0..end + FRAME_MS).step_by(FRAME_MS as usize) {
         let mut frame = Frame::new(period, t);
         frame.people.extend(paths.iter().filter_map(|path| path.at(t, FRAME_MS / 2)));
         ball.place(&mut frame, &paths);
+        spacing.apply(&mut frame);
         recording.frames.push(&frame);
     }
 }

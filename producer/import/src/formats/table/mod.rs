@@ -23,6 +23,21 @@ pub fn find_table(input: &Input) -> Option<Table<'_>> {
     Table::find(input, |table| Clock::is_in(table) && Shape::of(table).is_some())
 }
 
+/// What a table that has x and y columns lacks to be one of positions.
+pub fn lack(input: &Input) -> Option<&'static str> {
+    if Table::find(input, |table| Shape::of(table).is_some()).is_some() {
+        Some("a column called time (in seconds), time_ms or frame")
+    } else {
+        let has_one = |table: &Table<'_>| table.column(&["x", "y"]).is_some() && table.names.len() > 3;
+        let table = Table::find(input, has_one)?;
+        Some(if table.has(&["x", "y"]) {
+            "a column called player, player_id or number"
+        } else {
+            "both an x and a y column"
+        })
+    }
+}
+
 pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
     let input = delivery.need(Role::Tracking)?;
     let Some((shape, table)) = find_table(input).and_then(|table| Some((Shape::of(&table)?, table))) else {

@@ -165,7 +165,7 @@ impl Teams {
         recording: &mut Recording,
     ) {
         let is_new = |index: &usize| subjects[*index] == Subject::Unplaced;
-        let mut newcomers: Vec<_> =
+        let newcomers: Vec<_> =
             (0..wide.len()).filter(is_new).filter_map(|index| Some((index, positions[index]?.x))).collect();
         if newcomers.is_empty() || self.cannot_place {
             return;
@@ -180,24 +180,14 @@ impl Teams {
         }
         let mut sides = Vec::new();
         if counts == [0; 2] {
-            let first_column = newcomers[0].0;
-            newcomers.sort_by(|a, b| a.1.total_cmp(&b.1));
-            let (left, right) = newcomers.split_at(newcomers.len() / 2);
-            // At a kick-off the ball is on the line between the teams.
             let ball = subjects
                 .iter()
                 .zip(positions)
                 .find(|(subject, _)| **subject == Subject::Ball)
                 .and_then(|(_, pos)| *pos);
-            let (low, high) = (newcomers[0].1, newcomers[newcomers.len() - 1].1);
-            let is_midway = |x: f32| (x - (low + high) / 2.0).abs() < 0.08 * (high - low);
-            self.cannot_place = newcomers.len() != 22
-                || !is_midway(right[0].1)
-                || ball.is_some_and(|ball| !is_midway(ball.x));
-            self.is_placed_by_halves = true;
-            let left_side =
-                if left.iter().any(|&(index, _)| index == first_column) { Side::Home } else { Side::Away };
-            sides.extend(left.iter().map(|_| left_side).chain(right.iter().map(|_| left_side.opponent())));
+            let along: Vec<_> = newcomers.iter().map(|&(_, x)| x).collect();
+            sides = first_sides(&along, ball.map(|ball| ball.x)).unwrap_or_default();
+            (self.is_placed_by_halves, self.cannot_place) = (true, sides.is_empty());
         }
         for (place, (index, _)) in newcomers.into_iter().enumerate() {
             let side = sides.get(place).copied().unwrap_or(if counts[0] <= counts[1] {
@@ -227,7 +217,7 @@ impl Teams {
         }
         if self.is_placed_by_halves {
             let detail = || {
-                "they were told apart by the half they start in; list the home players with --home ID,ID to be sure"
+                "they were told apart by where they start; list the home players with --home ID,ID to be sure"
                     .into()
             };
             recording.warnings.add(&format!("{}: the titles name no teams", input.name), None, detail);
@@ -260,6 +250,23 @@ impl Teams {
         }
         Ok(())
     }
+}
+
+/// The sides of the 22 players in a first frame, from their x in the order of their columns.
+fn first_sides(along: &[f32], ball: Option<f32>) -> Option<Vec<Side>> {
+    let mut sorted: [f32; 22] = along.try_into().ok()?;
+    sorted.sort_by(f32::total_cmp);
+    let is_with_first = |x: f32| (x < sorted[11]) == (along[0] < sorted[11]);
+    let side = |is_home: bool| if is_home { Side::Home } else { Side::Away };
+    // Columns in random order agree this well with the two ends of the pitch less than once in a hundred times.
+    if !(3..=8).contains(&along[..11].iter().filter(|&&x| is_with_first(x)).count()) {
+        return Some((0..22).map(|column| side(column < 11)).collect());
+    }
+    // At a kick-off the ball is midway between the keepers, on the line between the teams.
+    let (ball, extent) = (ball?, sorted[21] - sorted[0]);
+    let is_midway = (ball - sorted[0].midpoint(sorted[21])).abs() < 0.08 * extent;
+    let divides = sorted[10] < ball + 0.015 * extent && sorted[11] > ball - 0.015 * extent;
+    (is_midway && divides).then(|| along.iter().map(|&x| side(is_with_first(x))).collect())
 }
 
 /// Longer numbers at the end of a label are ids.
