@@ -6,6 +6,7 @@
 mod aggregates;
 mod board;
 mod command;
+mod flag;
 mod notes;
 mod options;
 mod overlay;
@@ -20,6 +21,7 @@ mod view;
 
 pub use board::Board;
 pub use command::{BoardCommand, BoardRequest, KeyBinding, Tool, key_bindings};
+pub use flag::BoardFlag;
 pub use notes::NotesError;
 pub use overlay::Overlay;
 pub use palette::Style;

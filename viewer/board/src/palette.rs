@@ -65,10 +65,10 @@ impl Palette {
         let safe = [style.pick(0xF0A01E, 0xD55E00), style.pick(0x56B4E9, 0x0072B2)];
         let teams =
             kits.filter(|&[home, away]| least_distance(home, away) >= MIN_TEAM_DISTANCE).unwrap_or(safe);
-        let balls = [0xFFFFFF, 0xFFD21E, 0x4BE3F2].map(|rgb| color32(Color::hex(rgb)));
-        let ball = balls
-            .into_iter()
-            .find(|&ball| teams.iter().all(|&team| least_distance(ball, team) >= MIN_TEAM_DISTANCE));
+        let clearance = |ball| least_distance(ball, teams[0]).min(least_distance(ball, teams[1]));
+        let (amber, cyan) = (color32(Color::hex(0xFFC21E)), color32(Color::hex(0x2BD5F0)));
+        let spare_ball = if clearance(amber) >= clearance(cyan) { amber } else { cyan };
+        let has_white_team = teams.iter().any(|team| team.r().min(team.g()).min(team.b()) > 200);
         Self {
             style,
             backdrop,
@@ -76,8 +76,17 @@ impl Palette {
             lines: ink.gamma_multiply(0.42),
             ink,
             faint_ink: style.pick(0xA0AAC4, 0x586178),
-            ball: ball.unwrap_or(Color32::WHITE),
+            ball: if has_white_team { spare_ball } else { Color32::WHITE },
             teams,
+        }
+    }
+
+    /// The same teams, for the panel, which is dark whatever the board's style.
+    pub fn on_dark(self) -> Self {
+        let dark = Self::new(Style::Dark, None);
+        Self {
+            teams: self.teams.map(|team| stand_out(team, dark.backdrop, dark.ink, MIN_LIGHTNESS_CONTRAST)),
+            ..dark
         }
     }
 
@@ -153,6 +162,13 @@ mod tests {
                 assert!(least_distance(home, style.backdrop()) >= MIN_TEAM_DISTANCE, "{home:?}");
             }
         }
+    }
+
+    #[test]
+    fn the_ball_is_white_unless_a_team_is() {
+        let ball = |away| Palette::new(Style::Dark, Some([0xD0202A, away].map(Color::hex))).ball;
+        assert_eq!(ball(0xF5D020), Color32::WHITE);
+        assert_ne!(ball(0xF4F4F0), Color32::WHITE);
     }
 
     #[test]

@@ -10,7 +10,7 @@ use touchline_scene::{MarkVertex, Scene};
 use crate::overlay::Moment;
 use crate::palette::Palette;
 use crate::pieces::Pieces;
-use crate::sketch::{LabelStyle, Legend, Mark, Seat, Sketch, Swatch};
+use crate::sketch::{LabelStyle, Legend, Mark, Seat, Sketch, Swatch, team_code};
 use crate::view::{Lens, Mapping};
 use crate::{Board, Overlay, Style, Tool, pitch};
 
@@ -194,7 +194,7 @@ fn name_directions(timeline: &Timeline, scene: &Scene, map: Mapping, palette: &P
     let home_direction = timeline.attack_direction(Side::Home, scene.t);
     let below = -map.turn * (scene.ground.size.y / 2.0 + 12.0 / map.points_per_metre);
     for (side, direction) in [(Side::Home, home_direction), (Side::Away, -home_direction)] {
-        let code = timeline.init().team(side).code();
+        let code = team_code(timeline, side);
         let text = if direction * map.turn > 0.0 { format!("{code}  →") } else { format!("←  {code}") };
         let place = Vec2::new(-direction * scene.ground.size.x / 4.0, below);
         sketch.label(place, Seat::On, LabelStyle::Bare, palette.team_ink(side), text);

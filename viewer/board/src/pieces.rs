@@ -117,6 +117,7 @@ fn number(painter: &Painter, center: Pos2, radius: f32, number: u16, color: Colo
 }
 
 pub(crate) fn dashed_ring(center: Pos2, radius: f32, stroke: Stroke) -> Vec<Shape> {
-    let point = |step: usize| center + egui::Vec2::angled(step as f32 / 24.0 * TAU) * radius;
-    (0..8).map(|dash| Shape::line((0..3).map(|step| point(3 * dash + step)).collect(), stroke)).collect()
+    let dashes = (0.8 * radius).clamp(4.0, 8.0) as usize;
+    let point = |step: usize| center + egui::Vec2::angled(step as f32 / (4 * dashes) as f32 * TAU) * radius;
+    (0..dashes).map(|dash| Shape::line((0..3).map(|step| point(4 * dash + step)).collect(), stroke)).collect()
 }

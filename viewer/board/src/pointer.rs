@@ -5,17 +5,18 @@ use egui::{
 };
 use glam::Vec2;
 use touchline_analysis::{PitchControl, Snapshot, velocity};
-use touchline_model::{Millis, Person, Timeline};
+use touchline_model::{Millis, Person, Side, Timeline};
 use touchline_scene::Scene;
 
 use crate::notes::{Anchor, Drawing, During, Figure, Pen};
 use crate::pieces::disc_radius;
+use crate::sketch::team_code;
 use crate::view::Lens;
 use crate::{Board, BoardCommand, BoardRequest, Overlay, Tool};
 
 /// How near the pointer must come to a line, in points.
 const GRAB_POINTS: f32 = 8.0;
-const ZOOM_PER_SCROLLED_POINT: f32 = 0.004;
+const ZOOM_PER_SCROLLED_POINT: f32 = 0.002;
 const LONGEST_TEXT_CHARS: usize = 200;
 
 /// The tool in hand, and what it is doing to the chosen drawing.
@@ -247,7 +248,7 @@ impl<'a> Pointer<'a> {
             response.on_hover_ui_at_pointer(|ui| {
                 let now = Snapshot::at(self.timeline, self.t, settings);
                 let home = now.and_then(|now| PitchControl::new(&now, settings).home_at(place));
-                let code = self.timeline.init().teams[0].code();
+                let code = team_code(self.timeline, Side::Home);
                 let control =
                     home.map(|home| format!("\n{code} control {:.0}%", 100.0 * home)).unwrap_or_default();
                 ui.label(format!("{:.1}, {:.1} m{control}", place.x, place.y));

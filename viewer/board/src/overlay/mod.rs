@@ -16,7 +16,7 @@ use touchline_model::{PersonIx, Side, Timeline};
 use crate::aggregates::Aggregates;
 use crate::options::Options;
 use crate::palette::Palette;
-use crate::sketch::{Legend, Sketch, Swatch};
+use crate::sketch::{Legend, Sketch, Swatch, team_code};
 
 /// In drawing order: surfaces first, then lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -119,7 +119,7 @@ impl Moment<'_> {
     }
 
     fn code(&self, side: Side) -> String {
-        self.timeline.init().team(side).code()
+        team_code(self.timeline, side)
     }
 
     /// Aggregates have home attacking +x. Multiplying by this turns them to the way that it plays now.

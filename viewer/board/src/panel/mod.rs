@@ -16,7 +16,7 @@ use touchline_scene::Scene;
 
 use crate::palette::Palette;
 use crate::picture::shows_board;
-use crate::{Board, BoardCommand, BoardRequest, Style};
+use crate::{Board, BoardCommand, BoardRequest};
 
 const WIDTH: f32 = 332.0;
 const MARGIN: f32 = 10.0;
@@ -78,7 +78,7 @@ pub(crate) fn panel_ui(board: &mut Board, ui: &Ui, picture: Rect, timeline: &Tim
     board.layout.panel_width = WIDTH + MARGIN;
     let room = picture.with_max_y(picture.bottom() - board.layout.margins.1).shrink(MARGIN);
     let inner = vec2(WIDTH, room.height().max(120.0)) - egui::Vec2::splat(2.0 * f32::from(PADDING));
-    let palette = board.options.palette(Style::Dark, &scene.cast);
+    let palette = board.palette(scene).on_dark();
     let mut panel = Panel { board, timeline, t: scene.t, palette };
     let area = Area::new(Id::unique("analysis panel")).fixed_pos(room.right_top() - vec2(WIDTH, 0.0));
     area.constrain(false).fade_in(false).show(ui.ctx(), |ui| {

@@ -6,6 +6,7 @@ use touchline_hud::palette::MUTED;
 use touchline_model::Side;
 
 use super::{Panel, choice_ui, heading_ui, row_ui};
+use crate::sketch::team_code;
 use crate::{BoardCommand, Overlay, Style};
 
 impl Panel<'_> {
@@ -24,7 +25,7 @@ impl Panel<'_> {
                 }
             });
         }
-        let [home, away] = Side::BOTH.map(|side| self.timeline.init().team(side).code());
+        let [home, away] = Side::BOTH.map(|side| team_code(self.timeline, side));
 
         heading_ui(ui, "Heat map, network and shots");
         self.scope_ui(ui);

@@ -16,7 +16,14 @@ use crate::notes::{beside, write_new};
 
 const PLOT_REACH_MS: f64 = 15_000.0;
 const PLOT_STEP_MS: f64 = 125.0;
-const MOST_PLOTTED: usize = 4;
+/// Not the teams' colours, because team-mates are compared too.
+const PLOT_COLORS: [Color32; 4] = [
+    Color32::from_rgb(0x56, 0xB4, 0xE9),
+    Color32::from_rgb(0xF0, 0xA0, 0x1E),
+    PAPER,
+    Color32::from_rgb(0xCC, 0x79, 0xA7),
+];
+const MOST_PLOTTED: usize = PLOT_COLORS.len();
 const COLUMN_WIDTH: f32 = 49.0;
 const ROW_HEIGHT: f32 = 19.0;
 
@@ -68,14 +75,8 @@ impl Panel<'_> {
         heading_ui(ui, "Speed, m/s");
         let mut lines = Vec::new();
         let latest = &selected[selected.len().saturating_sub(MOST_PLOTTED)..];
-        for (order, &ix) in latest.iter().enumerate() {
+        for (&ix, color) in latest.iter().zip(PLOT_COLORS) {
             let person = self.timeline.person(ix);
-            let is_first_of_team =
-                latest[..order].iter().all(|&other| self.timeline.person(other).side != person.side);
-            let spare =
-                [PAPER, PAPER, Color32::from_rgb(0x4B, 0xE3, 0xF2), Color32::from_rgb(0xFF, 0x7A, 0xC8)];
-            let color =
-                if is_first_of_team { self.palette.team_or_neutral(person.side) } else { spare[order] };
             lines.extend(self.speed_lines(ix).into_iter().map(|line| (color, line)));
             let now =
                 self.speed(ix, self.t).map_or("not tracked".to_owned(), |speed| format!("{speed:.1} m/s"));

@@ -8,6 +8,7 @@ use touchline_model::Side;
 
 use super::plot::TimePlot;
 use super::{Panel, heading_ui, hint_ui};
+use crate::sketch::team_code;
 
 const PLOT_POINTS: usize = 140;
 const COLUMN_WIDTH: f32 = 44.0;
@@ -21,7 +22,7 @@ impl Panel<'_> {
 
         let (series, options) = (self.board.aggregates.series(self.timeline), &self.board.options);
         let (filter, line_words) = (options.filter, options.line_words());
-        let home = self.timeline.init().team(Side::Home).code();
+        let home = team_code(self.timeline, Side::Home);
         let plots = [
             (Measure::Width, "Width", "Width, m".to_owned(), [25.0, 55.0]),
             (Measure::Length, "Length", "Length, m".to_owned(), [20.0, 45.0]),
@@ -56,11 +57,7 @@ impl Panel<'_> {
             (share.map_or("–".to_owned(), |share| format!("{:.0}%", 100.0 * share)), PAPER)
         };
         let team = |side: Side| &report.teams[side.index()];
-        table_row_ui(
-            ui,
-            "",
-            pair(&|side| (self.timeline.init().team(side).code(), self.palette.team_ink(side))),
-        );
+        table_row_ui(ui, "", pair(&|side| (team_code(self.timeline, side), self.palette.team_ink(side))));
         table_row_ui(ui, "Possession", pair(&|side| share(team(side).possession)));
         table_row_ui(ui, "Territory", pair(&|side| share(team(side).territory)));
         ui.add_space(5.0);

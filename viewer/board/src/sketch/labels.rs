@@ -3,6 +3,7 @@
 use egui::{Align2, Color32, Painter, Stroke, StrokeKind, vec2};
 use glam::Vec2;
 use touchline_hud::Weight;
+use touchline_model::{Side, Timeline};
 
 use crate::palette::Palette;
 use crate::pieces::disc_radius;
@@ -66,4 +67,10 @@ impl Label {
         }
         painter.galley(card.min + padding, galley, color);
     }
+}
+
+/// A few letters for a team that are never the same as its opponent's.
+pub(crate) fn team_code(timeline: &Timeline, side: Side) -> String {
+    let [code, other] = [side, side.opponent()].map(|side| timeline.init().team(side).code());
+    if code == other || code.is_empty() { ["HOME", "AWAY"][side.index()].to_owned() } else { code }
 }

@@ -8,7 +8,7 @@ use egui::{Color32, Stroke};
 use glam::Vec2;
 use touchline_analysis::Grid;
 
-pub(crate) use labels::{Label, LabelStyle, Seat};
+pub(crate) use labels::{Label, LabelStyle, Seat, team_code};
 pub(crate) use legend::{Legend, Swatch};
 
 #[derive(Default)]

@@ -109,3 +109,12 @@ fn awkward_frames_give_finite_marks_for_every_overlay() {
         assert!(desk.shows("No tracking here"));
     }
 }
+
+#[test]
+fn flags_choose_the_style_team_range_and_filters() {
+    let flags =
+        ["light", "away-maps", "so-far", "live", "out-of-possession"].map(|name| name.parse().unwrap());
+    let mut desk = Desk::new(Board::new(&[Overlay::Heatmap]).with_flags(&flags), short_match());
+    assert!(desk.shows("Time, AWA outfield") && desk.shows("So far, live ball, out of possession"));
+    assert!(desk.host().board.backdrop().intensity() > 0.9);
+}
