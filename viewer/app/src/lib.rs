@@ -18,7 +18,7 @@ pub use player::{Launch, Opener, Player, Remote};
 pub use preferences::{Preferences, write_whole};
 pub use style::install as install_style;
 pub use window::{Ending, WindowError, WindowOptions, watch};
-pub use export::{Clip, ExportError, ExportJob};
+pub use export::{Clip, ExportError};
 pub use still::StillFormat;
 pub use studio::{Backdrop, Compositor, Graphics, Headless, Studio};
 pub use touchline_board::Overlay;

@@ -19,6 +19,6 @@ pub use figure::{Bone, Figure, Joint, NOMINAL_HEIGHT};
 pub use camera::Camera;
 pub use direction::{CameraMode, Direction, Shot};
 pub use director::highlights;
-pub use playhead::{Motion, Playhead, Status, Supply, TimeCommand};
+pub use playhead::{EVENT_LEAD_MS, Motion, Playhead, Status, Supply, TimeCommand};
 pub use scene::*;
 pub use stage::Stage;

@@ -2,7 +2,6 @@
 
 mod ffmpeg;
 mod frames;
-mod job;
 
 use std::io::{self, BufWriter};
 use std::ops::Range;
@@ -13,8 +12,6 @@ use touchline_client::{draft_beside, publish};
 use touchline_model::Timeline;
 use touchline_render::GpuError;
 use touchline_sound::{Fetch, Soundtrack};
-
-pub use job::ExportJob;
 
 use crate::Headless;
 

@@ -19,7 +19,10 @@ const CORRECTION_MS: f64 = 3000.0;
 const FAST_SOURCE_SPEED: f64 = 1.3;
 /// A backlog is over sooner than this. A source that is still fast is a recording being poured out.
 const FAST_SOURCE_MS: f64 = 5000.0;
-const EVENT_LEAD_MS: f64 = 3000.0;
+/// Where a socket's picture waits until its real delay is known.
+const USUAL_DELAY_MS: f64 = 400.0;
+/// Going to an event lands this long before it.
+pub const EVENT_LEAD_MS: f64 = 3000.0;
 /// Playback passes over a stretch with no frames or events, such as half-time, after this long.
 const SILENCE_MS: f64 = 6000.0;
 
@@ -214,7 +217,7 @@ impl Playhead {
         let first = timeline.frame_span().map_or(0.0, |(first, _)| first as f64);
         let newest = newest_t(timeline);
         let (Some(t), Some(target)) = (self.t, self.edge.target()) else {
-            let start = self.edge.target().unwrap_or(newest - 1000.0);
+            let start = self.edge.target().unwrap_or(newest - USUAL_DELAY_MS);
             self.place(start.max(first));
             return Status::Buffering;
         };
