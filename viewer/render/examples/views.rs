@@ -20,6 +20,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("give a match file, a time in seconds, a folder and some views".into());
     };
     let timeline = read_match(path)?;
+    std::fs::create_dir_all(folder)?;
     let gpu = Gpu::headless()?;
     let target = Offscreen::new(&gpu, SIZE)?;
     let mut renderer = Renderer::new(&gpu, Offscreen::FORMAT, Settings::default());

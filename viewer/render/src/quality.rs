@@ -24,6 +24,8 @@ pub struct Preset {
     pub motion_blur: bool,
     /// Blurs the background of close-ups.
     pub depth_of_field: bool,
+    /// Upright blades of grass in close-ups.
+    pub grass_blades: bool,
 }
 
 /// What the scene is drawn on. Light is always worked out in linear HDR; they differ in when it is tone-mapped.
@@ -97,6 +99,7 @@ impl Quality {
                 ambient_occlusion: AmbientOcclusion::Off,
                 motion_blur: false,
                 depth_of_field: false,
+                grass_blades: false,
             },
             Self::Medium => Preset {
                 pixel_ratio_cap: 1.5,
@@ -106,6 +109,7 @@ impl Quality {
                 ambient_occlusion: AmbientOcclusion::Light,
                 motion_blur: false,
                 depth_of_field: false,
+                grass_blades: false,
             },
             Self::High => Preset {
                 pixel_ratio_cap: 1.75,
@@ -115,6 +119,7 @@ impl Quality {
                 ambient_occlusion: AmbientOcclusion::Full,
                 motion_blur: true,
                 depth_of_field: true,
+                grass_blades: true,
             },
         }
     }

@@ -1,7 +1,8 @@
 //! Puts the passes in order.
 
-use glam::{UVec2, Vec2, Vec3};
-use touchline_scene::{Camera, MarkVertex, Scene};
+use glam::{Quat, UVec2, Vec2, Vec3};
+use touchline_model::PersonIx;
+use touchline_scene::{Ball, Camera, Figure, MarkVertex, Scene};
 
 use crate::figure::FigureRenderer;
 use crate::frame::{FrameBindings, View};
@@ -12,7 +13,7 @@ use crate::light::Sky;
 use crate::pitch::{Decals, Turf};
 use crate::post::{Post, Read, Recording};
 use crate::stadium::Stadium;
-use crate::{Bloom, Gpu, Quality, Settings};
+use crate::{Bloom, Canvas, Gpu, Quality, Settings};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FrameStats {
@@ -132,7 +133,7 @@ impl Renderer {
         let view = View::new(scene, settings, preset, settings.scene_size(output_size), aspect);
         self.frame.prepare(gpu, scene, settings, &view);
         self.figures.prepare(gpu, scene, &view);
-        self.turf.prepare(gpu, scene, &settings.theme);
+        self.turf.prepare(gpu, scene, &settings.theme, &view);
         self.stadium.prepare(gpu, scene, &settings.theme, &view);
         self.decals.prepare(gpu, scene, &settings.theme, &view, self.stadium.shadow_casters());
         self.post.prepare(gpu, &view);
@@ -155,7 +156,8 @@ impl Renderer {
         self.stadium.draw_opaque(&mut pass);
         self.sky.draw(&mut pass);
         self.stadium.draw_translucent(&mut pass);
-        if self.settings.preset().bloom == Bloom::Minimal {
+        // Eight bits clip the lamps, so that only halos can show how bright they are.
+        if self.settings.preset().bloom != Bloom::Off && attachments.canvas != Canvas::MultisampledHdr {
             self.stadium.draw_halos(&mut pass);
         }
         pass.end()
@@ -166,19 +168,17 @@ impl Renderer {
     pub fn warm_up(&mut self, gpu: &Gpu, scene: &Scene) {
         let size = UVec2::new(128, 72);
         let output = upload::target(gpu, "warm-up", size, self.output_format, 1);
-        // From here the pitch, a goal, the stands and the sky are all in view.
-        let position = Vec3::new(-scene.ground.size.x / 2.0 - 4.0, 0.0, 3.0);
-        let camera = Camera { position, target: Vec3::Z * 3.0, fov_y: 1.4 };
-        let mark = |pos: Vec2| MarkVertex { pos: pos * 20.0, color: [255; 4] };
-        let ground_marks = [Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].map(mark).to_vec();
-        let scene = Scene { camera, previous_camera: camera, ground_marks, ..scene.clone() };
-
+        let scenes = sampler_scenes(scene);
         let chosen = self.settings.clone();
         for (quality, fx) in Quality::ALL.into_iter().flat_map(|quality| [(quality, true), (quality, false)])
         {
             self.settings = Settings { quality, fx, theme: chosen.theme.clone(), ..Settings::default() };
+            for scene in if fx { &scenes[..] } else { &scenes[..1] } {
+                let mut encoder = gpu.encoder();
+                self.render(gpu, &mut encoder, scene, &output, size);
+                gpu.queue.submit([encoder.finish()]);
+            }
             let mut encoder = gpu.encoder();
-            self.render(gpu, &mut encoder, &scene, &output, size);
             for read in Read::ALL {
                 self.post.record_present(
                     Recording { encoder: &mut encoder, frame: &self.frame.lit },
@@ -194,4 +194,19 @@ impl Renderer {
             tracing::warn!("{error}");
         }
     }
+}
+
+/// A wide shot and a close-up that between them show some of everything.
+fn sampler_scenes(scene: &Scene) -> [Scene; 2] {
+    let mark = |pos: Vec2| MarkVertex { pos: pos * 20.0, color: [255; 4] };
+    let ground_marks = [Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].map(mark).to_vec();
+    let figure = |opacity| Figure { opacity, ..Figure::at_rest(PersonIx(0), Vec2::ZERO, 0.0, 1.0) };
+    let figures = if scene.cast.looks().is_empty() { Vec::new() } else { vec![figure(1.0), figure(0.5)] };
+    let ball = Some(Ball { pos: Vec3::Z * 0.3, vel: Vec3::ZERO, rotation: Quat::IDENTITY });
+    let position = Vec3::new(-scene.ground.size.x / 2.0 - 4.0, 0.0, 1.2);
+    [1.4, 0.004].map(|fov_y| {
+        let camera = Camera { position, target: Vec3::Z * 0.1, fov_y };
+        let (figures, ground_marks) = (figures.clone(), ground_marks.clone());
+        Scene { camera, previous_camera: camera, figures, ball, ground_marks, ..scene.clone() }
+    })
 }

@@ -38,7 +38,7 @@ fn shadow_light(world: vec3f, normal: vec3f) -> f32 {
 // The sky above and the grass's bounce below. Bright stands and floodlights ring the pitch, and lift what is upright.
 fn ambient_light(normal: vec3f) -> vec3f {
     let bounce = ground_light(1.0) * (frame.ground_color * 0.8 + 0.1);
-    let ring = (0.36 + frame.floodlights * 0.12) * (1.0 - normal.z * normal.z);
+    let ring = (0.27 + frame.floodlights * 0.12) * (1.0 - normal.z * normal.z);
     return mix(bounce, frame.fill_color, normal.z * 0.5 + 0.5) + frame.fill_color * ring;
 }
 

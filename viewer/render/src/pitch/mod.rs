@@ -2,12 +2,14 @@
 
 mod decals;
 mod markings;
+mod tufts;
 mod turf_maps;
 
 pub use decals::Decals;
 pub use markings::marking_scale;
 use touchline_scene::{Ground, Scene, Surface};
 
+use crate::frame::View;
 use crate::gpu::pass::Pass;
 use crate::gpu::pipeline::{Blend, PipelineSpec, Pipelines, ScenePipeline, vertices_of};
 use crate::gpu::shader::wgsl;
@@ -53,6 +55,8 @@ pub struct Turf {
     plain: ScenePipeline,
     painted: ScenePipeline,
     strips: StreamBuffer,
+    tufted: ScenePipeline,
+    tufted_squares: StreamBuffer,
     layout: wgpu::BindGroupLayout,
     blades: wgpu::TextureView,
     /// The maps, and what they were baked for.
@@ -62,14 +66,18 @@ pub struct Turf {
 impl Turf {
     pub fn new(pipelines: &Pipelines<'_>) -> Self {
         let gpu = pipelines.gpu;
-        let module =
-            pipelines.shader(&[wgsl!("pitch/common_markings.wgsl"), wgsl!("pitch/surface_turf.wgsl")]);
+        let module = pipelines.shader(&[
+            wgsl!("pitch/common_markings.wgsl"),
+            wgsl!("pitch/surface_turf.wgsl"),
+            wgsl!("pitch/surface_tufts.wgsl"),
+        ]);
         let layout = upload::layout(gpu, "turf", &[TEXTURE, TEXTURE]);
         let mip_bias = if gpu.is_software() { SOFTWARE_MIP_BIAS } else { 0.0 };
         let spec = PipelineSpec {
             groups: &[&layout],
             constants: &[
                 ("MIP_BIAS", mip_bias),
+                ("SMALLEST_METRE_SHARE", tufts::SMALLEST_METRE_SHARE.into()),
                 ("TURF_MARGIN", TURF_MARGIN.into()),
                 ("LAWN_MARGIN", LAWN_MARGIN.into()),
             ],
@@ -78,8 +86,20 @@ impl Turf {
         };
         let attributes = wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2];
         let buffers = &[vertices_of::<markings::StripVertex>(&attributes)];
+        let square = wgpu::VertexBufferLayout {
+            array_stride: 8,
+            step_mode: wgpu::VertexStepMode::Instance,
+            attributes: &attributes[..1],
+        };
         Self {
             plain: pipelines.scene(spec),
+            tufted: pipelines.scene(PipelineSpec {
+                vertex: "tuft_vertex",
+                fragment: "tuft_fragment",
+                buffers: &[Some(square)],
+                ..spec
+            }),
+            tufted_squares: StreamBuffer::new(gpu, wgpu::BufferUsages::VERTEX),
             painted: pipelines.scene(PipelineSpec {
                 vertex: "strip_vertex",
                 fragment: "painted_fragment",
@@ -93,8 +113,10 @@ impl Turf {
         }
     }
 
-    pub fn prepare(&mut self, gpu: &Gpu, scene: &Scene, theme: &Theme) {
+    pub fn prepare(&mut self, gpu: &Gpu, scene: &Scene, theme: &Theme, view: &View) {
         let (half_size, look) = (scene.ground.size / 2.0, SurfaceLook::of(scene.ground.surface, theme));
+        let has_tufts = view.preset.grass_blades && look.blades > 0.5;
+        self.tufted_squares.write(gpu, &if has_tufts { tufts::squares(scene, view) } else { Vec::new() });
         let wanted = (scene.ground, look);
         if self.maps.as_ref().is_none_or(|(_, baked)| *baked != wanted) {
             let colors = upload::flat(gpu, "turf colours", &turf_maps::colors(half_size, look));
@@ -111,5 +133,10 @@ impl Turf {
         pass.set_scene_pipeline(&self.painted);
         pass.set_vertex_buffer(0, self.strips.slice());
         pass.draw(0..self.strips.len(), 0..1);
+        if !self.tufted_squares.is_empty() {
+            pass.set_scene_pipeline(&self.tufted);
+            pass.set_vertex_buffer(0, self.tufted_squares.slice());
+            pass.draw(0..tufts::BLADES_PER_SQUARE * 3, 0..self.tufted_squares.len());
+        }
     }
 }

@@ -69,16 +69,25 @@ fn strip_vertex(@location(0) on_line: vec2f, @location(1) outward: vec2f) -> Tur
     return turf_at(on_line + first * reach.x + second * reach.y);
 }
 
-// The albedo, and the lightness of the blades about 0.
-fn grass(in: TurfVaryings) -> vec4f {
+// The lightness and dryness of the blades, about 0.
+fn blades_at(in: TurfVaryings) -> vec2f {
+    return (textureSampleBias(blades_map, tiling_sampler, in.uv.zw, MIP_BIAS).rg - 0.5) * frame.blades;
+}
+
+fn grass(in: TurfVaryings, blade: vec2f) -> vec3f {
     let baked = textureSampleLevel(colors_map, flat_sampler, in.uv.xy, 0.0);
-    let blade = (textureSampleBias(blades_map, tiling_sampler, in.uv.zw, MIP_BIAS).rg - 0.5) * frame.blades;
     // Blades bent away from the camera show their pale, shiny sides, and all grass pales at a slant.
     let stripe = (baked.a - 0.5) * in.sunlit.a;
     let slant = saturate(1.0 - in.shaded.a * in.clip.w);
     let sheen = stripe * 0.03 + slant * slant * 0.03 - 0.017;
     let tint = 1.0 + blade.x * 1.15 + stripe * 0.16 + blade.y * vec3f(0.55, 0.12, -0.1);
-    return vec4f(baked.rgb * baked.rgb * tint + sheen, blade.x);
+    return baked.rgb * baked.rgb * tint + sheen;
+}
+
+// `dx` and `dy` are the pixel's sides on the ground.
+fn painted_grass(in: TurfVaryings, blade: vec2f, dx: vec2f, dy: vec2f) -> vec3f {
+    let paint = select(PAINT, PAINT_ON_ICE, frame.ground_color.b > 0.5) * (1.0 + blade.x * 0.6);
+    return mix(grass(in, blade), paint, paint_cover(in.position, dx, dy) * saturate(0.8 + blade.x));
 }
 
 // As `opaque`, less the tone curve, whose knee the ground does not reach.
@@ -94,13 +103,10 @@ fn lit_turf(albedo: vec3f, in: TurfVaryings) -> vec4f {
 
 @fragment
 fn turf_fragment(in: TurfVaryings) -> @location(0) vec4f {
-    return lit_turf(grass(in).rgb, in);
+    return lit_turf(grass(in, blades_at(in)), in);
 }
 
 @fragment
 fn painted_fragment(in: TurfVaryings) -> @location(0) vec4f {
-    let turf = grass(in);
-    let paint = select(PAINT, PAINT_ON_ICE, frame.ground_color.b > 0.5) * (1.0 + turf.a * 0.6);
-    let cover = paint_cover(in.position, dpdx(in.position), dpdy(in.position)) * saturate(0.8 + turf.a);
-    return lit_turf(mix(turf.rgb, paint, cover), in);
+    return lit_turf(painted_grass(in, blades_at(in), dpdx(in.position), dpdy(in.position)), in);
 }

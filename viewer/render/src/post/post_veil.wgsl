@@ -12,7 +12,7 @@ fn glow_of(texel: vec4f) -> vec3f {
 }
 
 fn excess(uv: vec2f) -> vec3f {
-    var color = read_first(uv).rgb;
+    var color = max(read_first(uv).rgb, vec3f(0.0));
     color = select(color * color, color, CANVAS == HDR);
     let stored = max(max(color.r, color.g), max(color.b, KNEE));
     // Undoes the tone curve's shoulder.

@@ -42,9 +42,9 @@ impl Targets {
         let shrunk = |label, divisor: u32| {
             upload::target(gpu, label, (size / divisor).max(UVec2::ONE), VEIL_FORMAT, 1)
         };
-        // Blurs are a fixed share of the picture, whatever its size.
+        // Above 1080 lines, the glow widens with the picture.
         let unit = size.y.div_ceil(1100);
-        let veil_divisor = if preset.ambient_occlusion == AmbientOcclusion::Full { 2 } else { 3 };
+        let veil_divisor = if preset.ambient_occlusion == AmbientOcclusion::Full { 2 } else { 4 };
         let scene = upload::target(gpu, "scene", size, format, 1);
         let (bright, narrow, wide) =
             (shrunk("bright", unit * 4), shrunk("narrow glow", unit * 7), shrunk("wide glow", unit * 16));

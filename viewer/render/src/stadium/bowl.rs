@@ -107,7 +107,7 @@ fn terrace(
 
     let seats_across = (section.width(from.x) * (1.0 - front_aisle) / SEAT_WIDTH).floor();
     let seats =
-        Finish::plain(CONCRETE.scaled(0.2)).cells(design.stands.seats, [seats_across, count], [0.84, 0.5]);
+        Finish::plain(CONCRETE.scaled(0.24)).cells(design.stands.seats, [seats_across, count], [0.84, 0.5]);
     model.quad(between(aisle_edge, edge([1.0; 2])), light(seats));
     if front_aisle > 0.0 {
         let steps = Finish::plain(CONCRETE.scaled(0.82)).cells(CONCRETE, [1.0, count * 2.0], [1.0, 0.6]);

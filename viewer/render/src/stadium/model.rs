@@ -14,7 +14,7 @@ use crate::theme::Color;
 pub struct Vertex {
     pub position: Vec3,
     pub uv: Vec2,
-    /// The normal, and how far the vertex flutters.
+    /// The normal, and how far the vertex flutters, or [`ON_A_BAR`].
     pub normal: [i8; 4],
     /// The colour between cells, and how open to the light the vertex is.
     pub base: [u8; 4],
@@ -122,6 +122,8 @@ pub struct Model {
 /// The corners of a quad, in the order that every builder gives them: bottom left, bottom right, top left, top right.
 const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
 
+const ON_A_BAR: i8 = -127;
+
 fn byte(value: f32) -> u8 {
     (value * 255.0).round() as u8
 }
@@ -158,7 +160,9 @@ impl Model {
         };
         for (a, b) in (0..sides).map(|side| (around(side), around(side + 1))) {
             let corners = [start + a * radius, start + b * radius, end + a * radius, end + b * radius];
-            self.solid.extend(vertices(corners, [a, b, a, b], finish));
+            let mut quad = vertices(corners, [a, b, a, b], finish);
+            quad.iter_mut().for_each(|vertex| vertex.normal[3] = ON_A_BAR);
+            self.solid.extend(quad);
         }
     }
 

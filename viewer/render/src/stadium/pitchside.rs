@@ -14,6 +14,7 @@ const BOARD_METRES: f32 = 7.4;
 /// The near side's boards leave this much open either side of the halfway line, for the dugouts.
 const DUGOUT_GAP: f32 = 15.0;
 const CASING: Color = Color::hex(0x23262b);
+const SMOKED_GLASS: Color = Color::hex(0x3d4d52);
 const BIBS: [u32; 4] = [0x3a3f4a, 0x7d3f78, 0x2b2d31, 0xa09a86];
 
 pub fn add(model: &mut Model, crowd: &mut Crowd, design: &Design) {
@@ -34,7 +35,7 @@ pub fn add(model: &mut Model, crowd: &mut Crowd, design: &Design) {
     }
     if has_dugouts {
         for (side, x) in [(0, -8.0), (1, 8.0)] {
-            dugout(model, crowd, vec3(x, -half_size.y - 6.0, 0.0), design.team_colors[side][0]);
+            dugout(model, crowd, vec3(x, -half_size.y - 6.6, 0.0), design.team_colors[side][0]);
         }
     }
 }
@@ -46,13 +47,10 @@ fn board(model: &mut Model, crowd: &mut Crowd, [left, right]: [Vec2; 2], outward
     let ([top_left, top_right], [foot_left, foot_right]) = (behind(0.16, BOARD_HEIGHT), behind(0.5, 0.0));
     let casing = Finish::plain(CASING).pitchside();
     model.quad([face[2], face[3], top_left, top_right], casing);
-    model.quad(
-        [top_left, top_right, foot_left, foot_right],
-        casing.cells(CASING.scaled(1.6), [8.0, 1.0], [0.9, 0.8]),
-    );
+    model.sign([foot_right, foot_left, top_right, top_left], signs::HOARDING_ROW, [0.0, 1.0], false);
 
-    // Photographers gather behind the goal lines; elsewhere there is the odd ball boy.
-    let density = if outward.x == 0.0 { 0.14 } else { 0.55 };
+    // Photographers gather behind the goal lines, and the far side has the odd ball boy.
+    let density = if outward.x == 0.0 { 0.14 * outward.y } else { 0.55 };
     for place in 0..8 {
         if crowd.chance(density) {
             let spot = left.lerp(right, (place as f32 + crowd.random()) / 8.0)
@@ -85,12 +83,12 @@ fn dugout(model: &mut Model, crowd: &mut Crowd, front: Vec3, team_color: Color) 
     let across =
         |from, to| [at(-HALF_LENGTH, from), at(HALF_LENGTH, from), at(-HALF_LENGTH, to), at(HALF_LENGTH, to)];
     let glazing =
-        Finish::plain(Color::hex(0xc9ced2)).cells(Color::hex(0x56707e), [7.0, 1.0], [0.94, 0.96]).pitchside();
+        Finish::plain(Color::hex(0x7c848a)).cells(SMOKED_GLASS, [7.0, 1.0], [0.95, 1.0]).pitchside();
     for pair in SHELL.windows(2) {
-        model.quad(across(pair[0], pair[1]), glazing.shaded(0.8, 0.8));
+        model.quad(across(pair[0], pair[1]), glazing.shaded(0.5 + pair[0].1 * 0.24, 0.5 + pair[1].1 * 0.23));
         for x in [-HALF_LENGTH, HALF_LENGTH] {
             let corners = [(0.0, pair[0].1), pair[0], (0.0, pair[1].1), pair[1]].map(|point| at(x, point));
-            model.quad(corners, Finish::plain(Color::hex(0x56707e)).pitchside());
+            model.quad(corners, Finish::plain(SMOKED_GLASS).pitchside());
         }
     }
     let seats = Finish::plain(CASING).cells(team_color, [12.0, 1.0], [0.8, 0.9]).pitchside();
@@ -102,6 +100,6 @@ fn dugout(model: &mut Model, crowd: &mut Crowd, front: Vec3, team_color: Color) 
             crowd.add_person(model, at(seat as f32 * 0.7 - 3.5, (-0.7, 0.0)), top, 0.65, Role::Seated);
         }
     }
-    crowd.add_person(model, at(1.0, (2.6, 0.0)), Color::hex(0x1e2430), 1.0, Role::Steward);
-    model.close_block(box_hull(at(-HALF_LENGTH, SHELL[0]), at(HALF_LENGTH, SHELL[4])), true);
+    crowd.add_person(model, at(HALF_LENGTH + 0.8, (0.3, 0.0)), Color::hex(0x1e2430), 1.0, Role::Steward);
+    model.close_block(box_hull(at(-HALF_LENGTH, SHELL[0]), at(HALF_LENGTH + 1.2, (0.5, 2.1))), true);
 }

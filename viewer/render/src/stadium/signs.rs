@@ -13,12 +13,14 @@ pub const BRAND_ROWS: u32 = MAX_BRANDS as u32;
 const GOAL_ROW: u32 = BRAND_ROWS + 1;
 pub const WALL_ROW: u32 = BRAND_ROWS + 2;
 pub const BANNER_ROW: u32 = BRAND_ROWS + 3;
+/// The backs of the boards.
+pub const HOARDING_ROW: u32 = BRAND_ROWS + 4;
 const WIDTH: u32 = 512;
 const ROW_HEIGHT: u32 = 64;
 const WHITE: Color = Color::hex(0xffffff);
 
 pub fn paint(design: &Design) -> RgbaImage {
-    let mut image = RgbaImage::new(WIDTH, ROW_HEIGHT * (BANNER_ROW + 1));
+    let mut image = RgbaImage::new(WIDTH, ROW_HEIGHT * (HOARDING_ROW + 1));
     for row in 0..=BRAND_ROWS {
         let index = (row % BRAND_ROWS) as usize % design.brands.len();
         board(&mut image, row, &design.brands[index], index);
@@ -26,6 +28,8 @@ pub fn paint(design: &Design) -> RgbaImage {
     let goal =
         Brand { text: "GOAL".into(), ink: WHITE, paper: Color::hex(0x101418), typeface: Typeface::Slanted };
     board(&mut image, GOAL_ROW, &goal, 1);
+    let (ink, paper) = (design.stands.wall.mix(WHITE, 0.5).scaled(0.7), design.stands.wall.scaled(0.36));
+    board(&mut image, HOARDING_ROW, &Brand { text: "TOUCHLINE".into(), ink, paper, ..goal }, 0);
     fill_row(&mut image, WALL_ROW, |x, y| wall(design.stands.wall, x, y));
     fill_row(&mut image, BANNER_ROW, |x, y| banner(design, x, y));
     image

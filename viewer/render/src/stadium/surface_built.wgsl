@@ -13,9 +13,10 @@ struct SolidVaryings {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
     @location(1) @interpolate(flat, either) fill: vec2f,
-    // Colours from `mixable`. The base carries the canvas's alpha.
-    @location(2) base: vec4f,
-    @location(3) cell: vec3f,
+    // Colours from `mixable`. The base carries the canvas's alpha. Without `centroid`, a sliver's colours are
+    // extrapolated to the pixel's centre, and sparkle.
+    @location(2) @interpolate(perspective, centroid) base: vec4f,
+    @location(3) @interpolate(perspective, centroid) cell: vec3f,
 }
 
 const FLOODLIGHT_GLOW = 14.0;
@@ -23,13 +24,16 @@ const FLOODLIGHT_GLOW = 14.0;
 fn fluttered(in: Built) -> vec3f {
     let phase = frame.time * 4.0 + dot(in.position, vec3f(1.7, 2.3, 2.9));
     let gust = sin(phase) + 0.5 * sin(phase * 2.25 + 1.0);
-    return in.position + (in.normal.xyz * gust + UP * cos(phase) * 0.6) * in.normal.w * 0.2;
+    return in.position + (in.normal.xyz * gust + UP * cos(phase) * 0.6) * max(in.normal.w, 0.0) * 0.2;
+}
+
+fn is_bar(in: Built) -> bool {
+    return in.normal.w < 0.0;
 }
 
 fn built_light(in: Built) -> vec3f {
-    // Quads are two-sided, and lit on the side that shows. A pitchside bar is round, and has one side.
-    let is_two_sided = in.fill.x + in.fill.z > 0.0;
-    let is_turned = is_two_sided && dot(in.normal.xyz, frame.camera_position - in.position) < 0.0;
+    // Quads are two-sided, and lit on the side that shows.
+    let is_turned = !is_bar(in) && dot(in.normal.xyz, frame.camera_position - in.position) < 0.0;
     let normal = select(in.normal.xyz, -in.normal.xyz, is_turned);
     // The stands light one another, which the sky and grass alone do not account for.
     let ambient = mix(ambient_light(normal), frame.fill_color * 1.2, 0.5);
@@ -39,7 +43,10 @@ fn built_light(in: Built) -> vec3f {
 
 @vertex
 fn solid_vertex(in: Built) -> SolidVaryings {
-    let world = fluttered(in);
+    // Without multisampling, a far post or flagpole would break into dots unless it is thickened.
+    let pixel = max(view_depth(in.position), 0.0) * frame.tan_half_fov_y * 2.0 / frame.viewport.y;
+    let thickening = select(0.0, clamp(pixel * 0.5 - 0.015, 0.0, pixel * 0.25), CANVAS == DIRECT && is_bar(in));
+    let world = fluttered(in) + in.normal.xyz * thickening;
     let light = built_light(in);
     let glow = in.cell.a * (0.02 + frame.floodlights) * FLOODLIGHT_GLOW;
     // Far paving melts into the sky, so that the world has no edge.
@@ -58,12 +65,12 @@ fn solid_shadow_vertex(in: Built) -> @builtin(position) vec4f {
 
 @fragment
 fn solid_fragment(in: SolidVaryings) -> @location(0) vec4f {
-    let color = mix(in.base.rgb, in.cell, cell_cover(in.uv, in.fill));
-    return vec4f(select(sqrt(max(color, vec3f(0.0))), color, CANVAS == HDR), in.base.a);
+    let color = max(mix(in.base.rgb, in.cell, cell_cover(in.uv, in.fill)), vec3f(0.0));
+    return vec4f(select(sqrt(color), color, CANVAS == HDR), in.base.a);
 }
 
 // The rows of signs.rs.
-const SIGN_ROWS = 16.0;
+const SIGN_ROWS = 17.0;
 const BRAND_ROWS = 12.0;
 const GOAL_ROW = 13.0;
 const SECS_PER_BRAND = 24.0;
@@ -107,7 +114,7 @@ struct HaloVaryings {
 @vertex
 fn halo_vertex(in: Built) -> HaloVaryings {
     let mean = textureSampleLevel(signs_map, smooth_sampler, vec2f(0.5, (round(sign_row(in)) + 0.5) / SIGN_ROWS), 5.0).rgb;
-    let board = mean * saturate(frame.board_brightness * frame.exposure - BLOOM_THRESHOLD) * 0.7;
+    let board = mean * saturate(frame.board_brightness * frame.exposure - BLOOM_THRESHOLD) * select(0.0, 0.7, CANVAS == DIRECT);
     let glow = select(board, in.cell.rgb * frame.floodlights * 0.9, in.fill.x > 0.0) * frame.bloom;
     let clip = to_clip(mix(in.position, frame.camera_position, 0.02));
     return HaloVaryings(select(clip, vec4f(0.0), all(glow == vec3f(0.0))), vec4f(glow, in.uv.y * 2.0 - 1.0));

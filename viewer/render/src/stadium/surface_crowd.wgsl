@@ -53,12 +53,16 @@ fn person_vertex(in: Person) -> PersonVaryings {
     let is_far = view_depth(in.position) * frame.tan_half_fov_y > frame.viewport.y * 0.012;
     let hem = drop + is_fan * select(0.2, 0.4, is_far);
     let corner = vec2f(f32(in.traits.x & 1u) * 2.0 - 1.0, f32(in.traits.x >> 1u));
-    let on_sprite = vec2f(corner.x * select(0.3, 0.45, cheers), mix(hem, select(1.76, 2.1, cheers), corner.y));
+    // Someone far and seated fits one triangle, with their head at its tip.
+    let is_triangle = is_far && standing == 0.0 && role < STEWARD;
+    let box = vec2f(select(0.3, 0.45, cheers), select(1.76, 2.1, cheers));
+    let extent = select(box, vec2f(0.6 * (1.0 - corner.y), 1.92), is_triangle);
+    let on_sprite = vec2f(corner.x * extent.x, mix(hem, extent.y, corner.y));
     let size = select(1.0, 0.84 + 0.18 * random.z, role < STEWARD);
-    let lean = (fract(random.x * 9.0) - 0.5) * 0.26 * is_fan;
+    let lean = (fract(random.x * 9.0) - 0.5) * 0.24 * is_fan;
     let right = frame.camera_right * select(-1.0, 1.0, random.y < 0.5);
     let up = normalize(UP + frame.camera_up);
-    let world = in.position + right * (on_sprite.x * size + (sway + lean) * corner.y) + up * ((on_sprite.y - drop) * size + jump);
+    let world = in.position + right * (on_sprite.x * size + (sway + lean) * (on_sprite.y - drop - 0.4)) + up * ((on_sprite.y - drop) * size + jump);
 
     let cell = vec2f(f32(in.traits.z & 7u), f32(cheers));
     let uv = (cell + vec2f(0.5, 1.0) + on_sprite / SPRITE_METRES * vec2f(1.0, -1.0)) / SPRITE_CELLS;

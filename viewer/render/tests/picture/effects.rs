@@ -143,7 +143,7 @@ fn tone_mapping_keeps_a_colour_true_on_every_preset() {
     for rgb in [[208, 32, 42], [30, 79, 208], [220, 190, 20], [20, 24, 48]] {
         let paper = format!("#{:02x}{:02x}{:02x}", rgb[0], rgb[1], rgb[2]);
         let theme = format!(
-            "boards = {{ brightness = 1, brands = [{{ text = '', ink = '{paper}', paper = '{paper}' }}] }}"
+            "{PLAIN_LENS}\nboards = {{ brightness = 1, brands = [{{ text = '', ink = '{paper}', paper = '{paper}' }}] }}"
         );
         for quality in Quality::ALL {
             let shown =
@@ -154,4 +154,13 @@ fn tone_mapping_keeps_a_colour_true_on_every_preset() {
             );
         }
     }
+}
+
+#[test]
+fn grass_stands_upright_in_a_close_up_on_high() {
+    let scene = scene_from(vec3(20.0, -4.0, 0.7), vec3(20.0, 0.0, 0.0), 10.0);
+    let [medium, high] = [Medium, High].map(|quality| draw(&scene, &without_fx(settings(quality, ""))));
+    let grass = Patch { centre: SIZE / 2, radius: 40 };
+    assert!(grass.detail(&high) > grass.detail(&medium) * 1.3);
+    assert!(grass.mean(&high).distance(grass.mean(&medium)) < 5.0, "blades have the turf's colour");
 }
