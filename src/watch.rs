@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use touchline_app::{Ending, Launch, Opener, Preferences, WindowError, WindowOptions};
-use touchline_client::{FeedOptions, Recorder};
+use touchline_client::{FeedOptions, draft_beside};
 use touchline_model::{Millis, TimeSpec};
 use touchline_sim::DEMO;
 
@@ -72,13 +72,12 @@ pub fn run(args: Args) -> Result<()> {
         trace: args.trace.as_deref().map(create_trace).transpose()?,
         should_stop: interrupt::was_requested,
     };
-    let record = |path: &Path| Recorder::create(path).with_context(|| cannot_write(path));
     let launch = Launch {
         opener: opener(sources.clone(), args.flags.clone()),
         sources: sources.clone(),
         at: at_or_demo(0),
         view,
-        recorder: args.record.as_deref().map(record).transpose()?,
+        record: args.record.clone(),
         mute: args.mute,
         settings_path: Preferences::usual_path(),
     };
@@ -115,6 +114,9 @@ fn check_files(args: &Args) -> Result<()> {
         !reads_stdin_twice,
         Misuse("standard input cannot carry both the match and --commands".to_owned())
     );
+    if let Some(path) = args.record.as_ref().filter(|path| !path.exists()) {
+        draft_beside(path).with_context(|| cannot_write(path))?;
+    }
     let inputs = args.sources.iter().map(Path::new).chain(args.commands.as_deref());
     let inputs: Vec<_> = inputs.filter_map(|path| path.canonicalize().ok()).collect();
     for path in [&args.record, &args.trace].into_iter().flatten() {

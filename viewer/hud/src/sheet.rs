@@ -48,12 +48,15 @@ pub fn paint(
     let lineup_width = if columns == Columns::Both { 280.0 } else { (body.width() - PAD) / 2.0 };
     if columns != Columns::Statistics {
         for (side, x) in [(Side::Home, body.left()), (Side::Away, body.right() - lineup_width)] {
-            for (index, record) in lineups[side.index()].iter().enumerate() {
-                let row = area(x, body.top() + index as f32 * PLAYER_ROW, lineup_width, PLAYER_ROW);
-                if index % 2 == 0 {
-                    canvas.fill(row, 3.0, SLATE.gamma_multiply(0.7));
-                }
-                paint_player(&canvas, row, moment, record);
+            let row =
+                |index: usize| area(x, body.top() + index as f32 * PLAYER_ROW, lineup_width, PLAYER_ROW);
+            let records = &lineups[side.index()];
+            // Plates before text, here and below: each change between the two costs a draw call.
+            (0..records.len())
+                .step_by(2)
+                .for_each(|index| canvas.fill(row(index), 3.0, SLATE.gamma_multiply(0.7)));
+            for (index, record) in records.iter().enumerate() {
+                paint_player(&canvas, row(index), moment, record);
             }
         }
     }
@@ -162,31 +165,30 @@ fn paint_player(canvas: &Canvas, row: Rect, moment: &Moment, record: &PlayerReco
 
 fn paint_statistics(canvas: &Canvas, body: Rect, moment: &Moment, statistics: &Statistics) {
     let step = (body.height() - STATISTIC_ROW) / (statistics.rows.len().max(2) - 1) as f32;
-    for (index, row) in statistics.rows.iter().enumerate() {
-        let y = body.top() + index as f32 * step + 12.0;
+    let rows = || {
+        statistics.rows.iter().enumerate().map(|(index, row)| (body.top() + index as f32 * step + 12.0, row))
+    };
+    for (y, row) in rows() {
+        let total = if row.is_percent { 100 } else { row.values.iter().sum::<u32>().max(1) };
+        for (side, outward) in [(Side::Home, -1.0), (Side::Away, 1.0)] {
+            let x = |share: f32| body.center().x + outward * (2.0 + share * (body.width() / 2.0 - 2.0));
+            let bar = |share: f32| Rect::from_two_pos(pos2(x(0.0), y + 14.0), pos2(x(share), y + 19.0));
+            canvas.fill(bar(1.0), 2.0, SLATE);
+            let share = row.values[side.index()] as f32 / total as f32;
+            if share > 0.0 {
+                canvas.fill(bar(share), 2.0, team_on_ink(&moment.scene.cast, side));
+            }
+        }
+    }
+    for (y, row) in rows() {
+        let value = Type::new(18.0, Weight::Heavy, PAPER);
+        canvas.text(pos2(body.left(), y), Align2::LEFT_CENTER, &row.text(0), value);
         canvas.text(
             pos2(body.center().x, y),
             Align2::CENTER_CENTER,
             &row.name.to_uppercase(),
             Type::label(12.0, MUTED),
         );
-        let total = row.values.iter().sum::<u32>().max(1) as f32;
-        for (side, outward, anchor) in
-            [(Side::Home, -1.0, Align2::LEFT_CENTER), (Side::Away, 1.0, Align2::RIGHT_CENTER)]
-        {
-            let x = |share: f32| body.center().x + outward * (2.0 + share * (body.width() / 2.0 - 2.0));
-            let bar = |share: f32| Rect::from_two_pos(pos2(x(0.0), y + 14.0), pos2(x(share), y + 19.0));
-            canvas.text(
-                pos2(x(1.0), y),
-                anchor,
-                &row.text(side.index()),
-                Type::new(18.0, Weight::Heavy, PAPER),
-            );
-            canvas.fill(bar(1.0), 2.0, SLATE);
-            let share = row.values[side.index()] as f32 / if row.is_percent { 100.0 } else { total };
-            if share > 0.0 {
-                canvas.fill(bar(share), 2.0, team_on_ink(&moment.scene.cast, side));
-            }
-        }
+        canvas.text(pos2(body.right(), y), Align2::RIGHT_CENTER, &row.text(1), value);
     }
 }

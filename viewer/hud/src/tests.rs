@@ -248,7 +248,7 @@ fn statistics_count_only_what_has_happened() {
     });
     let shot =
         |on_target| EventKind::Shot { player: "A9".into(), target: Vec3::ZERO, on_target, saved: None };
-    let timeline = timeline_of(held, vec![(1000, shot(true)), (2000, shot(false)), (35_000, shot(true))]);
+    let timeline = timeline_of(held, vec![(31_000, shot(true)), (32_000, shot(false)), (35_000, shot(true))]);
     let possession = Default::default();
     let values = |t| {
         Statistics::until(&timeline, t, &possession)
@@ -258,8 +258,8 @@ fn statistics_count_only_what_has_happened() {
             .map(|row| row.values)
             .collect::<Vec<_>>()
     };
-    assert_eq!(values(35_000.0)[0], [86, 14]);
-    assert_eq!(values(20_000.0), [[100, 0], [0, 2], [0, 1]]);
+    assert_eq!(values(33_000.0), [[91, 9], [0, 2], [0, 1]]);
+    assert_eq!(values(20_000.0), [[100, 0], [0, 0], [0, 0]]);
     assert_eq!(values(40_000.0), [[75, 25], [0, 3], [0, 2]]);
 }
 

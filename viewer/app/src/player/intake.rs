@@ -1,5 +1,6 @@
 //! Stores a source's messages on a thread of its own, so that a hidden or busy window loses none.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -49,7 +50,7 @@ impl SharedReception {
 }
 
 impl Intake {
-    pub fn start(opener: Opener, sources: Vec<String>, recorder: Option<Recorder>) -> Self {
+    pub fn start(opener: Opener, sources: Vec<String>, record: Option<PathBuf>) -> Self {
         let reception = SharedReception(Arc::new(Mutex::new(Reception {
             timeline: None,
             link: Link::Connecting,
@@ -62,10 +63,10 @@ impl Intake {
             complaints: Vec::new(),
             is_closed: false,
         })));
-        let is_recording = recorder.is_some();
+        let is_recording = record.is_some();
         let (shared, to_open) = (reception.clone(), sources.clone());
         let thread = std::thread::spawn(move || {
-            let outcome = opener(&to_open).and_then(|feed| receive(feed, &shared, recorder));
+            let outcome = opener(&to_open).and_then(|feed| receive(feed, &shared, record));
             let mut reception = shared.lock();
             let is_empty = reception.playable().is_none() && !reception.is_closed;
             let no_frames =
@@ -113,11 +114,16 @@ impl Reception {
     }
 }
 
-fn receive(mut feed: Feed, shared: &SharedReception, mut recorder: Option<Recorder>) -> Result<(), String> {
+fn receive(mut feed: Feed, shared: &SharedReception, mut record: Option<PathBuf>) -> Result<(), String> {
     let complain = |error| shared.lock().complaints.push(format!("the recording stopped: {error}"));
+    let mut recorder = None;
     let mut outcome = Ok(());
     while !feed.is_finished() && outcome.is_ok() {
         let update = feed.next_timeout(POLL);
+        // Not before, or a mistyped URL would empty an earlier recording.
+        if let Some(path) = record.take_if(|_| matches!(update, Some(Update::Messages(_)))) {
+            recorder = Recorder::create(&path).map_err(complain).ok();
+        }
         if let (Some(Update::Messages(messages)), Some(file)) = (&update, &mut recorder)
             && let Err(error) = file.write(messages)
         {

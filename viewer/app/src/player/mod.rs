@@ -12,7 +12,7 @@ mod source;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use touchline_client::{Link, Recorder};
+use touchline_client::Link;
 use touchline_hud::palette::INK;
 use touchline_hud::{Hud, Sheet};
 use touchline_model::{Millis, TimeSpec, Timeline};
@@ -43,7 +43,8 @@ pub struct Launch {
     pub sources: Vec<String>,
     pub at: Option<TimeSpec>,
     pub view: ViewOptions,
-    pub recorder: Option<Recorder>,
+    /// Where to write the first source's stream as it comes.
+    pub record: Option<PathBuf>,
     pub mute: bool,
     /// Where settings are remembered. `None` remembers nothing.
     pub settings_path: Option<PathBuf>,
@@ -122,7 +123,7 @@ impl Player {
             controls: Controls::default(),
             requests: Vec::new(),
             settings_path: launch.settings_path,
-            intake: Intake::start(launch.opener.clone(), launch.sources, launch.recorder),
+            intake: Intake::start(launch.opener.clone(), launch.sources, launch.record),
             opener: launch.opener,
             next_sources: None,
             start_at: launch.at,

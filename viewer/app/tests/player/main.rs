@@ -37,7 +37,7 @@ fn launch(source: &str) -> Launch {
         sources: vec![source.to_owned()],
         at: None,
         view: ViewOptions::default(),
-        recorder: None,
+        record: None,
         mute: true,
         settings_path: None,
     }

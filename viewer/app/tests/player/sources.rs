@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, mpsc};
 
 use egui::Key;
 use touchline_app::{Command, Launch, Player};
-use touchline_client::{Feed, Link, Recorder, Update};
+use touchline_client::{Feed, Link, Update};
 use touchline_model::{Message, Timeline, testing};
 use touchline_scene::{CameraMode, Status};
 
@@ -180,13 +180,23 @@ fn every_command_in_the_manual_is_understood() {
 fn a_recording_holds_all_that_came_before_the_viewer_closed() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("live.ndjson.gz");
-    let recorder = Some(Recorder::create(&path).unwrap());
+    let record = Some(path.clone());
     let (source, viewer) =
-        Source::start(Link::Live { chunk_secs: None }, Launch { recorder, ..launch("live") });
+        Source::start(Link::Live { chunk_secs: None }, Launch { record, ..launch("live") });
     source.deliver(&viewer, testing::jogging_match(3000, 100));
     drop(viewer);
     let recorded = Timeline::read(std::fs::File::open(path).unwrap()).unwrap();
     assert_eq!((recorded.frame_count(), recorded.warnings().is_empty()), (31, true));
+}
+
+#[test]
+fn a_source_that_fails_leaves_an_earlier_recording_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let earlier = short_match_in(folder.path());
+    let bytes = std::fs::read(&earlier).unwrap();
+    let absent = folder.path().join("absent.ndjson");
+    drop(Viewer::loaded(Launch { record: Some(earlier.clone()), ..launch(absent.to_str().unwrap()) }));
+    assert_eq!(std::fs::read(earlier).unwrap(), bytes);
 }
 
 #[test]
