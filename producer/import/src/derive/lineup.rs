@@ -44,6 +44,14 @@ pub fn find_substitutions(survey: &Survey, recording: &mut Recording) {
         });
         spans.sum()
     };
+    // Someone who comes or goes inside a gap in the data could have replaced anyone.
+    let is_watched = |(number, t): Moment| {
+        let glances = &survey.periods[&number].glances;
+        let index = glances.partition_point(|glance| glance.t < t);
+        glances[index.saturating_sub(1)..glances.len().min(index + 2)]
+            .iter()
+            .all(|glance| glance.t.abs_diff(t) <= MAX_HANDOVER_MS)
+    };
     let end = survey.presence.iter().flatten().map(|presence| played(presence.last)).max().unwrap_or(0);
     for side in Side::BOTH {
         let mut team: Vec<_> =
@@ -53,8 +61,11 @@ pub fn find_substitutions(survey: &Survey, recording: &mut Recording) {
         });
         team.sort_by_key(|(_, seen)| seen.first);
         let Some(start) = team.first().map(|(_, seen)| played(seen.first)) else { continue };
-        let mut leavers: Vec<_> = team.iter().filter(|(_, seen)| played(seen.last) < end).collect();
-        for &(arrival, seen) in team.iter().filter(|(_, seen)| played(seen.first) > start + 10_000) {
+        let mut leavers: Vec<_> =
+            team.iter().filter(|(_, seen)| played(seen.last) < end && is_watched(seen.last)).collect();
+        for &(arrival, seen) in
+            team.iter().filter(|(_, seen)| played(seen.first) > start + 10_000 && is_watched(seen.first))
+        {
             let handover = |index: &usize| played(leavers[*index].1.last).abs_diff(played(seen.first));
             let could_leave = |index: &usize| {
                 let leaver = leavers[*index].1;

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use touchline_model::Millis;
+
 use crate::error::Result;
 use crate::input::{Input, value};
 use crate::recording::{Frame, Recording, millis};
@@ -54,7 +56,18 @@ impl FrameRanges {
             return None;
         };
         self.has_frame_inside = true;
-        Some(Frame::new(*period, millis(number as f64 / self.rate)))
+        Some(Frame::new(*period, self.time(number as f64)))
+    }
+
+    pub fn time(&self, frame: f64) -> Millis {
+        millis(frame / self.rate)
+    }
+
+    /// The period at time `t`, with `t`; or in an interval, the next period and its start.
+    pub fn next_in_play(&self, t: Millis) -> Option<(u8, Millis)> {
+        let (period, frames) =
+            self.periods.iter().find(|(_, frames)| t <= self.time(*frames.end() as f64))?;
+        Some((*period, t.max(self.time(*frames.start() as f64))))
     }
 
     pub fn finish(self, tracking: &Input) -> Result<()> {

@@ -13,6 +13,7 @@ mod sportec;
 mod sportec_events;
 mod stats_perform;
 mod statsbomb;
+mod stints;
 pub mod table;
 mod tracab;
 

@@ -2,14 +2,15 @@
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use touchline_model::{Color, EventKind, Millis, Side};
+use touchline_model::{Color, Side};
 
+use super::stints::{self, Stint};
 use crate::delivery::{Delivery, Role};
 use crate::error::{Damage, Result};
 use crate::input::json::{Number, Text};
 use crate::input::tree::Node;
 use crate::input::value;
-use crate::recording::{Frame, Placed, Recording, Who, clock_at_start, millis, team_id};
+use crate::recording::{Frame, Placed, Recording, Who, clock_at_start, millis};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -156,26 +157,18 @@ impl Names {
     }
 }
 
-/// A substitute's `start_time` is the `end_time` of the player he replaces.
 fn substitutions(tree: &Node, recording: &mut Recording) {
-    let clock = |player: &Node, key| value::seconds(player.text(key)).map(millis).filter(|&t| t > 0);
-    let mut leavers: Vec<(&Node, Millis)> =
-        tree.all("players").filter_map(|player| Some((player, clock(player, "end_time")?))).collect();
-    for (arrival, at) in tree.all("players").filter_map(|player| Some((player, clock(player, "start_time")?)))
-    {
-        let mates = (0..leavers.len()).filter(|&index| {
-            leavers[index].0.text("team_id") == arrival.text("team_id")
-                && leavers[index].1.abs_diff(at) < 60_000
-        });
-        let Some(index) = mates.min_by_key(|&index| leavers[index].1.abs_diff(at)) else { continue };
-        let [player_in, player_out] =
-            [arrival, leavers.remove(index).0].map(|player| recording.roster.cite_key(player.text("id")));
-        let period = recording.period_starts.iter().rfind(|&(&period, _)| clock_at_start(period) <= at);
-        if let (Some(player_in), Some(player_out), Some((&period, &start))) = (player_in, player_out, period)
-            && let Some(side) = recording.roster.side_of(&player_in)
+    let stint = |player: &Node| {
+        let [on, off] = ["start_time", "end_time"]
+            .map(|key| value::seconds(player.text(key)).map(millis).filter(|&t| t > 0));
+        Some(Stint { who: recording.roster.find(player.text("id"))?, on, off })
+    };
+    let stints: Vec<_> = tree.all("players").filter_map(stint).collect();
+    for (clock, kind) in stints::substitutions(&stints, recording) {
+        if let Some((&period, &start)) =
+            recording.period_starts.iter().rfind(|&(&period, _)| clock_at_start(period) <= clock)
         {
-            let kind = EventKind::Substitution { team: team_id(side), player_in, player_out };
-            recording.happen(period, start + at - clock_at_start(period), kind);
+            recording.happen(period, start + clock - clock_at_start(period), kind);
         }
     }
 }

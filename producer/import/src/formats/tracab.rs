@@ -5,6 +5,7 @@ use serde::Deserialize;
 use touchline_model::Side;
 
 use super::frame_ranges::FrameRanges;
+use super::stints::{self, Stint};
 use crate::delivery::{Delivery, Role};
 use crate::error::{Damage, Result};
 use crate::input::json::{Number, Text};
@@ -13,6 +14,7 @@ use crate::input::value;
 use crate::recording::{Axes, Frame, Recording};
 use crate::{Origin, Unit};
 
+const TEAMS: [&str; 2] = ["HomeTeam", "AwayTeam"];
 /// Where the system parks what it is not tracking.
 const PARKED: Vec2 = Vec2::new(5550.0, 4400.0);
 
@@ -31,7 +33,29 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
     } else {
         tracking.each_line(recording, |recording, _, line| read_line(line, &mut ranges, recording))?;
     }
+    substitutions(root, &ranges, recording);
     ranges.finish(tracking)
+}
+
+/// JSON lists a team's players directly; XML wraps them.
+fn players(team: &Node) -> impl Iterator<Item = &Node> {
+    let listed = team.all("Players").flat_map(|players| std::iter::once(players).chain(players.elements()));
+    listed.filter(|player| player.at("JerseyNo").exists())
+}
+
+fn substitutions(root: &Node, ranges: &FrameRanges, recording: &mut Recording) {
+    let kick_off = recording.period_starts.values().next().copied().unwrap_or(0);
+    let stint = |player: &Node| {
+        let [on, off] = ["StartFrameCount", "EndFrameCount"]
+            .map(|key| player.number(key).map(|frame| ranges.time(frame)).filter(|&t| t > kick_off));
+        Some(Stint { who: recording.roster.find(player.text("PlayerId"))?, on, off })
+    };
+    let stints: Vec<_> = TEAMS.iter().flat_map(|team| players(root.find(team))).filter_map(stint).collect();
+    for (t, kind) in stints::substitutions(&stints, recording) {
+        if let Some((period, t)) = ranges.next_in_play(t) {
+            recording.happen(period, t, kind);
+        }
+    }
 }
 
 /// Reads the teams and the occasion, and returns the document's root.
@@ -40,13 +64,10 @@ pub fn describe_match<'a>(tree: &'a Node, recording: &mut Recording) -> &'a Node
         if tree.at("Phase1StartFrame").exists() { tree } else { tree.elements().next().unwrap_or(tree) };
     recording.match_id = root.first_text(&["match.iId", "GameID"]).to_owned();
     recording.kick_off = value::date_time(root.first_text(&["match.dtDate", "Kickoff"]));
-    for (side, tag) in Side::BOTH.into_iter().zip(["HomeTeam", "AwayTeam"]) {
+    for (side, tag) in Side::BOTH.into_iter().zip(TEAMS) {
         let team = root.find(tag);
         recording.team(side).call(team.text("LongName"), team.text("ShortName"));
-        // JSON lists the players directly; XML wraps them.
-        let listed =
-            team.all("Players").flat_map(|players| std::iter::once(players).chain(players.elements()));
-        for player in listed.filter(|player| player.at("JerseyNo").exists()) {
+        for player in players(team) {
             let position = match player.text("StartingPosition") {
                 "S" => "SUB",
                 position => position,

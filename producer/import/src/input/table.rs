@@ -59,6 +59,15 @@ impl<'a> Table<'a> {
         names.iter().all(|name| self.column(&[name]).is_some())
     }
 
+    /// Whether the first rows are about as wide as the header, which tells a table from prose with commas in it.
+    pub fn is_regular(&self) -> bool {
+        let rows = self.head_rows().filter(|row| row.iter().any(|cell| !cell.is_empty())).take(20);
+        let fits = |row: Vec<String>| {
+            row.len() * 2 > self.titles.len() && row.iter().any(|cell| value::number(cell).is_some())
+        };
+        rows.map(|row| if fits(row) { 1 } else { -1 }).sum::<i32>() >= 0
+    }
+
     /// The rows above the header that are not empty, nearest first.
     pub fn rows_above(&self) -> Vec<Vec<String>> {
         let above = self.input.head_lines().take(self.header_line as usize - 1);

@@ -30,6 +30,7 @@ fn streams_chunk_folders_and_other_files_are_not_deliveries() {
         ("match.ndjson", r#"{"type":"match.init","homePlayers":[],"gameClock":0}"#),
         ("notes.txt", "12:30, kick-off\n"),
         ("budget.csv", "item,cost,time\nballs,30,1\n"),
+        ("README.md", "Its columns are\ntime, team, player, x, y\nand it has 3 rows.\n"),
         ("empty", ""),
     ] {
         let folder = folder_with(name, text);

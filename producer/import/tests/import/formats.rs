@@ -267,3 +267,36 @@ fn teams_whose_names_start_alike_get_different_codes() {
     });
     assert_eq!(Imported::from(folder.path()).init.teams.map(|team| team.code()), ["FJÄ", "B"]);
 }
+
+#[test]
+fn substitutions_come_from_the_time_on_the_pitch_that_metadata_gives() {
+    let tracab = resaved("tracab_dat", |_, text| {
+        let text = text.replacen(
+            "<JerseyNo>4</JerseyNo>",
+            "<JerseyNo>4</JerseyNo><EndFrameCount>1500</EndFrameCount>",
+            1,
+        );
+        text.replacen(
+            "<JerseyNo>5</JerseyNo>",
+            "<JerseyNo>5</JerseyNo><StartFrameCount>1500</StartFrameCount>",
+            1,
+        )
+    });
+    let skillcorner = resaved("skillcorner_v3", |_, text| {
+        text.replace(r#""number":4,"#, r#""number":4,"end_time":"00:45:00","#)
+            .replace(r#""number":5,"#, r#""number":5,"start_time":"00:45:00","#)
+    });
+    for folder in [tracab, skillcorner] {
+        let imported = Imported::from(folder.path());
+        let [change] = imported.events_of("event.substitution")[..] else { panic!("{:?}", imported.events) };
+        assert_eq!(
+            change.kind,
+            EventKind::Substitution {
+                team: "home".into(),
+                player_in: "105".into(),
+                player_out: "104".into()
+            }
+        );
+        assert_eq!(imported.moment(change.t), (2, 0.0));
+    }
+}

@@ -20,15 +20,17 @@ use extent::Extent;
 use teams::{Subject, Teams};
 
 pub fn find_table(input: &Input) -> Option<Table<'_>> {
-    Table::find(input, |table| Clock::is_in(table) && Shape::of(table).is_some())
+    Table::find(input, |table| Clock::is_in(table) && Shape::of(table).is_some() && table.is_regular())
 }
 
 /// What a table that has x and y columns lacks to be one of positions.
 pub fn lack(input: &Input) -> Option<&'static str> {
-    if Table::find(input, |table| Shape::of(table).is_some()).is_some() {
+    if Table::find(input, |table| Shape::of(table).is_some() && table.is_regular()).is_some() {
         Some("a column called time (in seconds), time_ms or frame")
     } else {
-        let has_one = |table: &Table<'_>| table.column(&["x", "y"]).is_some() && table.names.len() > 3;
+        let has_one = |table: &Table<'_>| {
+            table.column(&["x", "y"]).is_some() && table.names.len() > 3 && table.is_regular()
+        };
         let table = Table::find(input, has_one)?;
         Some(if table.has(&["x", "y"]) {
             "a column called player, player_id or number"
