@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use touchline_client::{Feed, Link, Update};
+use touchline_client::Feed;
 use touchline_model::Message;
 use touchline_sim::{Config, Simulation, Teams};
 
@@ -58,10 +58,7 @@ pub fn open(seed: &str) -> Result<Feed> {
     let seed = seed
         .parse()
         .map_err(|_| Misuse(format!("sim:{seed} has no seed; give a whole number, as in sim:7")))?;
-    Ok(Feed::spawn(move |sender| {
-        sender.send(Update::Link(Link::Recorded));
-        sender.send_all(Simulation::new(Config::seeded(seed)).map(Ok));
-    }))
+    Ok(Feed::from_messages(Simulation::new(Config::seeded(seed)).map(Ok)))
 }
 
 fn minutes(text: &str) -> Result<f32, String> {

@@ -146,3 +146,30 @@ fn fill(template: &str, blank: impl Fn(&str) -> Option<String>) -> String {
     }
     text
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_script_has_a_choice_of_lines_for_every_topic_and_only_known_blanks() {
+        const BLANKS: [&str; 9] =
+            ["player", "other", "team", "opponents", "venue", "score", "penalties", "minutes", "added"];
+        let script = Commentator::new(0).script;
+        assert_eq!(script.len(), Topic::ShootoutWon as usize + 1);
+        for (topic, entry) in script {
+            assert!(entry.lines.len() >= 2, "{topic:?}");
+            for line in entry.lines {
+                assert!(
+                    !fill(&line, |name| BLANKS.contains(&name).then(String::new)).contains('{'),
+                    "{line}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn braces_in_a_name_are_only_text() {
+        assert_eq!(fill("{player} scores", |_| Some("{team}".to_owned())), "{team} scores");
+    }
+}

@@ -25,6 +25,19 @@ impl Config {
     pub fn seeded(seed: u64) -> Self {
         Self { seed, ..Self::default() }
     }
+
+    /// `sim-7`, and whatever is not usual, since caches take one id to mean one stream.
+    pub(crate) fn match_id(&self) -> String {
+        let usual = Self::default();
+        let parts = [
+            Some(format!("sim-{}", self.seed)),
+            (self.minutes != usual.minutes).then(|| format!("{}min", self.minutes)),
+            (self.hz != usual.hz).then(|| format!("{}hz", self.hz)),
+            self.knockout.then(|| "knockout".to_owned()),
+            self.teams.is_some().then(|| "own-teams".to_owned()),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join("-")
+    }
 }
 
 impl Default for Config {

@@ -33,8 +33,8 @@ impl Simulation {
     }
 
     pub fn with_tuning(config: Config, tuning: Tuning) -> Self {
+        let match_id = config.match_id();
         let Config { seed, minutes, hz, teams, knockout } = config;
-        // Unlike `clamp`, these also replace a NaN.
         let minutes = minutes.max(*Config::MINUTES.start()).min(*Config::MINUTES.end());
         let teams = teams.unwrap_or_else(|| Teams::built_in(seed));
         let init = MatchInit {
@@ -43,7 +43,7 @@ impl Simulation {
             producer: Some(concat!("touchline-sim ", env!("CARGO_PKG_VERSION")).to_owned()),
             start_time: "2026-08-15T15:00:00Z".to_owned(),
             ..MatchInit::new(
-                format!("sim-{seed}"),
+                match_id,
                 Field::grass(2.0 * HALF_LENGTH, 2.0 * HALF_WIDTH),
                 teams.0.each_ref().map(|club| club.to_team()),
             )

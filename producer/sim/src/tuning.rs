@@ -52,6 +52,8 @@ pub struct Tuning {
     pub heading: f32,
     /// The chance that a hurried defender near his own goal line or a touchline just puts the ball out.
     pub panic: f32,
+    /// The chance that a marker who is also under a cross gets to it first.
+    pub aerial_defence: f32,
     /// Scales the wait before restarts.
     pub dawdle: f32,
 }
@@ -62,17 +64,17 @@ impl Default for Tuning {
             caution: 0.0055,
             carrying: 1.01,
             shooting: 1.05,
-            crossing: 1.2,
+            crossing: 1.05,
             lofting: 1.14,
             whim: 0.1,
             pass_error: 0.068,
-            shot_error: 0.135,
+            shot_error: 0.145,
             offside_error: 0.8,
             tackle_rate: 1.1,
             foul_chance: 0.15,
             card_chance: 0.15,
-            keeper_reaction: 0.26,
-            work_rate: 0.9,
+            keeper_reaction: 0.245,
+            work_rate: 0.92,
             run_rate: 0.22,
             press_speed: 5.1,
             patience: 0.0058,
@@ -80,9 +82,10 @@ impl Default for Tuning {
             ricochet: 0.27,
             safety_first: 0.6,
             run_speed: 8.2,
-            box_appeal: 0.55,
+            box_appeal: 0.65,
             heading: 0.5,
-            panic: 0.35,
+            panic: 0.42,
+            aerial_defence: 0.6,
             dawdle: 1.09,
         }
     }

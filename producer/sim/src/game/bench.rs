@@ -17,10 +17,11 @@ const SHORTEST_WITH_CHANGES_SECS: f32 = 600.0;
 impl Game {
     /// Each side makes up to five changes, at three stoppages.
     pub(super) fn consider_substitutions(&mut self) {
+        if self.clock.regulation_secs < SHORTEST_WITH_CHANGES_SECS {
+            return;
+        }
         let played = self.clock.share_played(self.now);
-        for side in
-            (0..2).filter(|_| self.clock.regulation_secs >= SHORTEST_WITH_CHANGES_SECS).collect::<Vec<_>>()
-        {
+        for side in 0..2 {
             if self.squads[side].change_times.pop_if(|&mut time| played >= time).is_some() {
                 let is_double = !self.squads[side].change_times.is_empty() && self.dice.chance(0.6);
                 for _ in 0..=usize::from(is_double) {

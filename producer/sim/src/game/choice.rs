@@ -312,7 +312,7 @@ impl Game {
         let manner = if moment == Moment::Header {
             self.tuning.heading * ramp(here.distance(GOAL), 15.0, 9.0)
         } else {
-            mix(0.85, 1.15, ramp(here.distance(GOAL), 21.0, 15.0))
+            mix(0.85, 1.2, ramp(here.distance(GOAL), 20.0, 14.0))
         };
         self.tuning.shooting
             * (shot_value(here) + 0.6 * self.tuning.patience * ramp(here.distance(GOAL), 30.0, 18.0))

@@ -35,8 +35,21 @@ impl Game {
         let at = self.ball_before.lerp(self.ball.pos, contact.share);
         if pitch::margin(at.xy()) > -0.11 {
             self.ball.pos = at;
+            let contact = self.outjumped(contact).unwrap_or(contact);
             self.meet(contact);
         }
+    }
+
+    /// A defender only has to get something on a cross, so he wins most of those that both can reach.
+    fn outjumped(&mut self, attacker: Contact) -> Option<Contact> {
+        let (side, ball) = (side_of(attacker.who), self.ball_spot());
+        let is_cross =
+            self.ball.pos.z > 1.0 && pitch::in_box(self.seen_by(side, ball)) && !self.is_hard_shot();
+        let markers =
+            self.outfield(1 - side).filter(|&who| is_cross && self.now >= self.players[who].free_at);
+        let who = least(markers, |who| self.pos(who).distance_squared(ball))?;
+        let wins = self.pos(who).distance(ball) < 1.15 && self.dice.chance(self.tuning.aerial_defence);
+        wins.then_some(Contact { who, gap: 0.5, ..attacker })
     }
 
     pub(super) fn contact_with(&self, who: Who) -> Option<Contact> {

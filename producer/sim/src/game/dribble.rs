@@ -85,7 +85,7 @@ impl Game {
         let room = self.room(side_of(who), self.ball_spot());
         let dropping = ramp(self.ball.pos.z, 0.3, 1.4);
         let leisure = ramp(room, 2.0, 8.0)
-            * if intent.is_some() { 0.25 } else { mix(0.3, 0.55, ramp(speed, 3.0, 6.5)) };
+            * if intent.is_some() { 0.25 } else { mix(0.35, 0.8, ramp(speed, 3.0, 6.5)) };
         let steps = ((self.dice.between(0.48, 0.62) + leisure + 0.3 * dropping) / STEP) as u32;
         let secs = steps as f32 * STEP;
 

@@ -11,6 +11,8 @@ use crate::pitch::{self, BOARDS, HALF_LENGTH};
 
 /// A taker goes this far from the spot for the ball himself.
 const OWN_ERRAND: f32 = 13.0;
+/// Nobody hurries to pick the ball out.
+const IN_THE_NET_SECS: f32 = 6.0;
 const HAND_SPEED: f32 = 3.2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -118,11 +120,12 @@ impl Game {
     }
 
     fn can_collect(&self, who: Who, stoppage: &Stoppage) -> bool {
+        let pause = if stoppage.celebration.is_some() { IN_THE_NET_SECS } else { 1.0 };
         let just_sent_it = self.last_touch.by == who && self.now < self.last_touch.at + 1.0;
         self.pos(who).distance(self.ball_spot()) < 0.7
             && self.ball.pos.z < 1.8
             && self.ball.vel.length() < 9.0
-            && self.now > self.players[who].down_until.max(stoppage.began + 1.0)
+            && self.now > self.players[who].down_until.max(stoppage.began + pause)
             && !just_sent_it
     }
 
@@ -170,7 +173,9 @@ impl Game {
             self.order(taker, order);
         }
         match stoppage.stage {
-            Stage::Fetch(who) if stoppage.celebration.is_some() && self.now < stoppage.began + 5.0 => {
+            Stage::Fetch(who)
+                if stoppage.celebration.is_some() && self.now < stoppage.began + IN_THE_NET_SECS =>
+            {
                 self.order(who, Order::go(self.pos(who), 0.0));
             }
             Stage::Fetch(who) if !is_beyond_boards(self.ball_spot()) => {

@@ -51,7 +51,18 @@ impl Game {
         }
         let ball = pitch::keep_inside(if self.hold.is_some() { self.ball_spot() } else { ball }, 0.3);
         let range = ball.distance(goal);
-        let mut spot = goal + toward(goal, ball) * curve(&ADVANCE, range);
+        // With nobody left between them, he comes out to narrow the angle.
+        let is_alone = || {
+            self.is_live()
+                && self.possession != side
+                && self.outfield(side).all(|who| self.pos(who).distance(goal) > range - 1.0)
+        };
+        let advance = if range < 26.0 && is_alone() {
+            (0.45 * range * ramp((ball.x - goal.x).abs(), 0.0, range * 0.7)).clamp(1.0, 6.5)
+        } else {
+            curve(&ADVANCE, range)
+        };
+        let mut spot = goal + toward(goal, ball) * advance;
         spot.y *= mix(1.0, 0.65, ramp(range, 20.0, 40.0));
         spot.x = spot.x.clamp(0.6 - HALF_LENGTH, HALF_LENGTH - 0.6);
         let stray = self.pos(keeper).distance(spot);
@@ -121,7 +132,7 @@ impl Game {
         player.dive = Some(Dive { target, starts, arrives, lands, is_full_length });
         player.errand = Some((Order::go(target, if secs > 0.9 { 3.0 } else { 0.0 }), lands));
         player.free_at = self.now;
-        if is_full_length {
+        if stretch > 0.9 {
             player.down_until = lands + 0.8;
             player.free_at = player.down_until;
         }

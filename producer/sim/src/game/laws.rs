@@ -166,7 +166,7 @@ impl Game {
             self.stop_play(Kind::FreeKick, side, spot);
         }
         if let (Phase::Stopped(stoppage), true) = (&mut self.phase, severity != Severity::Soft) {
-            stoppage.due += 18.0;
+            stoppage.due = stoppage.due.max(self.now + 42.0);
             self.clock.add_lost_time(18.0);
         }
     }

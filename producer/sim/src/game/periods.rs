@@ -3,6 +3,7 @@
 use glam::Vec2;
 use touchline_model::{Anim, Clock, EventKind};
 
+use super::choice::Moment;
 use super::restart::{Kind, Stage};
 use super::{Game, Outcome, Phase, Side, keeper_of, side_of};
 use crate::commentary::Topic;
@@ -112,14 +113,20 @@ impl Game {
         // He lets an attack run its course, and a penalty is always taken.
         let is_quiet = match self.phase {
             Phase::Play => {
-                let is_attack =
-                    self.seen_by(self.possession, self.ball_spot()).x > 18.0 && over < added + 30.0;
-                !is_attack && self.attempt.is_none_or(|attempt| !attempt.is_shot)
+                let is_attack = [self.ball_spot(), self.where_play_is()]
+                    .iter()
+                    .any(|&point| self.seen_by(self.possession, point).x > 18.0)
+                    && over < added + 45.0;
+                !is_attack
+                    && self
+                        .attempt
+                        .is_none_or(|kick| !kick.is_shot && !matches!(kick.moment, Moment::Placed { .. }))
             }
             Phase::Stopped(stoppage) => {
                 let is_celebrating =
                     stoppage.celebration.is_some_and(|celebration| self.now < celebration.until);
-                let is_chance = stoppage.is_long && stoppage.kind != Kind::GoalKick && over < added + 30.0;
+                let was_given_in_time = over - (self.now - stoppage.began) < added + 10.0;
+                let is_chance = stoppage.is_long && stoppage.kind != Kind::GoalKick && was_given_in_time;
                 stoppage.kind != Kind::Penalty
                     && !is_chance
                     && !is_celebrating

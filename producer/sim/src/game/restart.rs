@@ -7,7 +7,7 @@ use super::choice::{Choice, Flight, Moment, Pass};
 use super::fetch::Grip;
 use super::{Game, Outcome, Phase, Side, Who, keeper_of};
 use crate::commentary::Topic;
-use crate::math::{least, toward};
+use crate::math::{distance_to_segment, least, toward};
 use crate::physics::Order;
 use crate::pitch::{self, GOAL, HALF_LENGTH, TEN_YARDS};
 
@@ -75,7 +75,7 @@ impl Game {
         if let Some(hold) = self.hold {
             self.send_ball(hold.by, self.ball.vel, glam::Vec3::ZERO);
         }
-        (self.carry, self.meetings, self.last_pass) = (None, [None; 2], None);
+        (self.carry, self.meetings, self.last_pass, self.passes_in_move) = (None, [None; 2], None, 0);
         self.squads.iter_mut().for_each(|squad| squad.presser = None);
         for player in &mut self.players {
             // Nobody stops dead on the whistle.
@@ -85,7 +85,7 @@ impl Game {
         }
         let attacked = self.seen_by(side, spot);
         let is_dangerous = kind == Kind::FreeKick && attacked.distance(GOAL) < 42.0;
-        if matches!(kind, Kind::Kickoff | Kind::ThrowIn | Kind::GoalKick) && self.clock.is_running() {
+        if matches!(kind, Kind::ThrowIn | Kind::GoalKick) {
             self.consider_substitutions();
         }
         let (soonest, latest) = match kind {
@@ -208,7 +208,9 @@ impl Game {
         let is_placed = |who: Who| {
             let (pos, is_opponent) = (self.pos(who), super::side_of(who) != side);
             let attacked = self.seen_by(side, pos);
-            let is_clear = pos.distance(spot) >= stoppage.clearance();
+            let is_clear = pos.distance(spot) >= stoppage.clearance()
+                && distance_to_segment(pos, self.players[who].body.ahead(1.2), spot)
+                    > stoppage.clearance() - 0.3;
             let has_arrived = pos.distance(self.players[who].order.target) < 7.0;
             match kind {
                 Kind::Kickoff if is_opponent => is_clear && attacked.x >= 0.0 && has_arrived,
@@ -236,7 +238,11 @@ impl Game {
                 Choice::Pass(pass) => Choice::Pass(pass),
                 _ => self.throw_to(nearest),
             },
-            Kind::FreeKick if attacked.distance(GOAL) < 27.5 && attacked.y.abs() < 14.0 => Choice::Shoot,
+            Kind::FreeKick
+                if attacked.distance(GOAL) < self.dice.between(22.0, 29.0) && attacked.y.abs() < 14.0 =>
+            {
+                Choice::Shoot
+            }
             Kind::Corner | Kind::FreeKick if is_long => {
                 let depth =
                     (self.squads[side].offside_line + 6.0).min(HALF_LENGTH - self.dice.between(6.0, 10.5));

@@ -122,7 +122,9 @@ impl Game {
                 Vec2::new(-43.0, 0.0)
             } else {
                 let place = Vec2::new(mix(-21.0, 1.0, slot.x), slot.y * 21.0) + player.wander * 0.5;
-                let place = place.with_x(place.x.min(-0.8));
+                // A lone striker waits at the side of the circle, out of his midfielder's way.
+                let aside = if slot.x > 0.9 { 6.0_f32.copysign(slot.y) } else { 0.0 };
+                let place = Vec2::new(place.x.min(-0.8), place.y + aside);
                 if place.length() < 10.0 { toward(Vec2::ZERO, place) * 10.0 } else { place }
             };
             places[who] = if side_of(who) == stoppage.side { own } else { -own };

@@ -88,7 +88,9 @@ impl Game {
             (self.squads[side].offside_line - 0.8).clamp(back + 22.0, back + 38.0).min(HALF_LENGTH - 7.0);
         // The far side tucks in, most of all near goal; the near side holds the touchline.
         let far_side = ramp(-slot.y.signum() * ball.y, 0.0, 25.0);
-        let half_width = 31.0 - far_side * mix(6.0, 14.0, ramp(ball.x, 5.0, 35.0));
+        let half_width = 31.0
+            - far_side * mix(6.0, 14.0, ramp(ball.x, 5.0, 35.0))
+            - 9.0 * ramp(ball.x, 18.0, 38.0) * ramp(ball.y.abs(), 20.0, 8.0);
         let overlap = ramp(slot.y.abs(), 0.7, 0.95) * ramp(ball.x, -5.0, 25.0) * (0.25 - 0.3 * far_side);
         let attacking = Vec2::new(
             mix(back, front, (slot.x + overlap).min(1.0)),

@@ -22,7 +22,7 @@ impl Game {
         let gap = self.pos(who).distance(ball);
         let exposure = self.pos(carrier).distance(ball) - gap;
         let eagerness = (1.0 + 8.0 * ramp(gap, 0.7, 0.3))
-            * mix(1.0, 2.0, ramp(ball.distance(self.seen_by(side, -GOAL)), 35.0, 15.0));
+            * mix(1.0, 1.3, ramp(ball.distance(self.seen_by(side, -GOAL)), 35.0, 15.0));
         if self.ball.pos.z > 0.8 || !self.dice.chance(self.tuning.tackle_rate * eagerness * STEP) {
             return false;
         }
@@ -85,7 +85,7 @@ impl Game {
     /// Players take more care in their own box and once booked.
     fn trips(&mut self, who: Who, recklessness: f32) -> bool {
         let in_own_box = pitch::in_box(self.seen_by(1 - side_of(who), self.ball_spot()));
-        let care = if in_own_box { 0.22 } else { 1.0 } * if self.players[who].booked { 0.4 } else { 1.0 };
+        let care = if in_own_box { 0.14 } else { 1.0 } * if self.players[who].booked { 0.4 } else { 1.0 };
         !is_keeper(who) && self.dice.chance(self.tuning.foul_chance * recklessness * care)
     }
 }
