@@ -5,7 +5,7 @@ use touchline_model::{Anim, Event, EventKind, Id, PersonIx, Restart, Role, Timel
 
 use super::action::{self, Action, Cue, GETTING_UP_SECS};
 use super::contact::{self, Contact};
-use super::track::{Sighting, TICK_SECS, Track};
+use super::track::{Sighting, Track};
 use crate::Look;
 use crate::cast::chance;
 
@@ -20,13 +20,13 @@ const DIVING_REACH: f32 = 4.5;
 pub fn cues(timeline: &Timeline, ix: PersonIx, look: &Look, track: &Track) -> Vec<Cue> {
     let reader = Reader { timeline, id: &timeline.person(ix).player.id, look, track };
     let mut cues = Vec::new();
-    let last_secs = track.ticks.len() as f32 * TICK_SECS;
+
     // A cut ends an action's claim on him, but a goal is still celebrated after one.
     let is_on_this_run = |event: &Event| {
         (track.shown.0 - 1.0..track.shown.1).contains(&(event.t as f64))
             || matches!(event.kind, EventKind::Goal { .. })
     };
-    let events = timeline.events_between(track.origin, track.time(last_secs));
+    let events = timeline.events_between(track.origin, track.end);
     for event in events {
         if let Some(cue) = is_on_this_run(event).then(|| reader.event_cue(event)).flatten() {
             action::add(&mut cues, cue);

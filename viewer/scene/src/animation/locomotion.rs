@@ -14,8 +14,7 @@ use crate::cast::chance;
 
 const GRAVITY: f32 = 9.81;
 const MAX_LEAN: f32 = 0.44;
-const ARM_SWING: [(f32, f32); 6] =
-    [(0.1, 0.0), (1.4, 0.3), (2.7, 0.48), (5.0, 0.78), (7.0, 0.98), (9.0, 1.1)];
+const ARM_SWING: [(f32, f32); 6] = [(0.1, 0.0), (1.4, 0.3), (2.7, 0.48), (5.0, 0.78), (7.0, 0.9), (9.0, 1.0)];
 
 pub fn pose(now: &Moment<'_>) -> Pose {
     let carriage = now.body.carriage;
@@ -90,8 +89,12 @@ fn swinging_arm(now: &Moment<'_>, forward: f32, speed: f32, style: f32) -> Arm {
     let swing = forward * reach;
     let walking =
         arm(swing - 0.05, 0.15 + 0.04 * style, 0.25, 0.28 + 0.1 * style + reach * 0.4 * (1.0 + forward));
-    let running =
-        arm(swing - 0.22, 0.27 + 0.14 * style, 0.36 + 0.2 * forward, 1.5 + 0.5 * style + 0.36 * swing);
+    let running = arm(
+        swing - 0.25 + 0.12 * reach,
+        0.27 + 0.14 * style,
+        0.36 + 0.2 * forward,
+        1.5 + 0.5 * style + 0.36 * swing,
+    );
     let mut arm_now = walking.mix(running, carriage.run);
     let sideways = ease(0.4, 1.6, now.root.local_direction(now.body.vel).y.abs());
     arm_now = arm_now.mix(arm(0.15, 0.32, 0.2, 0.9), 0.7 * sideways);

@@ -1,7 +1,7 @@
 //! Poses everyone, and spins the ball.
 //!
 //! A state machine stepped frame by frame would have to replay the match to seek. Instead each person's
-//! movement is planned five seconds at a time from the stream around it: his [`track`] is smoothed into a
+//! movement is planned a second at a time from the stream around it: his [`track`] is smoothed into a
 //! [`path`], his [`gait`] sets a rhythm, events and tags become [`cues`], and [`steps`] fixes his footprints.
 //! The pose at any instant is a closed form of that [`plan`], so seeking, reversing and playing all agree.
 

@@ -1,10 +1,12 @@
 //! Where the body goes and how it is carried: the track, smoothed, turned, and drawn towards the ball.
 
+use std::ops::Range;
+
 use glam::{FloatExt, Vec2, Vec3};
 use touchline_model::{Anim, Role, wrap_angle};
 
 use super::action::{Action, Cue, GETTING_UP_SECS};
-use super::curve::{Spline, blur, ease, envelope, linear};
+use super::curve::{Linear, Spline, blur, ease, envelope, linear};
 use super::gait::Gait;
 use super::pose::SIDES;
 use super::track::{self, Sighting, TICK_SECS, Track, slopes};
@@ -14,6 +16,10 @@ use crate::Look;
 const MAX_GAZE: f32 = 1.45;
 /// How far ahead of its carrier a ball is kept, where a producer puts it right under him.
 const CARRY_AHEAD: f32 = 0.5;
+/// How long before an instant its footprints may have been made, and smoothed.
+const LEAD_SECS: f32 = 3.2;
+/// How long after an action he may still be catching up, or standing where it left him.
+const LINGER_SECS: f32 = 4.0;
 
 /// The slow parts of a pose. Each weight goes from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,49 +57,46 @@ pub struct Body {
 }
 
 impl Path {
-    pub fn of(track: &Track, gaits: &[Gait], cues: &[Cue], look: &Look, field: Vec2) -> Self {
+    /// Right from `from` on. Earlier ticks are left blank, to save the work.
+    pub fn of(track: &Track, gaits: &[Gait], cues: &[Cue], look: &Look, field: Vec2, from: f32) -> Self {
+        let lingering = cues.iter().filter(|cue| cue.end + LINGER_SECS > from);
+        let from = lingering.fold(from, |from, cue| from.min(cue.start + 1.0)) - LEAD_SECS;
+        let ticks = ((from / TICK_SECS) as usize).min(track.ticks.len() - 1)..track.ticks.len();
         let is_keeper = look.role == Role::Keeper;
-        let guards: Vec<f32> =
-            track.ticks.iter().map(|tick| if is_keeper { guard(tick, field) } else { 0.0 }).collect();
-        let yaws = yaws(track, &guards, cues);
+        let guards =
+            series(&ticks, 0, |index| if is_keeper { guard(&track.ticks[index], field) } else { 0.0 });
+        let yaws = yaws(track, &ticks, &guards, cues);
 
-        let mut room: Vec<Vec2> =
-            track.ticks.iter().zip(&yaws).map(|(tick, &yaw)| room_for_ball(tick, yaw)).collect();
-        blur(&mut room, 5);
+        let room = series(&ticks, 5, |index| room_for_ball(&track.ticks[index], yaws[index]));
         let mut positions: Vec<Vec2> =
             track.positions.iter().zip(room).map(|(pos, room)| *pos + room).collect();
         cues.iter().for_each(|cue| draw_towards(cue, &mut positions));
 
         let velocities = slopes(&positions);
         let accelerations = slopes(&velocities);
-        let is_calm = |(tick, vel): (&Sighting, &Vec2)| {
-            vel.length() < 0.5 && tick.ball.truncate().distance(tick.pos) > 15.0
+        let is_calm = |index: usize| {
+            velocities[index].length() < 0.5
+                && track.ticks[index].ball.truncate().distance(positions[index]) > 15.0
         };
-        let mut calm: Vec<f32> = track.ticks.iter().zip(&velocities).map(is_calm).map(f32::from).collect();
-        // Long enough that a moment's pause does not count.
-        blur(&mut calm, 40);
-        let carriage = |(index, tick): (usize, &Sighting)| {
-            let speed = velocities[index].length();
+        let calm = series(&ticks, 0, |index| f32::from(is_calm(index)));
+        let carriages = series(&ticks, 3, |index| {
+            let (tick, speed) = (&track.ticks[index], velocities[index].length());
             let to_ball = tick.ball.truncate() - positions[index];
             let distance = to_ball.length();
-            let is_at_feet = tick.ball_tracked && tick.ball.z < 0.6 && distance < 1.3;
-            let may_handle = is_keeper || tick.pos.y.abs() > field.y / 2.0 - 0.5;
+            let is_at_feet = tick.ball_tracked && tick.ball.z < 0.45 && distance < 1.3;
+            let may_handle = is_keeper || tick.is_stoppage || tick.pos.y.abs() > field.y / 2.0 - 0.5;
+            let lately = &calm[index.saturating_sub(14)..=index];
             Carriage {
                 acceleration: accelerations[index].clamp_length_max(9.0),
                 gaze: if tick.ball_tracked { gaze(to_ball, tick.ball.z, yaws[index]) } else { Vec2::ZERO },
                 to_ball: to_ball.clamp_length_max(1.5).extend(tick.ball.z.clamp(0.0, 2.6)),
                 run: ease(1.75, 2.5, speed).max(f32::from(gaits[index] >= Gait::Run) * ease(1.0, 2.0, speed)),
                 dribble: f32::from(tick.anim == Anim::Dribble || is_at_feet),
-                ready: guards[index]
-                    * ease(38.0, 20.0, distance)
-                    * ease(3.5, 2.0, speed)
-                    * f32::from(!tick.carries),
-                resting: ease(0.7, 0.97, calm[index]),
-                hold: f32::from(may_handle && tick.carries && tick.ball.z > 0.6 && distance < 1.0),
+                ready: guards[index] * ease(38.0, 20.0, distance) * ease(3.5, 2.0, speed),
+                resting: ease(9.0, 15.0, lately.iter().sum()),
+                hold: f32::from(may_handle && tick.carries && tick.ball.z >= 0.45 && distance < 1.0),
             }
-        };
-        let mut carriages: Vec<Carriage> = track.ticks.iter().enumerate().map(carriage).collect();
-        blur(&mut carriages, 3);
+        });
         Self { positions, yaws, carriages }
     }
 
@@ -108,6 +111,19 @@ impl Path {
     }
 }
 
+/// A value for each of `ticks`, blurred, after blanks for the ticks before them.
+fn series<T: Linear + Default>(
+    ticks: &Range<usize>,
+    blur_passes: usize,
+    value: impl FnMut(usize) -> T,
+) -> Vec<T> {
+    let mut values = Vec::with_capacity(ticks.end);
+    values.resize(ticks.start, T::default());
+    values.extend(ticks.clone().map(value));
+    blur(&mut values[ticks.start..], blur_passes);
+    values
+}
+
 /// How much a keeper is minding his goal, and so keeps his eyes and chest to the ball.
 fn guard(tick: &Sighting, field: Vec2) -> f32 {
     let distance = tick.ball.truncate().distance(tick.pos);
@@ -117,8 +133,9 @@ fn guard(tick: &Sighting, field: Vec2) -> f32 {
         * envelope([1.0, 2.5, 45.0, 60.0], distance)
 }
 
-fn yaws(track: &Track, guards: &[f32], cues: &[Cue]) -> Vec<f32> {
-    let wish = |((tick, vel), &guard): ((&Sighting, &Vec2), &f32)| {
+fn yaws(track: &Track, ticks: &Range<usize>, guards: &[f32], cues: &[Cue]) -> Vec<f32> {
+    let wishes = series(ticks, 2, |index| {
+        let (tick, vel, guard) = (&track.ticks[index], track.velocities[index], guards[index]);
         let mut facing = Vec2::from_angle(tick.facing);
         if guard > 0.0 {
             facing = facing.lerp((tick.ball.truncate() - tick.pos).normalize_or_zero(), guard);
@@ -127,17 +144,13 @@ fn yaws(track: &Track, guards: &[f32], cues: &[Cue]) -> Vec<f32> {
         let (speed, travel) = (vel.length(), vel.normalize_or_zero());
         let limit = 1.7 + 1.4 * ease(-0.3, -0.8, facing.dot(travel));
         facing.lerp(travel, ease(limit, limit + 1.2, speed))
-    };
-    let mut wishes: Vec<Vec2> = track.ticks.iter().zip(&track.velocities).zip(guards).map(wish).collect();
-    blur(&mut wishes, 2);
+    });
     let mut yaw = 0.0;
-    let unwrap = |wish: &Vec2| {
+    let mut yaws = series(ticks, 2, |index| {
         // The bias settles an exact about-turn the same way in every plan.
-        yaw += wrap_angle(wish.to_angle() - yaw + 0.01) - 0.01;
+        yaw += wrap_angle(wishes[index].to_angle() - yaw + 0.01) - 0.01;
         yaw
-    };
-    let mut yaws: Vec<f32> = wishes.iter().map(unwrap).collect();
-    blur(&mut yaws, 2);
+    });
     cues.iter().for_each(|cue| turn_towards(cue, track, &mut yaws));
     yaws
 }

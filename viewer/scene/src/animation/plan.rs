@@ -1,4 +1,4 @@
-//! Five seconds of one person's movement, worked out ahead, from which any instant is a quick sum.
+//! A second of one person's movement, worked out ahead, from which any instant is a quick sum.
 
 use glam::{Vec2, Vec3};
 use touchline_model::{PersonSample, Role, Timeline, wrap_angle};
@@ -13,15 +13,17 @@ use super::track::{Sighting, TICK_MS, TICK_SECS, Track};
 use super::{cues, locomotion, moves};
 use crate::Look;
 
-/// A plan is used from this tick, far enough past its second anchor for the steps and kicks under way.
+/// Each span between anchors is planned in pieces this long, since a live stream needs a new plan every frame.
+const PLAN_TICKS: usize = 10;
+/// The first plan of a span is used from this tick, far enough past its second anchor for the steps and kicks under way.
 const FIRST_TICK: usize = FIRST_ANCHOR + ANCHOR_TICKS + 32;
 /// How far past its last instant a plan reads: to the next footprint, and whatever moves that.
 const TICKS_AHEAD: usize = 48;
-const TICK_COUNT: usize = FIRST_TICK + ANCHOR_TICKS + TICKS_AHEAD;
 
 #[derive(Clone)]
 pub struct Plan {
     origin: f64,
+    reads: (f64, f64),
     valid: (f64, f64),
     last_cut: f64,
     last_seen: Sighting,
@@ -68,11 +70,14 @@ impl Plan {
     pub fn make(timeline: &Timeline, person: &PersonSample, look: &Look, t: f64) -> Self {
         // Anchors differ from person to person, so neither their steps nor their replanning fall together.
         let offset = f64::from(look.seed % ANCHOR_TICKS as u32) * TICK_MS;
-        let length = ANCHOR_TICKS as f64 * TICK_MS;
-        let from = ((t - offset) / length).floor() * length + offset;
-        let origin = from - FIRST_TICK as f64 * TICK_MS;
-        let track = Track::gather(timeline, person, t, origin, TICK_COUNT);
-        let valid = (from.max(track.shown.0), (from + length).min(track.shown.1));
+        let piece = ((t - offset) / (PLAN_TICKS as f64 * TICK_MS)).floor();
+        let from = piece * PLAN_TICKS as f64 * TICK_MS + offset;
+        let first_tick =
+            FIRST_TICK + piece.rem_euclid((ANCHOR_TICKS / PLAN_TICKS) as f64) as usize * PLAN_TICKS;
+        let (origin, tick_count) =
+            (from - first_tick as f64 * TICK_MS, first_tick + PLAN_TICKS + TICKS_AHEAD);
+        let track = Track::gather(timeline, person, t, origin, tick_count);
+        let valid = (from.max(track.shown.0), (from + PLAN_TICKS as f64 * TICK_MS).min(track.shown.1));
         let scale = look.scale();
 
         let gaits = gait::gaits(timeline, person.ix, &track);
@@ -81,12 +86,26 @@ impl Plan {
         for cue in cues.iter_mut().filter(|cue| cue.swings_a_foot()) {
             cue.side = phase.meet(cue.moment, cue.side);
         }
-        let path = Path::of(&track, &gaits, &cues, look, timeline.field_size());
+
         let last_seen = track.last();
         let stepping =
             ((track.secs(valid.0) - 0.25).min(last_seen.secs), track.secs(valid.1).min(last_seen.secs));
+        let path = Path::of(&track, &gaits, &cues, look, timeline.field_size(), stepping.0);
+        let reads = Track::reads(origin, tick_count);
         let steps = Steps::plan(&path, &phase, &cues, look, stepping);
-        Self { origin, valid, last_cut: track.shown.0, last_seen, scale, gaits, cues, phase, path, steps }
+        Self {
+            origin,
+            reads,
+            valid,
+            last_cut: track.shown.0,
+            last_seen,
+            scale,
+            gaits,
+            cues,
+            phase,
+            path,
+            steps,
+        }
     }
 
     pub fn covers(&self, t: f64) -> bool {
@@ -99,7 +118,7 @@ impl Plan {
 
     /// The stream times whose frames and events the plan was made from.
     pub fn reads(&self) -> (f64, f64) {
-        Track::reads(self.origin, TICK_COUNT)
+        self.reads
     }
 
     pub fn pose(&self, look: &Look, t: f64) -> Posed {
@@ -110,7 +129,7 @@ impl Plan {
         let feet = [0, 1].map(|side| self.steps.foot(side, secs, &body));
         let mut now = Moment { t, secs, look, root, body, phase: self.phase.at(secs), feet };
         let mut pose = locomotion::pose(&now);
-        let mut gait = self.gaits[((secs / TICK_SECS + 0.002) as usize).min(TICK_COUNT - 1)];
+        let mut gait = self.gaits[((secs / TICK_SECS + 0.002) as usize).min(self.gaits.len() - 1)];
 
         // With no frames to go on he stops where he was last seen, rather than hang in mid-stride.
         let unseen = ease(0.15, 0.6, clock - secs);

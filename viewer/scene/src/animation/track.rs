@@ -10,6 +10,8 @@ pub const TICK_SECS: f32 = 0.1;
 pub const TICK_MS: f64 = 100.0;
 /// Asking a frame for its carrier is slow, so only someone this near the ball is asked about.
 const CARRY_METRES: f32 = 2.0;
+/// Past the last sighting, enough to finish the steps under way.
+const RUN_ON_TICKS: usize = 24;
 const MAX_SPEED: f32 = 11.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -22,11 +24,15 @@ pub struct Sighting {
     pub ball: Vec3,
     pub ball_tracked: bool,
     pub carries: bool,
+    /// The stream says that the ball is out of play.
+    pub is_stoppage: bool,
 }
 
 pub struct Track {
     /// The stream time of tick 0.
     pub origin: f64,
+    /// The stream time up to which it was asked for.
+    pub end: f64,
     /// Never empty, and with no cut inside.
     pub sightings: Vec<Sighting>,
     /// The stream times between which this run is the one shown.
@@ -71,6 +77,7 @@ impl Track {
                 ball: frame.ball(),
                 ball_tracked: frame.ball_tracked(),
                 carries: is_near && frame.carrier() == Some(person.ix),
+                is_stoppage: frame.live() == Some(false),
             });
         }
         if sightings.is_empty() {
@@ -85,15 +92,18 @@ impl Track {
                 ball,
                 ball_tracked: false,
                 carries: false,
+                is_stoppage: false,
             });
         }
 
-        let ticks = resample(&sightings, tick_count);
+        let last_tick = (sightings[sightings.len() - 1].secs / TICK_SECS) as usize;
+        let ticks = resample(&sightings, tick_count.min(last_tick + RUN_ON_TICKS));
         let mut positions: Vec<Vec2> = ticks.iter().map(|tick| tick.pos).collect();
         blur(&mut positions, 1);
         let mut velocities = slopes(&positions);
         blur(&mut velocities, 1);
-        Self { origin, sightings, shown, ticks, positions, velocities }
+        let end = origin + tick_count as f64 * TICK_MS;
+        Self { origin, end, sightings, shown, ticks, positions, velocities }
     }
 
     /// The stream times whose frames and events a track and its cues depend on.

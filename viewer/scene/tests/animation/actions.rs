@@ -146,6 +146,22 @@ fn a_throw_in_takes_the_ball_over_his_head() {
 }
 
 #[test]
+fn a_ball_carried_at_chest_height_is_in_his_hands_only_when_he_may_handle_it() {
+    for (live, is_held) in [(false, true), (true, false)] {
+        let mut messages = Drill::at_speed(1.0).ball(vec3(0.32, 0.0, 1.1), Vec3::X, Vec3::X).messages(40);
+        for message in &mut messages {
+            let Message::State(state) = message else { continue };
+            (state.live, state.ball.carrier) = (Some(live), Some("H9".into()));
+        }
+        let (figure, ball) = at(&testing::timeline(messages), MOMENT);
+        assert_eq!(
+            [Bone::LeftHand, Bone::RightHand].iter().all(|&hand| nearest(&figure, &[hand], ball.pos) < 0.18),
+            is_held
+        );
+    }
+}
+
+#[test]
 fn a_fouled_player_lies_for_a_second_and_gets_up() {
     let timeline = Drill::named("foul").unwrap().timeline();
     let head = |since| at(&timeline, MOMENT + since).0.joint(Bone::Head).pos.z;
