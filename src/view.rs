@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::UVec2;
-use touchline_app::{Headless, Overlay, QualityChoice, Sheet, ViewOptions};
+use touchline_app::{BoardFlag, Headless, Overlay, QualityChoice, Sheet, ViewOptions};
 use touchline_render::ThemeSource;
 use touchline_scene::CameraMode;
 
@@ -38,6 +38,10 @@ pub struct ViewArgs {
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = one_of(Overlay::ALL, Overlay::name))]
     pub overlay: Vec<Overlay>,
 
+    /// The board's style, direction, range and filters, separated by commas
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = one_of(BoardFlag::all(), BoardFlag::name))]
+    pub board: Vec<BoardFlag>,
+
     /// Leave out the score, captions and other broadcast graphics
     #[arg(long)]
     pub no_hud: bool,
@@ -60,6 +64,7 @@ impl ViewArgs {
             size: self.size,
             theme: self.theme.as_deref().map(ThemeSource::open).transpose()?,
             overlays: self.overlay.clone(),
+            board_flags: self.board.clone(),
             hud: !self.no_hud,
             sheet: self.sheet,
             allow_remote_assets: self.allow_remote_assets,
@@ -77,12 +82,16 @@ impl ViewArgs {
 }
 
 /// Parses by name, and lets clap list the names in help and suggest one for a slip.
-fn one_of<T, const N: usize>(values: [T; N], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
+fn one_of<T>(
+    values: impl IntoIterator<Item = T>,
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T>
 where
     T: Copy + Send + Sync + 'static,
 {
-    PossibleValuesParser::new(values.map(name)).try_map(move |given| {
-        values.into_iter().find(|&value| name(value) == given).ok_or("not a listed value")
+    let values: Vec<T> = values.into_iter().collect();
+    PossibleValuesParser::new(values.iter().map(|&value| name(value))).try_map(move |given| {
+        values.iter().copied().find(|&value| name(value) == given).ok_or("not a listed value")
     })
 }
 

@@ -21,6 +21,6 @@ pub use window::{Ending, WindowError, WindowOptions, watch};
 pub use export::{Clip, ExportError};
 pub use still::StillFormat;
 pub use studio::{Backdrop, Compositor, Graphics, Headless, Studio};
-pub use touchline_board::Overlay;
+pub use touchline_board::{BoardFlag, Overlay};
 pub use touchline_hud::Sheet;
 pub use view::{QualityChoice, ViewOptions};

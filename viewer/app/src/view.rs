@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
-use touchline_board::Overlay;
+use touchline_board::{BoardFlag, Overlay};
 use touchline_hud::Sheet;
 use touchline_render::{Gpu, Quality, Settings, ThemeSource};
 use touchline_scene::CameraMode;
@@ -21,6 +21,7 @@ pub struct ViewOptions {
     pub size: Option<UVec2>,
     pub theme: Option<ThemeSource>,
     pub overlays: Vec<Overlay>,
+    pub board_flags: Vec<BoardFlag>,
     pub hud: bool,
     pub sheet: Sheet,
     /// Lets a stream link to faces, avatars and speech on other servers than its own.
@@ -36,6 +37,7 @@ impl Default for ViewOptions {
             size: None,
             theme: None,
             overlays: Vec::new(),
+            board_flags: Vec::new(),
             hud: true,
             sheet: Sheet::Auto,
             allow_remote_assets: false,

@@ -4,7 +4,7 @@ use egui::{Align2, Area, Context, Id, ScrollArea, TextEdit, Ui, vec2};
 use touchline_hud::Weight;
 use touchline_hud::palette::{ACCENT, MUTED, PAPER, SLATE};
 use touchline_model::{Event, EventKind, Severity, Timeline};
-use touchline_scene::{Scene, TimeCommand};
+use touchline_scene::{EVENT_LEAD_MS, Scene, TimeCommand};
 
 use super::seek_bar::paint_marker;
 use super::widgets::{self, ROW_HEIGHT};
@@ -12,8 +12,6 @@ use super::wording::{describe, side_of};
 use super::{BAR_HEIGHT, Deck, Orders};
 use crate::command::{Command, Panel};
 
-/// Going to an event starts this long before it, to show how it came about.
-pub const LEAD_IN_MS: f64 = 3000.0;
 const WIDTH: f32 = 320.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -131,7 +129,7 @@ impl EventList {
             return;
         }
         let current =
-            self.rows.partition_point(|&index| events[index].t as f64 - LEAD_IN_MS <= t).checked_sub(1);
+            self.rows.partition_point(|&index| events[index].t as f64 - EVENT_LEAD_MS <= t).checked_sub(1);
         let mut scroll = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(ROW_HEIGHT);
         if is_new_search {
             scroll =
@@ -142,7 +140,7 @@ impl EventList {
             for row in visible {
                 let event = &events[self.rows[row]];
                 if event_ui(ui, event, current == Some(row), timeline, scene) {
-                    orders.give(TimeCommand::Scrub { t: event.t as f64 - LEAD_IN_MS });
+                    orders.give(TimeCommand::Scrub { t: event.t as f64 - EVENT_LEAD_MS });
                 }
             }
         });

@@ -7,9 +7,8 @@ use egui::{
 use touchline_hud::palette::{ACCENT, GREEN, INK, MUTED, PAPER, RED, YELLOW, team_on_ink};
 use touchline_hud::{Weight, paint_pitch_preview};
 use touchline_model::{Event, EventKind, Severity, TimeSpec, Timeline};
-use touchline_scene::{Scene, Status};
+use touchline_scene::{EVENT_LEAD_MS, Scene, Status};
 
-use super::event_list::LEAD_IN_MS;
 use super::wording::{describe, side_of};
 use super::{Deck, Orders, widgets};
 use crate::player::Extent;
@@ -66,7 +65,7 @@ pub fn seek_bar_ui(
         });
     let pointed_t = pointer.map(|pointer| on_marker.map_or(ruler.t(pointer.x), |event| event.t as f64));
     if let Some(t) = pointed_t.filter(|_| held.is_some()) {
-        orders.give(extent.go_to(if on_marker.is_some() { t - LEAD_IN_MS } else { t.min(extent.last) }));
+        orders.give(extent.go_to(if on_marker.is_some() { t - EVENT_LEAD_MS } else { t.min(extent.last) }));
     }
 
     let swell = ui.ctx().animate_bool_with_time(response.id, pointer.is_some(), 0.1);

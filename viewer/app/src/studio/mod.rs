@@ -11,7 +11,7 @@ mod likenesses;
 use std::sync::Arc;
 
 use egui::{Painter, Rect};
-use touchline_board::{Board, NotesError, Overlay};
+use touchline_board::{Board, NotesError};
 use touchline_client::{Assets, Location};
 use touchline_hud::Hud;
 use touchline_model::Timeline;
@@ -30,8 +30,8 @@ pub struct Studio {
     pub hud: Hud,
     /// Points at the foot of the picture that the board leaves for a player's controls.
     pub board_inset: f32,
-    first_overlays: Vec<Overlay>,
-    allow_remote_assets: bool,
+    /// What each new match starts from.
+    view: ViewOptions,
     likenesses: Option<Likenesses>,
 }
 
@@ -41,23 +41,23 @@ impl Studio {
         (hud.visible, hud.sheet) = (view.hud, view.sheet);
         Self {
             stage: stage_on(view.camera.unwrap_or_default()),
-            board: Board::new(&view.overlays),
+            board: new_board(view),
             hud,
             board_inset: 0.0,
-            first_overlays: view.overlays.clone(),
-            allow_remote_assets: view.allow_remote_assets,
+            view: view.clone(),
             likenesses: None,
         }
     }
 
     /// Forgets the last match, and finds this one's drawings, faces, avatars and speech beside its source.
     pub fn begin_match(&mut self, sources: &[String]) -> Result<(), NotesError> {
-        (self.stage, self.board) = (stage_on(self.stage.camera()), Board::new(&self.first_overlays));
+        (self.stage, self.board) = (stage_on(self.stage.camera()), new_board(&self.view));
         self.hud.begin_match();
         let location = sources.first().and_then(|source| Location::parse(source).ok());
         let location =
             location.filter(|location| !matches!(location, Location::File(path) if !path.exists()));
-        let assets = Assets::new(location.as_ref().unwrap_or(&Location::Stdin), self.allow_remote_assets);
+        let assets =
+            Assets::new(location.as_ref().unwrap_or(&Location::Stdin), self.view.allow_remote_assets);
         let fetch = move |uri: &str, most| assets.fetch(uri, most).map_err(|error| error.to_string());
         self.likenesses = Some(Likenesses::new(Arc::new(fetch)));
         if let Some(Location::File(path)) = location { self.board.open_notes(&path) } else { Ok(()) }
@@ -130,6 +130,10 @@ impl Studio {
             Backdrop::Plain(self.board.backdrop())
         }
     }
+}
+
+fn new_board(view: &ViewOptions) -> Board {
+    Board::new(&view.overlays).with_flags(&view.board_flags)
 }
 
 fn stage_on(camera: CameraMode) -> Stage {
