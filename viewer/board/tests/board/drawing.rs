@@ -2,11 +2,12 @@ use std::fs;
 use std::path::Path;
 
 use egui::{Event, Key, pos2, vec2};
+use glam::Vec2;
 use serde_json::Value;
 use touchline_board::{Board, BoardCommand, BoardRequest, NotesError, Tool};
 use touchline_scene::CameraMode;
 
-use crate::{Desk, short_match};
+use crate::{Desk, SIZE, scene, short_match};
 
 const NOTES: &str = "game.ndjson.notes.json";
 
@@ -78,13 +79,16 @@ fn a_ruler_between_two_players_follows_them() {
 
 #[test]
 fn a_drawing_made_under_a_3d_camera_lands_on_the_grass_under_the_pointer() {
-    let mut desk = Desk::new(Board::default(), short_match());
+    let folder = tempfile::tempdir().unwrap();
+    let (mut desk, _) = open(folder.path());
     desk.host().camera = CameraMode::Broadcast;
-    desk.apply(BoardCommand::Tool(Tool::Ruler));
-    desk.drag(pos2(500.0, 850.0), pos2(700.0, 850.0));
-    assert!(
-        desk.texts().iter().any(|(text, at)| text.ends_with(" m") && at.distance(pos2(600.0, 850.0)) < 12.0)
-    );
+    desk.apply(BoardCommand::Tool(Tool::Arrow));
+    desk.drag(pos2(400.0, 700.0), pos2(800.0, 600.0));
+    let head = saved(&folder.path().join(NOTES))["drawings"][0]["points"][1].clone();
+    let head: Vec2 = serde_json::from_value(head).unwrap();
+    let camera = scene(&desk.host().timeline, 10_000.0, CameraMode::Broadcast).camera;
+    let seen = camera.project(head.extend(0.0), SIZE.x / SIZE.y).unwrap() * Vec2::new(SIZE.x, SIZE.y);
+    assert!(seen.distance(Vec2::new(800.0, 600.0)) < 2.0, "{seen}");
 }
 
 #[test]
