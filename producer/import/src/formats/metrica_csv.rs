@@ -26,8 +26,12 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
     for input in delivery.all(Role::Tracking) {
         let table = find_table(input)
             .ok_or_else(|| input.unusable("it has no Period, Frame, Time and Ball header"))?;
-        if files.push_mut(TeamFile::new(input, table)).players.is_empty() {
-            return Err(input.unusable("it has no player's x column with an untitled y column after it"));
+        // Nothing but its place says whose y an untitled column is, so moved columns cannot be trusted.
+        let is_in_order = table.column(&["period"]).map(|period| period + 1) == table.column(&["frame"]);
+        if files.push_mut(TeamFile::new(input, table)).players.is_empty() || !is_in_order {
+            return Err(input.unusable(
+                "its columns must be Period, Frame, Time, and then each x with its untitled y after it",
+            ));
         }
     }
     let [first, second] = &files[..] else {

@@ -5,7 +5,7 @@ use std::io::Write;
 use touchline_import::{Import, Options};
 
 use crate::formats::TRACKING;
-use crate::{Imported, files_in, fixture, resaved};
+use crate::{Imported, assert_refused, files_in, fixture, resaved};
 
 const TABLES: [&str; 4] = ["metrica_csv", "last_row", "table_long", "table_wide"];
 
@@ -144,4 +144,11 @@ fn no_corruption_panics_or_gives_a_stream_that_does_not_conform() {
             }
         }
     }
+}
+
+#[test]
+fn metrica_columns_that_have_been_moved_are_refused() {
+    let reverse = |line: &str| line.rsplit(',').collect::<Vec<_>>().join(",") + "\n";
+    let folder = resaved("metrica_csv", |_, text| text.lines().map(reverse).collect::<String>());
+    assert_refused(folder.path(), &Options::default(), "its columns must be");
 }
