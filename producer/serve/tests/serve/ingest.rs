@@ -47,6 +47,24 @@ fn a_producer_that_drops_and_resends_makes_one_match_with_nothing_doubled() {
 }
 
 #[test]
+fn a_standby_producer_doubles_nothing_and_carries_on_when_the_main_one_leaves() {
+    let messages = sample_match(4);
+    let rig = ingesting();
+    let mut main = push(&rig, split(&messages, 2000).0);
+    let mut client = Client::recorder(&transports(rig.address)[0]);
+    client.read_to_frame(1900);
+    let (opening, rest) = split(&messages, 3000);
+    let mut standby = push(&rig, opening);
+    client.read_to_frame(2900);
+    main.0.send(Frame::text(to_json(opening.last().unwrap()))).unwrap();
+    main.0.close(None).unwrap();
+    while main.0.read().is_ok() {}
+    rest.iter().for_each(|message| standby.0.send(Frame::text(to_json(message))).unwrap());
+    assert!(client.read_to_frame(3900) == messages);
+    assert_eq!(rig.get("/v1/matches").json()[0]["frames"], 40);
+}
+
+#[test]
 fn a_producer_is_told_why_its_stream_is_refused() {
     let rig = ingesting();
     let (said, code) = push(&rig, &sample_match(1)[1..2]).read_to_close();

@@ -48,6 +48,28 @@ fn a_finished_match_served_again_gets_a_new_id() {
 }
 
 #[test]
+fn a_match_begun_during_an_outage_never_writes_into_an_earlier_runs_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let init = folder.path().join("streams/test/init.json");
+    fs::create_dir_all(&init).unwrap();
+    let mut rig = Rig::live(publishing(folder.path()), &sample_match(2));
+    rig.end_with(&[]);
+    // The store comes back, and turns out to have the name already.
+    let (earlier, swapped) = (folder.path().join("earlier"), folder.path().join("swapped"));
+    fs::create_dir(&earlier).unwrap();
+    fs::write(earlier.join("init.json"), "earlier").unwrap();
+    let errors = || rig.metric("touchline_publish_errors_total");
+    let before = errors();
+    eventually("it was waiting to retry", || (errors() > before + 2.0).then_some(()));
+    fs::rename(init.parent().unwrap(), swapped)
+        .and_then(|()| fs::rename(earlier, init.parent().unwrap()))
+        .unwrap();
+    eventually("it was published", || folder.path().join("streams/test-2/live.m3u8").exists().then_some(()));
+    assert!(published(folder.path(), "test-2") == sample_match(2));
+    assert_eq!(init.parent().unwrap().read_dir().unwrap().count(), 1);
+}
+
+#[test]
 fn an_outage_stalls_no_socket_lists_no_missing_chunk_and_is_made_up() {
     let (messages, folder) = (sample_match(8), tempfile::tempdir().unwrap());
     let obstacle = folder.path().join("streams/test/chunk-000003.ndjson.gz");
