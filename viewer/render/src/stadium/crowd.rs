@@ -1,5 +1,7 @@
 //! Who sits where, and what they wear. surface_crowd.wgsl makes them move.
 
+use std::cmp::Reverse;
+
 use glam::{Vec2, Vec3};
 
 use super::model::{Finish, Model, PersonVertex};
@@ -13,6 +15,8 @@ const STREET_CLOTHES: [u32; 12] = [
     0xe9e9e6, 0xe9e9e6, 0xd8d4c8, 0x22252b, 0x22252b, 0x27354f, 0x4d6a94, 0x8b8f94, 0x56595e, 0xa9c1d9,
     0x5c6647, 0x9c4a3c,
 ];
+/// How far behind the near touchline the main camera stands.
+const GANTRY_SETBACK: f32 = 45.0;
 const STEWARD_JACKETS: [u32; 2] = [0xff6a1a, 0xd6f024];
 
 /// Mirrored by surface_crowd.wgsl.
@@ -85,6 +89,17 @@ impl Crowd {
                     side,
                 );
             }
+        }
+    }
+
+    /// Cards are drawn in order, which is back row first. The main camera looks along the end stands' rows,
+    /// so where it can see them, they are put farthest from it first.
+    pub fn order_for_the_gantry(&self, cards: &mut [PersonVertex], section: &Section) {
+        let gantry = Vec3::new(0.0, -self.half_size.y - GANTRY_SETBACK, 0.0);
+        let distance = |depth: f32| section.point(0.5, Vec2::X * depth).distance(gantry);
+        if distance(1.0) > distance(0.0) + 0.3 {
+            let (cards, _) = cards.as_chunks_mut::<4>();
+            cards.sort_by_cached_key(|card| Reverse(card[0].position.distance_squared(gantry).to_bits()));
         }
     }
 
