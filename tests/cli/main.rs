@@ -7,6 +7,7 @@ mod clip;
 mod stats;
 mod importing;
 mod serve;
+mod simulate;
 mod streams;
 #[cfg(feature = "viewer")]
 mod window;

@@ -54,4 +54,4 @@ pub struct Demo {
 }
 
 /// What `touchline` shows with no arguments: a move that ends in a goal. `examples/find_demo.rs` lists others.
-pub const DEMO: Demo = Demo { seed: 1, start_ms: 20_000 };
+pub const DEMO: Demo = Demo { seed: 1014, start_ms: 74_000 };

@@ -11,3 +11,6 @@ pub use body::{Body, Order, Stride};
 /// The fixed step of the match.
 pub const STEP_MS: i64 = 40;
 pub const STEP: f32 = STEP_MS as f32 / 1000.0;
+
+#[cfg(test)]
+mod tests;

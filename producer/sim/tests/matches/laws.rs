@@ -139,7 +139,7 @@ fn offside_is_given_exactly_when_the_receiver_was_beyond_the_line() {
 #[test]
 fn the_sent_off_and_the_substituted_leave_and_never_return() {
     let played =
-        Played::new(Config { minutes: 30.0, ..Config::seeded(5) }, Tuning { card_chance: 2.0, ..wild() });
+        Played::new(Config { minutes: 30.0, ..Config::seeded(5) }, Tuning { card_chance: 10.0, ..wild() });
     let (mut gone, mut booked, mut counts, mut changes) = (Vec::new(), Vec::new(), [11, 11], [0, 0]);
     for (event, frame) in played.moments() {
         match event {

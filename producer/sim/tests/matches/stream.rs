@@ -25,6 +25,7 @@ fn a_seed_always_gives_the_same_bytes_and_another_seed_does_not() {
 fn the_frame_rate_changes_the_frames_but_not_the_play() {
     let play = |hz| {
         Simulation::new(Config { hz, ..short(4) })
+            .skip(1)
             .partition::<Vec<_>, _>(|message| matches!(message, Message::State(_)))
     };
     let ((slow_frames, slow_events), (fast_frames, fast_events)) = (play(10), play(30));
