@@ -5,7 +5,7 @@
 use std::error::Error;
 use std::fs::File;
 use std::hint::black_box;
-use std::time::Instant;
+
 
 use touchline_model::{Message, Reader, Timeline};
 use touchline_scene::{Animator, Cast};
@@ -21,9 +21,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (first, last) = whole.frame_span().ok_or("the stream has no frames")?;
     let (cast, mut animator) = (Cast::of(&whole), Animator::default());
     let mut time = |timeline: &Timeline, t: f64| {
-        let start = Instant::now();
+        let start = clock_ms();
         black_box(animator.animate(timeline, &cast, t));
-        start.elapsed().as_secs_f64() * 1000.0
+        clock_ms() - start
     };
     let frames = || (0..FRAMES).map(|frame| first as f64 + frame as f64 * FRAME_MS);
 
@@ -44,11 +44,21 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// The slowest hundredth is left out of the mean, since a busy machine's pauses land there.
+/// This thread's CPU time, which other work on the machine does not add to.
+#[cfg(unix)]
+fn clock_ms() -> f64 {
+    let now = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);
+    now.tv_sec as f64 * 1e3 + now.tv_nsec as f64 / 1e6
+}
+
+#[cfg(not(unix))]
+fn clock_ms() -> f64 {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64() * 1e3
+}
+
 fn report(name: &str, mut times: Vec<f64>) {
     times.sort_by(f64::total_cmp);
-    times.truncate(times.len() * 99 / 100);
     let mean = times.iter().sum::<f64>() / times.len() as f64;
-    let [median, slow] = [0.5, 0.96].map(|share| times[(times.len() as f64 * share) as usize]);
-    println!("{name}: mean {mean:.3} ms, median {median:.3} ms, 95th percentile {slow:.3} ms");
+    let [median, slow] = [0.5, 0.99].map(|share| times[(times.len() as f64 * share) as usize]);
+    println!("{name}: mean {mean:.3} ms, median {median:.3} ms, 99th percentile {slow:.3} ms");
 }

@@ -80,7 +80,7 @@ impl Phase {
             let hurry = awkward.min(1.8) * ease(4.0, 2.2, speed) + (0.3 * before.distance(after)).min(0.8);
             (lookup(&STEPS_PER_SECOND, speed.max(after.length()) / scale) + hurry) / 2.0
         };
-        let mut phases = vec![0.0; count];
+        let mut phases = vec![0.0; FIRST_ANCHOR];
         let (mut since_anchor, mut whole, mut owed) = (0.0_f32, 0.0, 0.0);
         for index in FIRST_ANCHOR..count {
             let place = (index - FIRST_ANCHOR) % ANCHOR_TICKS;
@@ -89,7 +89,7 @@ impl Phase {
                 owed = since_anchor - since_anchor.round();
                 since_anchor = 0.0;
             }
-            phases[index] = whole + since_anchor + owed * (1.0 - place as f32 / ANCHOR_TICKS as f32);
+            phases.push(whole + since_anchor + owed * (1.0 - place as f32 / ANCHOR_TICKS as f32));
             since_anchor += rate(index) * TICK_SECS;
         }
         Self(phases)

@@ -145,10 +145,13 @@ fn yaws(track: &Track, ticks: &Range<usize>, guards: &[f32], cues: &[Cue]) -> Ve
         let limit = 1.7 + 1.4 * ease(-0.3, -0.8, facing.dot(travel));
         facing.lerp(travel, ease(limit, limit + 1.2, speed))
     });
+    // A facing that is derived from travel spins when he is nearly still, so then it is followed more slowly.
+    let steady = series(ticks, 14, |index| wishes[index]);
     let mut yaw = 0.0;
     let mut yaws = series(ticks, 2, |index| {
+        let wish = steady[index].lerp(wishes[index], ease(0.8, 2.2, track.velocities[index].length()));
         // The bias settles an exact about-turn the same way in every plan.
-        yaw += wrap_angle(wishes[index].to_angle() - yaw + 0.01) - 0.01;
+        yaw += wrap_angle(wish.to_angle() - yaw + 0.01) - 0.01;
         yaw
     });
     cues.iter().for_each(|cue| turn_towards(cue, track, &mut yaws));

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use touchline_model::{PersonSample, Role, Timeline, wrap_angle};
 
 use super::action::{Action, Cue};
-use super::curve::{Linear, ease};
+use super::curve::ease;
 use super::gait::{self, ANCHOR_TICKS, FIRST_ANCHOR, Gait, Phase};
 use super::path::{Body, Path};
 use super::pose::{Pose, Root};
@@ -134,7 +134,7 @@ impl Plan {
         // With no frames to go on he stops where he was last seen, rather than hang in mid-stride.
         let unseen = ease(0.15, 0.6, clock - secs);
         if unseen > 0.0 {
-            pose = pose.mix(Pose::STANDING, unseen);
+            pose = pose.stepped_to(Pose::STANDING, unseen);
             now.root.pos = root.pos.lerp(self.last_seen.pos, unseen);
             now.root.yaw += wrap_angle(self.last_seen.facing - root.yaw) * unseen;
             now.body.vel *= 1.0 - unseen;

@@ -124,6 +124,14 @@ impl Pose {
         self.pelvis + turn(self.hips) * (Bone::LEGS[side][0].rest() - Bone::Pelvis.rest())
     }
 
+    /// A blend in which the feet are picked up and put down.
+    pub fn stepped_to(self, other: Self, share: f32) -> Self {
+        Self {
+            legs: [0, 1].map(|side| self.legs[side].stepped_to(other.legs[side], share)),
+            ..self.mix(other, share)
+        }
+    }
+
     /// Moves the whole body, feet included.
     pub fn rise(&mut self, height: f32) {
         self.pelvis.z += height;

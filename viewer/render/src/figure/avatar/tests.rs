@@ -31,7 +31,7 @@ impl Mannequin {
         let axes = Mat4::from_cols(glam::Vec4::Z, glam::Vec4::X, glam::Vec4::Y, glam::Vec4::W);
         Self {
             file_from_body: axes * Mat4::from_scale(Vec3::splat(100.0)),
-            arm_angle: 1.5708,
+            arm_angle: std::f32::consts::FRAC_PI_2,
             prefix: "mixamorig:",
         }
     }

@@ -132,10 +132,7 @@ pub fn dive(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
 
 fn take_over(pose: &mut Pose, with: Pose, weight: f32) {
     if weight > 0.0 {
-        *pose = Pose {
-            legs: [0, 1].map(|side| pose.legs[side].stepped_to(with.legs[side], weight)),
-            ..pose.mix(with, weight)
-        };
+        *pose = pose.stepped_to(with, weight);
         let before = *pose;
         pose.clear_the_grass();
         *pose = before.mix(*pose, ease(0.0, 0.1, weight));
