@@ -62,16 +62,13 @@ impl Offscreen {
         self.readback.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
         gpu.wait()?;
         receiver.recv().map_err(failed)?.map_err(failed)?;
-        let mut image = RgbaImage::new(self.size.x, self.size.y);
+        let row_bytes = self.size.x as usize * 4;
+        let mut pixels = Vec::with_capacity(row_bytes * self.size.y as usize);
         let padded = self.readback.get_mapped_range(..).map_err(failed)?;
-        for (row, source) in
-            image.chunks_exact_mut(self.size.x as usize * 4).zip(padded.chunks(stride as usize))
-        {
-            row.copy_from_slice(&source[..row.len()]);
-        }
+        padded.chunks(stride as usize).for_each(|row| pixels.extend_from_slice(&row[..row_bytes]));
         drop(padded);
         self.readback.unmap();
-        Ok(image)
+        Ok(RgbaImage::from_raw(self.size.x, self.size.y, pixels).expect("every row was read"))
     }
 }
 

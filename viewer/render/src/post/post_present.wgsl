@@ -5,7 +5,7 @@ override READ: i32 = 0;
 override VEILED: bool = false;
 
 // As a share of the picture's height. A longer streak would show its separate taps.
-const MAX_STREAK = 0.014;
+const MAX_STREAK = 0.008;
 const DEFOCUS_TAPS = 20;
 
 // How far the camera's movement carried this point across the picture while the shutter was open.
@@ -21,9 +21,9 @@ fn streak(uv: vec2f, scene: vec4f) -> vec2f {
 }
 
 fn motion_blurred(uv: vec2f) -> vec3f {
-    let step = streak(uv, scene_pixel(uv * frame.viewport)) / 8.0;
-    let sum = read_first(uv - step * 3.0) + read_first(uv - step) + read_first(uv + step) + read_first(uv + step * 3.0);
-    return sum.rgb * 0.25;
+    let centre = read_first(uv);
+    let reach = streak(uv, centre) / 3.0;
+    return (read_first(uv - reach) + centre + read_first(uv + reach)).rgb / 3.0;
 }
 
 // The radius in pixels of the disc into which the lens spreads a point. The subject's own depth stays sharp.

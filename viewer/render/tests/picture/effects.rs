@@ -107,7 +107,8 @@ fn ambient_occlusion_darkens_the_foot_of_a_board_more_on_high_and_not_on_low() {
 fn a_pan_blurs_the_stands_on_high_only() {
     let (still, mut panning) = (wide_shot(), wide_shot());
     panning.previous_camera.target.x -= 0.6;
-    let crowd = Patch { centre: UVec2::new(60, 14), radius: 10 };
+    let crowd = Patch { centre: UVec2::new(120, 28), radius: 20 };
+    let draw = |scene: &Scene, settings: &Settings| rig().draw(scene, settings, SIZE * 2).0;
     for (settings, blurs) in
         [(settings(High, ""), true), (settings(Medium, ""), false), (without_fx(settings(High, "")), false)]
     {
