@@ -1,5 +1,10 @@
 //! The match stream: its messages, reading and writing them, and a match stored by time.
 //!
+//! - [`Reader`] turns a file or a pipe into [`Message`]s, and [`Decoder`] does the same for bytes as they come.
+//! - [`Writer`] writes messages as NDJSON.
+//! - [`Timeline`] stores messages in any order, and gives the positions, score and clock at any time.
+//!
+//! Messages are in the stream's own units; a Timeline is in metres. Vectors are [`glam`]'s.
 //! Nothing here touches a file, a socket, a thread or the wall clock.
 
 mod check;
@@ -7,6 +12,7 @@ mod error;
 mod limits;
 mod message;
 mod read;
+#[doc(hidden)]
 pub mod testing;
 mod text;
 mod time_spec;
@@ -16,6 +22,7 @@ mod write;
 
 pub use check::json_schema;
 pub use error::StreamError;
+pub use glam;
 pub use limits::*;
 pub use message::*;
 pub use read::{Decoder, Reader, Strictness, unpack};

@@ -1,4 +1,4 @@
-//! Small made-up matches, for tests here and in the crates above.
+//! Small made-up matches, for tests here and in the crates above. They are not part of the stable interface.
 
 use glam::{Vec2, Vec3};
 

@@ -6,7 +6,9 @@ use std::str::FromStr;
 use crate::text::excerpt;
 use crate::{Clock, Millis, Timeline};
 
+/// A time as a person gives it. Parse one from text, then [`resolve`](Self::resolve) it against a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum TimeSpec {
     /// `754.2s` or `754200ms`.
     Stream(Millis),
@@ -16,6 +18,7 @@ pub enum TimeSpec {
     Goal(usize),
 }
 
+/// Why a [`TimeSpec`] cannot be read, or names no moment of the match.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum TimeError {

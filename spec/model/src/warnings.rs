@@ -10,6 +10,7 @@ const OVERFLOW_KIND: &str = "other problems";
 
 /// One kind of fault: how often it happened, and the first case.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Warning {
     pub kind: String,
     pub count: u64,
@@ -48,6 +49,7 @@ impl Warnings {
         self.count(kind, 1, line, true, detail);
     }
 
+    /// Adds another collector's counts to this one's.
     pub fn merge(&mut self, other: Warnings) {
         for Warning { kind, count, first_line, detail, advisory } in other.0 {
             self.count(&kind, count, first_line, advisory, || detail);

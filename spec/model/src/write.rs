@@ -20,6 +20,7 @@ impl<W: Write> Writer<W> {
         Self { sink, line: Vec::new() }
     }
 
+    /// Writes one line, with positions to the centimetre.
     pub fn write(&mut self, message: &Message) -> io::Result<()> {
         self.line.clear();
         write_json(message, &mut self.line);
@@ -31,6 +32,7 @@ impl<W: Write> Writer<W> {
         self.sink.flush()
     }
 
+    /// The sink, not flushed.
     pub fn into_inner(self) -> W {
         self.sink
     }

@@ -7,6 +7,7 @@ use super::lenient::{optional_vec3, or_default, vec2_field, vec3_field, whole_fi
 use super::{Extra, Id};
 use crate::Millis;
 
+/// Something that happened at time `t`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
     pub t: Millis,
@@ -15,13 +16,16 @@ pub struct Event {
 }
 
 impl Event {
+    /// An event with no unknown fields.
     pub fn new(t: Millis, kind: EventKind) -> Self {
         Self { t, kind, extra: Extra::new() }
     }
 }
 
+/// What happened. Players and teams are named by their ids in `match.init`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type")]
+#[non_exhaustive]
 pub enum EventKind {
     #[serde(rename = "event.kickoff")]
     Kickoff { team: Id },
@@ -124,6 +128,7 @@ pub enum EventKind {
 }
 
 impl EventKind {
+    /// The message's `type`, such as `event.goal`.
     pub fn type_name(&self) -> &'static str {
         match self {
             Self::Kickoff { .. } => "event.kickoff",
@@ -176,6 +181,7 @@ impl EventKind {
     }
 }
 
+/// The card that a foul earned, if any.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
@@ -186,6 +192,7 @@ pub enum Severity {
     Other(String),
 }
 
+/// How play resumes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Restart {
@@ -198,6 +205,7 @@ pub enum Restart {
     Other(String),
 }
 
+/// What came of a penalty.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PenaltyOutcome {
@@ -208,6 +216,7 @@ pub enum PenaltyOutcome {
     Other(String),
 }
 
+/// The kicks that each side scored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ShootoutScore {
     #[serde(deserialize_with = "whole_field")]

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::lenient::{number_field, or_default, whole_or_zero};
 use super::{Color, Extra, Id};
 
+/// The first message of a stream: the field and the teams.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename = "match.init")]
 pub struct MatchInit {
@@ -49,11 +50,13 @@ impl MatchInit {
         &self.teams[side.index()]
     }
 
+    /// `None` for an id that is neither team's.
     pub fn side_of_team(&self, team_id: &str) -> Option<Side> {
         Side::BOTH.into_iter().find(|&side| self.team(side).id == team_id)
     }
 }
 
+/// One of the two teams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Side {
@@ -74,6 +77,7 @@ impl Side {
     }
 }
 
+/// The game played. Only `Soccer` has football markings and a football clock.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Sport {
@@ -89,6 +93,7 @@ pub enum Sport {
     Other(String),
 }
 
+/// The playing area, in its own `units`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Field {
     #[serde(deserialize_with = "number_field")]
@@ -115,6 +120,7 @@ impl Field {
     }
 }
 
+/// The unit of every distance in a stream.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Units {
     #[default]
@@ -133,6 +139,7 @@ impl Units {
     }
 }
 
+/// What the field is made of.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Surface {
@@ -145,6 +152,7 @@ pub enum Surface {
     Other(String),
 }
 
+/// A team and its roster, substitutes included.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Team {
     pub id: Id,
@@ -174,6 +182,7 @@ impl Team {
     }
 }
 
+/// A team's colours: `primary` is the shirt.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Kit {
     #[serde(default = "grey", deserialize_with = "color_or_grey")]
@@ -201,6 +210,7 @@ impl Default for Kit {
     }
 }
 
+/// One entry of a roster.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Player {
     pub id: Id,

@@ -7,6 +7,7 @@ mod event;
 mod id;
 mod init;
 pub(crate) mod lenient;
+mod size;
 mod state;
 
 pub use color::Color;
@@ -20,6 +21,7 @@ use crate::Millis;
 /// Fields that this version does not know, kept so that converting and relaying lose nothing.
 pub type Extra = serde_json::Map<String, serde_json::Value>;
 
+/// One object of a stream.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Message {
     Init(Box<MatchInit>),
@@ -30,6 +32,7 @@ pub enum Message {
 }
 
 impl Message {
+    /// `None` for `match.init`, and for an unknown type with no usable `t`.
     pub fn t(&self) -> Option<Millis> {
         match self {
             Self::Init(_) => None,
@@ -39,6 +42,7 @@ impl Message {
         }
     }
 
+    /// Its `type`, such as `state`.
     pub fn type_name(&self) -> &str {
         match self {
             Self::Init(_) => "match.init",

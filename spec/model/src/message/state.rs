@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3};
 use super::{Extra, Id};
 use crate::Millis;
 
+/// One frame.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
     pub t: Millis,
@@ -21,6 +22,7 @@ pub struct State {
     pub extra: Extra,
 }
 
+/// The ball in a frame. `vel` is per second.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BallState {
     pub pos: Vec3,
@@ -32,6 +34,7 @@ pub struct BallState {
 }
 
 impl BallState {
+    /// A tracked ball with no velocity or carrier.
     pub fn at(pos: Vec3) -> Self {
         Self { pos, vel: None, carrier: None, tracked: true, extra: Extra::new() }
     }
@@ -43,6 +46,7 @@ impl Default for BallState {
     }
 }
 
+/// A player or an official in a frame.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PlayerState {
     pub id: Id,
@@ -64,6 +68,7 @@ impl PlayerState {
     }
 }
 
+/// What the producer says a player is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(u8)]
 pub enum Anim {
@@ -101,6 +106,7 @@ impl Anim {
         "celebrate", "throw", "catch", "jump",
     ];
 
+    /// As a stream spells it.
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
     }

@@ -3,25 +3,27 @@
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::framer::{Framer, Piece};
+use super::budget::Budget;
+use super::framer::{Framer, Kind, Piece};
 use super::tolerant::{BAD_LINE, Parser};
 use super::{quick_state, sniff};
 use crate::check::Checker;
+use crate::limits::MAX_PART_MEMORY_BYTES;
 use crate::text::excerpt;
-use crate::{
-    FIELD_SIDE_METRES, Id, Limit, MAX_PLAYERS, MAX_SPAN_MS, MAX_UNPACKED_BYTES, Message, Millis, State,
-    StreamError, Warnings,
-};
+use crate::{Id, Limit, Message, State, StreamError, Warnings};
 
 /// How far into the input `match.init` may be. Past this the input is taken not to have one.
 const MAX_BYTES_BEFORE_INIT: u64 = 16 << 20;
+const MAX_HELD_BYTES: usize = 64 << 20;
 const SNIFF_BYTES: usize = 512;
 const CUT_OFF: &str = "cut-off tail skipped";
 /// A player with no `facing` turns to his travel once he has gone this far, which outlasts tracking noise.
 const HEADING_BASE_METRES: f32 = 0.2;
 
+/// How closely a reader holds a stream to the spec.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Strictness {
+    /// Warns only of what was lost or had to be repaired.
     #[default]
     Tolerant,
     /// Reads the same messages, more slowly, and adds a warning for each departure from the spec.
@@ -30,61 +32,94 @@ pub enum Strictness {
 
 /// Turns UTF-8, in pieces of any size, into messages. It does no I/O.
 ///
-/// Call [`feed`](Self::feed) as bytes come, [`end_part`](Self::end_part) after each socket message or chunk,
+/// Call [`feed`](Self::feed) as bytes come, or [`feed_part`](Self::feed_part) for each socket message or chunk,
 /// and [`finish`](Self::finish) at the end. Nothing is emitted before `match.init` except objects of unknown
 /// type with no `t`, such as a server's `x_hello`.
 #[derive(Default)]
 pub struct Decoder {
     framer: Framer,
-    checker: Option<Checker>,
+    sequence: Sequence,
     warnings: Warnings,
     head: Vec<u8>,
     bytes_fed: u64,
+    tail_reported: bool,
+}
+
+/// What the messages so far mean for the next.
+#[derive(Default)]
+struct Sequence {
+    checker: Option<Checker>,
+    budget: Budget,
     match_id: Option<Id>,
     before_init: Vec<Message>,
-    span: Option<(Millis, Millis)>,
+    held_bytes: usize,
     last_ball: Vec3,
     headings: FxHashMap<Id, (Vec2, f32)>,
-    tail_reported: bool,
 }
 
 impl Decoder {
     pub fn new(strictness: Strictness) -> Self {
-        Self { checker: (strictness == Strictness::Strict).then(Checker::default), ..Self::default() }
+        let checker = (strictness == Strictness::Strict).then(Checker::default);
+        Self { sequence: Sequence { checker, ..Sequence::default() }, ..Self::default() }
     }
 
+    /// Says that the source may go on for ever: repeats are then free, and each match has limits of its own.
+    pub fn set_live(&mut self) {
+        self.sequence.budget.is_live = true;
+    }
+
+    /// Emits each message that these bytes complete.
     pub fn feed(&mut self, bytes: &[u8], emit: &mut dyn FnMut(Message)) -> Result<(), StreamError> {
         self.head.extend(bytes.iter().take(SNIFF_BYTES - self.head.len()));
-        self.bytes_fed += bytes.len() as u64;
-        if self.bytes_fed > MAX_UNPACKED_BYTES {
-            return Err(Limit::UnpackedBytes.into());
-        }
-        self.framer.push(bytes);
-        self.drain(false, emit)?;
-        if self.match_id.is_none() && self.bytes_fed > MAX_BYTES_BEFORE_INIT {
-            return Err(self.no_init());
+        for bytes in bytes.chunks(super::READ_BYTES) {
+            self.bytes_fed += bytes.len() as u64;
+            self.sequence.budget.spend_bytes(bytes.len())?;
+            self.framer.push(bytes);
+            self.drain(false, emit)?;
+            let is_overdue =
+                self.bytes_fed > MAX_BYTES_BEFORE_INIT || self.sequence.held_bytes > MAX_HELD_BYTES;
+            if self.sequence.match_id.is_none() && is_overdue {
+                return Err(self.no_init());
+            }
         }
         Ok(())
     }
 
-    /// Says that no message runs on past this point, so that a cut-off one costs only itself.
-    pub fn end_part(&mut self, emit: &mut dyn FnMut(Message)) -> Result<(), StreamError> {
-        self.drain(true, emit)?;
-        self.tail_reported = false;
-        Ok(())
+    /// Takes a frame that came in another encoding, and holds it to the same limits as those in JSON.
+    pub fn feed_frame(&mut self, frame: State, emit: &mut dyn FnMut(Message)) -> Result<(), StreamError> {
+        if self.sequence.match_id.is_none() {
+            return Err(StreamError::NoInit);
+        }
+        Ok(self.sequence.accept(frame.into(), self.framer.line(), b"", &mut self.warnings, emit)?)
+    }
+
+    /// Adds the messages of one socket message or chunk to `batch`. A cut-off one costs only itself.
+    pub fn feed_part(&mut self, part: &[u8], batch: &mut Vec<Message>) -> Result<(), StreamError> {
+        let newline = (!part.ends_with(b"\n")).then_some(&b"\n"[..]);
+        let mut memory_bytes = 0;
+        for bytes in part.chunks(super::READ_BYTES).chain(newline) {
+            self.feed(bytes, &mut |message| {
+                memory_bytes += message.memory_bytes();
+                batch.push(message);
+            })?;
+            if memory_bytes > MAX_PART_MEMORY_BYTES {
+                return Err(Limit::PartMemory.into());
+            }
+        }
+        self.drain(true, &mut |message| batch.push(message))
     }
 
     /// Ends the input, which is an error if it had no `match.init`.
     pub fn finish(&mut self, emit: &mut dyn FnMut(Message)) -> Result<(), StreamError> {
-        self.end_part(emit)?;
-        if let Some(checker) = &mut self.checker {
+        self.drain(true, emit)?;
+        if let Some(checker) = &mut self.sequence.checker {
             checker.finish(&mut self.warnings);
         }
-        if self.match_id.is_some() { Ok(()) } else { Err(self.no_init()) }
+        if self.sequence.match_id.is_some() { Ok(()) } else { Err(self.no_init()) }
     }
 
-    /// Reports that unpacking failed here, before [`end_part`](Self::end_part) or [`finish`](Self::finish).
-    pub fn note_damaged_tail(&mut self, error: &std::io::Error) {
+    /// Reports that unpacking failed here, before [`finish`](Self::finish).
+    pub(super) fn note_damaged_tail(&mut self, error: &std::io::Error) {
         self.warnings
             .add(CUT_OFF, Some(self.framer.line()), || format!("the gzip data is damaged ({error})"));
         self.tail_reported = true;
@@ -96,115 +131,40 @@ impl Decoder {
     }
 
     fn drain(&mut self, at_end: bool, emit: &mut dyn FnMut(Message)) -> Result<(), StreamError> {
+        let (sequence, warnings) = (&mut self.sequence, &mut self.warnings);
+        let is_tolerant = sequence.checker.is_none();
         loop {
-            let is_tolerant = self.checker.is_none();
-            let next =
-                self.framer.next(at_end, |bytes| if is_tolerant { quick_state::parse(bytes) } else { None });
-            let (line, piece) = match next {
-                Ok(Some(next)) => next,
+            let next = self.framer.next(at_end, |bytes| is_tolerant.then(|| quick_state::parse(bytes))?);
+            let Piece { line, text, kind } = match next {
+                Ok(Some(piece)) => piece,
                 Ok(None) => return Ok(()),
                 Err(limit) => return Err(StreamError::OverLimit { limit, line: Some(self.framer.line()) }),
             };
-            let message = match piece {
-                Piece::Parsed(state) => Some(Message::State(state)),
-                Piece::Object(bytes) => {
-                    let mut parser = Parser { line, warnings: &mut self.warnings, repaired: false };
-                    let Some(fields) = parser.object(bytes) else { continue };
-                    if let Some(checker) = &mut self.checker {
-                        checker.check_shape(&fields, line, parser.warnings);
-                    }
-                    parser.message(fields)?
-                }
-                Piece::Garbage(bytes) => {
-                    self.warnings.add(BAD_LINE, Some(line), || {
-                        format!("not a whole JSON object: {}", excerpt(String::from_utf8_lossy(bytes).trim()))
+            let message = match kind {
+                Kind::Parsed(state) => Some(Message::State(state)),
+                Kind::Object => sequence.parse(text, line, warnings)?,
+                Kind::Garbage => {
+                    warnings.add(BAD_LINE, Some(line), || {
+                        format!("not a whole JSON object: {}", excerpt(String::from_utf8_lossy(text).trim()))
                     });
                     None
                 }
-                Piece::CutOff => {
-                    if !self.tail_reported {
-                        self.warnings
-                            .add(CUT_OFF, Some(line), || "the input ends inside a message".to_owned());
-                    }
+                Kind::CutOff if self.tail_reported => None,
+                Kind::CutOff => {
+                    warnings.add(CUT_OFF, Some(line), || "the input ends inside a message".to_owned());
                     None
                 }
             };
-            if let Some(message) = message {
-                self.accept(message, line, emit)
-                    .map_err(|limit| StreamError::OverLimit { limit, line: Some(line) })?;
+            match message {
+                Some(message) => sequence.accept(message, line, text, warnings, emit),
+                None => sequence.budget.waste(text),
             }
-        }
-    }
-
-    fn accept(
-        &mut self,
-        mut message: Message,
-        line: u64,
-        emit: &mut dyn FnMut(Message),
-    ) -> Result<(), Limit> {
-        match &mut message {
-            Message::Init(init) => {
-                if !init.field.size_metres().to_array().iter().all(|side| FIELD_SIDE_METRES.contains(side)) {
-                    return Err(Limit::FieldSize);
-                }
-                if init.teams.iter().map(|team| team.players.len()).sum::<usize>() > MAX_PLAYERS {
-                    return Err(Limit::Players);
-                }
-                if self.match_id.replace(init.match_id.clone()).is_some_and(|old| old != init.match_id) {
-                    self.span = None;
-                }
-            }
-            Message::State(state) => {
-                if state.players.len() + state.officials.len() > MAX_PLAYERS {
-                    return Err(Limit::Players);
-                }
-                self.extend_span(state.t)?;
-                self.fill_in(state);
-            }
-            Message::Event(event) => self.extend_span(event.t)?,
-            Message::Other(_) => {}
-        }
-        if let Some(checker) = &mut self.checker {
-            checker.check_sequence(&message, line, &mut self.warnings);
-        }
-        if self.match_id.is_none() && message.t().is_some() {
-            self.before_init.push(message);
-        } else {
-            emit(message);
-            if self.match_id.is_some() {
-                self.before_init.drain(..).for_each(emit);
-            }
-        }
-        Ok(())
-    }
-
-    fn extend_span(&mut self, t: Millis) -> Result<(), Limit> {
-        let (first, last) = self.span.get_or_insert((t, t));
-        (*first, *last) = (t.min(*first), t.max(*last));
-        if *last - *first > MAX_SPAN_MS { Err(Limit::Span) } else { Ok(()) }
-    }
-
-    /// Replaces the NaN that the parsers leave for a missing ball position or `facing`.
-    fn fill_in(&mut self, state: &mut State) {
-        if state.ball.pos.is_nan() {
-            state.ball.pos = self.last_ball;
-        }
-        self.last_ball = state.ball.pos;
-        for player in state.players.iter_mut().chain(&mut state.officials).filter(|p| p.facing.is_nan()) {
-            if self.headings.len() > MAX_PLAYERS {
-                self.headings.clear();
-            }
-            let toward_ball = (state.ball.pos.truncate() - player.pos).to_angle();
-            let (base, heading) = self.headings.entry(player.id.clone()).or_insert((player.pos, toward_ball));
-            if base.distance(player.pos) >= HEADING_BASE_METRES {
-                (*base, *heading) = (player.pos, (player.pos - *base).to_angle());
-            }
-            player.facing = *heading;
+            .map_err(|limit| StreamError::OverLimit { limit, line: Some(line) })?;
         }
     }
 
     fn no_init(&self) -> StreamError {
-        if self.before_init.iter().any(|message| !matches!(message, Message::Other(_))) {
+        if self.sequence.before_init.iter().any(|message| !matches!(message, Message::Other(_))) {
             StreamError::NoInit
         } else if memchr::memmem::find(&self.head, b"\"match.init\"").is_some() {
             let first = self.warnings.iter().next();
@@ -215,6 +175,73 @@ impl Decoder {
             }
         } else {
             StreamError::NotAStream { seems: sniff::describe(&self.head) }
+        }
+    }
+}
+
+impl Sequence {
+    /// `Ok(None)` is an object that was skipped with a warning.
+    fn parse(&self, text: &[u8], line: u64, warnings: &mut Warnings) -> Result<Option<Message>, StreamError> {
+        let mut parser = Parser { line, warnings, repaired: false };
+        let Some(fields) = parser.object(text) else { return Ok(None) };
+        if let Some(checker) = &self.checker {
+            checker.check_shape(&fields, line, parser.warnings);
+        }
+        match parser.message(fields) {
+            Err(error @ StreamError::BadInit { .. }) if self.match_id.is_some() => {
+                warnings.add(BAD_LINE, Some(line), || error.to_string());
+                Ok(None)
+            }
+            parsed => parsed,
+        }
+    }
+
+    fn accept(
+        &mut self,
+        mut message: Message,
+        line: u64,
+        text: &[u8],
+        warnings: &mut Warnings,
+        emit: &mut dyn FnMut(Message),
+    ) -> Result<(), Limit> {
+        if let Message::Init(init) = &message
+            && self.match_id.replace(init.match_id.clone()).is_some_and(|old| old != init.match_id)
+        {
+            self.budget.begin_another_match();
+            self.headings.clear();
+        }
+        self.budget.spend(&message, text)?;
+        if let Message::State(state) = &mut message {
+            self.fill_in(state);
+        }
+        if let Some(checker) = &mut self.checker {
+            checker.check_sequence(&message, line, warnings);
+        }
+        if self.match_id.is_none() && message.t().is_some() {
+            self.held_bytes += message.memory_bytes();
+            self.before_init.push(message);
+        } else {
+            emit(message);
+            if self.match_id.is_some() {
+                self.before_init.drain(..).for_each(emit);
+            }
+        }
+        Ok(())
+    }
+
+    /// Replaces the NaN that the parsers leave for a missing ball position or `facing`.
+    fn fill_in(&mut self, state: &mut State) {
+        if state.ball.pos.is_nan() {
+            state.ball.pos = self.last_ball;
+        }
+        self.last_ball = state.ball.pos;
+        for player in state.players.iter_mut().chain(&mut state.officials).filter(|p| p.facing.is_nan()) {
+            let toward_ball = (state.ball.pos.truncate() - player.pos).to_angle();
+            let (base, heading) = self.headings.entry(player.id.clone()).or_insert((player.pos, toward_ball));
+            if base.distance(player.pos) >= HEADING_BASE_METRES {
+                (*base, *heading) = (player.pos, (player.pos - *base).to_angle());
+            }
+            player.facing = *heading;
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Bytes to messages: unpack, cut into objects, parse, and repair what can be repaired.
 
+mod budget;
 mod decoder;
 mod framer;
 mod quick_state;
@@ -30,10 +31,12 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    /// A tolerant reader. It reads the first bytes at once, to tell the packing.
     pub fn new(source: impl Read + Send + 'a) -> Result<Self, StreamError> {
         Self::with_decoder(source, Decoder::new(Strictness::Tolerant))
     }
 
+    /// A reader with a decoder of your own, such as a [strict](Strictness::Strict) one.
     pub fn with_decoder(source: impl Read + Send + 'a, decoder: Decoder) -> Result<Self, StreamError> {
         Ok(Self {
             source: unpack(source)?,
@@ -43,6 +46,11 @@ impl<'a> Reader<'a> {
             failure: None,
             finished: false,
         })
+    }
+
+    /// See [`Decoder::set_live`].
+    pub fn set_live(&mut self) {
+        self.decoder.set_live();
     }
 
     /// The warnings since the last call.

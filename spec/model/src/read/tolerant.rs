@@ -10,7 +10,7 @@ use crate::limits::MAX_ABS_T;
 use crate::message::lenient;
 use crate::text::excerpt;
 use crate::{
-    Anim, BallState, Event, EventKind, Extra, Limit, MatchInit, Message, Millis, PlayerState, State,
+    Anim, BallState, Color, Event, EventKind, Extra, Limit, MatchInit, Message, Millis, PlayerState, State,
     StreamError, Warnings,
 };
 
@@ -76,12 +76,19 @@ impl Parser<'_> {
         }
     }
 
-    fn init(&self, fields: Extra) -> Result<MatchInit, StreamError> {
+    fn init(&mut self, fields: Extra) -> Result<MatchInit, StreamError> {
         // The version comes first: another major version may have another shape altogether.
         if let Some(version) = fields.get("spec_version").and_then(lenient::id)
             && version.trim().trim_start_matches('v').split('.').next() != Some("0")
         {
             return Err(StreamError::Version { found: excerpt(&version) });
+        }
+        let teams = fields.get("teams").and_then(Value::as_array).into_iter().flatten();
+        let kits = teams.flat_map(|team| [&team["kit"], &team["kit"]["goalkeeper"]]);
+        for color in kits.flat_map(|kit| ["primary", "secondary", "text"].map(|name| &kit[name])) {
+            if !color.is_null() && color.as_str().and_then(Color::parse).is_none() {
+                self.warn("kit colour that is not CSS hex replaced", || excerpt(&color.to_string()));
+            }
         }
         let bad = |reason: String| StreamError::BadInit { line: self.line, reason: excerpt(&reason) };
         match fields.get("teams").and_then(Value::as_array).map(Vec::len) {

@@ -1,6 +1,6 @@
 //! Removes gzip and UTF-16, going by content and never by a file's name.
 
-use std::io::{self, BufReader, Cursor, ErrorKind, Read};
+use std::io::{self, BufReader, Cursor, ErrorKind, Read, Take};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -17,13 +17,39 @@ pub fn unpack<'a>(source: impl Read + Send + 'a) -> io::Result<Source<'a>> {
     let (mut head, mut source) = peek(Box::new(source))?;
     for _ in 0..MAX_GZIP_LAYERS {
         if head == GZIP_MAGIC {
-            (head, source) = peek(Box::new(MultiGzDecoder::new(BufReader::with_capacity(1 << 16, source))))?;
+            (head, source) = peek(Box::new(Gunzip::new(source)))?;
         }
     }
     Ok(match utf16(&head) {
         Some(encoding) => Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(source)),
         None => source,
     })
+}
+
+/// Gives up on gzip that keeps taking bytes and giving none, as a second layer of empty members can for hours.
+struct Gunzip<'a>(MultiGzDecoder<Take<BufReader<Source<'a>>>>);
+
+impl<'a> Gunzip<'a> {
+    const SPARE_BYTES: u64 = 1 << 20;
+    const MOST_PACKED_FOR_EACH_BYTE: u64 = 4;
+
+    fn new(source: Source<'a>) -> Self {
+        Self(MultiGzDecoder::new(BufReader::with_capacity(1 << 16, source).take(Self::SPARE_BYTES)))
+    }
+}
+
+impl Read for Gunzip<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let result = self.0.read(buffer);
+        let packed = self.0.get_mut();
+        let earned = *result.as_ref().unwrap_or(&0) as u64 * Self::MOST_PACKED_FOR_EACH_BYTE;
+        packed.set_limit((packed.limit() + earned).min(Self::SPARE_BYTES));
+        if packed.limit() == 0 {
+            let reason = "it goes over the limit of 1 MiB of gzip that unpacks to nothing";
+            return Err(io::Error::new(ErrorKind::FileTooLarge, reason));
+        }
+        result
+    }
 }
 
 /// Whether a failed read means cut-off or corrupt gzip, and not a failing disk or link.

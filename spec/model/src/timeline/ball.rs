@@ -17,7 +17,9 @@ const MAX_FLIGHT_ACCELERATION: f32 = 18.0;
 const ROUNDING_METRES: f32 = 0.025;
 const COAST_SECS: f32 = 0.2;
 
+/// The ball at one instant.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct BallSample {
     /// As the stream gives it: some producers rest the ball at height 0.
     pub pos: Vec3,

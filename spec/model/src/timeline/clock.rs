@@ -8,6 +8,7 @@ use crate::{Millis, Sport};
 /// The minute at which each period of a football match starts, and the last one ends.
 const PERIOD_MINUTES: [u32; 5] = [0, 45, 90, 105, 120];
 
+/// A reading of the match clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Clock {
     pub period: Option<u8>,
@@ -27,6 +28,7 @@ impl Clock {
         Some(Self { period: None, seconds, added })
     }
 
+    /// Normal and added time together.
     pub fn total_seconds(self) -> u32 {
         self.seconds + self.added.unwrap_or(0)
     }
@@ -63,6 +65,7 @@ fn duration(word: &str, may_be_minutes: bool) -> Option<u32> {
 }
 
 impl Timeline {
+    /// The producer's clock where it can be read, and otherwise the time into the period.
     pub fn clock_at(&self, t: f64) -> Clock {
         let period = self.period_at(t);
         let minute_at = |boundary: Option<usize>| {
@@ -73,7 +76,9 @@ impl Timeline {
         let number = period.map(|period| usize::from(period.number));
         let shown = self.frame_shown_at(t).and_then(|frame| Clock::parse(frame.clock_display()?));
         let mut clock = shown.unwrap_or_else(|| {
-            let into_period = period.map_or(t, |period| t.min(period.end as f64) - period.start as f64);
+            let into_stream = t - self.span().map_or(0.0, |(first, _)| first as f64);
+            let into_period =
+                period.map_or(into_stream, |period| t.min(period.end as f64) - period.start as f64);
             let base = minute_at(number.and_then(|number| number.checked_sub(1))).unwrap_or(0);
             Clock { seconds: base.saturating_add((into_period / 1000.0) as u32), ..Clock::default() }
         });
@@ -95,19 +100,35 @@ impl Timeline {
         if spans.is_empty() {
             spans.push((first, last));
         }
-        if wanted.added.is_none() {
-            spans.reverse();
+        let found: Vec<_> = spans
+            .into_iter()
+            .filter_map(|(start, end)| self.first_reading(wanted.total_seconds(), start.max(first), end))
+            .map(|t| (t, self.clock_at(t as f64)))
+            .collect();
+        let best = if wanted.added.is_some() {
+            found.iter().find(|(_, clock)| clock.period.is_none() || clock.seconds == wanted.seconds)
+        } else {
+            // The instant at which one period's normal time ends names the start of the next.
+            let is_in_normal_time = |clock: &Clock| {
+                let end = clock.period.and_then(|period| PERIOD_MINUTES.get(usize::from(period)));
+                clock.added.is_none() && end.is_none_or(|end| clock.seconds < end * 60)
+            };
+            found.iter().find(|(_, clock)| is_in_normal_time(clock)).or(found.last())
+        };
+        best.map(|&(t, _)| t)
+    }
+
+    /// When the clock reaches `seconds` between two times. Some sports count down.
+    fn first_reading(&self, seconds: u32, start: Millis, end: Millis) -> Option<Millis> {
+        let reading = |t: Millis| i64::from(self.clock_at(t as f64).total_seconds());
+        let direction = if reading(start + (end - start) / 2) < reading(start) { -1 } else { 1 };
+        let past = |t: Millis| direction * (reading(t) - i64::from(seconds));
+        let (mut low, mut high) = (start, end);
+        while low < high {
+            let middle = low + (high - low) / 2;
+            if past(middle) < 0 { low = middle + 1 } else { high = middle }
         }
-        let reading = |t: Millis| self.clock_at(t as f64).total_seconds();
-        spans.into_iter().find_map(|(start, end)| {
-            let (mut low, mut high) = (start.max(first), end);
-            while low < high {
-                let middle = low + (high - low) / 2;
-                if reading(middle) < wanted.total_seconds() { low = middle + 1 } else { high = middle }
-            }
-            // A sparse stream can skip a second.
-            let found_late = low > start.max(first) && reading(low) > wanted.total_seconds();
-            (reading(low) == wanted.total_seconds() || found_late).then_some(low)
-        })
+        // A sparse stream can skip a second.
+        (past(low) == 0 || low > start && past(low) > 0).then_some(low)
     }
 }

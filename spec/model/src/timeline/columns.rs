@@ -3,11 +3,11 @@
 //! Rows stay in order of arrival and only a small index is kept in order of time, so a late frame moves
 //! little. Columns are paged: a substitute costs nothing on the bench, and growing never copies.
 
-use std::collections::VecDeque;
 use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3};
 
+use super::by_time::ByTime;
 use super::{PersonIx, Placement, wrap_angle};
 use crate::{Anim, MatchInit, Millis, PlayerState, Side, State};
 
@@ -18,10 +18,14 @@ const FATIGUE_STEPS: f32 = 250.0;
 #[derive(Clone, Default)]
 pub(super) struct Columns {
     /// Each frame's time and row, in order of time.
-    pub order: VecDeque<(Millis, u32)>,
+    pub order: ByTime<(Millis, u32)>,
     pub rows: Vec<Row>,
     pub tracks: Vec<Track>,
     pub clock_displays: Vec<Box<str>>,
+    /// From events, in order, for streams whose frames name no period.
+    pub period_starts: Vec<Millis>,
+    /// About how much memory all this takes.
+    pub bytes: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -92,13 +96,20 @@ impl Track {
         self.pages.get(row / PAGE_ROWS)?.as_ref()?[row % PAGE_ROWS].unpack()
     }
 
-    fn set(&mut self, row: usize, t: Millis, cell: Cell) {
+    /// Gives how many bytes it grew by.
+    fn set(&mut self, row: usize, t: Millis, cell: Cell) -> usize {
+        let mut grown = 0;
         if self.pages.len() <= row / PAGE_ROWS {
+            grown += (row / PAGE_ROWS + 1 - self.pages.len()) * size_of::<usize>();
             self.pages.resize(row / PAGE_ROWS + 1, None);
         }
-        let page = self.pages[row / PAGE_ROWS].get_or_insert_with(|| Box::new([Cell::default(); PAGE_ROWS]));
+        let page = self.pages[row / PAGE_ROWS].get_or_insert_with(|| {
+            grown += size_of::<[Cell; PAGE_ROWS]>();
+            Box::new([Cell::default(); PAGE_ROWS])
+        });
         page[row % PAGE_ROWS] = cell;
         self.seen = Some(self.seen.map_or((t, t), |(first, last)| (first.min(t), last.max(t))));
+        grown
     }
 
     fn clear(&mut self, row: usize) {
@@ -109,10 +120,6 @@ impl Track {
 }
 
 impl Columns {
-    pub fn span(&self) -> Option<(Millis, Millis)> {
-        Some((self.order.front()?.0, self.order.back()?.0))
-    }
-
     /// Stores a frame, over any with the same time, and gives its row.
     pub fn write_frame(&mut self, state: &State, init: &MatchInit, people: &[PersonIx]) -> usize {
         let metres_per_unit = init.field.units.metres_per_unit();
@@ -131,33 +138,25 @@ impl Columns {
             if self.tracks.len() <= ix.index() {
                 self.tracks.resize_with(ix.index() + 1, Track::default);
             }
-            self.tracks[ix.index()].set(row, state.t, Cell::pack(player, metres_per_unit));
+            self.bytes += self.tracks[ix.index()].set(row, state.t, Cell::pack(player, metres_per_unit));
         }
         row
     }
 
-    pub fn bytes(&self) -> usize {
-        let pages: usize = self.tracks.iter().map(|track| track.pages.iter().flatten().count()).sum();
-        pages * size_of::<[Cell; PAGE_ROWS]>()
-            + self.rows.len() * (size_of::<Row>() + size_of::<(Millis, u32)>())
-    }
-
     fn blank_row(&mut self, t: Millis) -> usize {
-        let place = match self.order.back() {
-            Some(&(last, _)) if t <= last => self.order.partition_point(|&(earlier, _)| earlier < t),
-            _ => self.order.len(),
-        };
-        if let Some(&(_, row)) = self.order.get(place).filter(|(found, _)| *found == t) {
+        if let Some(&(_, row)) = self.order.find(t) {
             self.tracks.iter_mut().for_each(|track| track.clear(row as usize));
             return row as usize;
         }
-        self.order.insert(place, (t, self.rows.len() as u32));
+        self.bytes += size_of::<Row>() + size_of::<(Millis, u32)>();
+        self.order.push((t, self.rows.len() as u32));
         self.rows.push(Row::default());
         self.rows.len() - 1
     }
 
     fn intern_clock(&mut self, text: &str) -> u32 {
         if self.clock_displays.last().is_none_or(|last| **last != *text) {
+            self.bytes += size_of::<Box<str>>() + text.len().next_multiple_of(32);
             self.clock_displays.push(text.into());
         }
         self.clock_displays.len() as u32 - 1

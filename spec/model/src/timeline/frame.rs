@@ -13,6 +13,7 @@ const NOISE_METRES: f32 = 1.0;
 
 /// One person in one frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Placement {
     pub pos: Vec2,
     pub facing: f32,
@@ -33,7 +34,7 @@ pub struct Frame<'a> {
 
 impl Timeline {
     pub fn frame_count(&self) -> usize {
-        self.columns.order.len()
+        self.columns.rows.len()
     }
 
     /// Frames are numbered in order of time, so a late arrival renumbers those after it.
@@ -43,7 +44,9 @@ impl Timeline {
 
     /// The last frame at or before `t`.
     pub fn frame_at(&self, t: f64) -> Option<Frame<'_>> {
-        self.frame(self.columns.order.partition_point(|&(time, _)| time as f64 <= t).checked_sub(1)?)
+        self.frame(
+            self.columns.order.as_slice().partition_point(|&(time, _)| time as f64 <= t).checked_sub(1)?,
+        )
     }
 
     /// The frame that is shown at `t`: the last at or before it, or else the first.
@@ -53,11 +56,12 @@ impl Timeline {
 
     /// The frames with `from <= t <= to`.
     pub fn frames_between(&self, from: f64, to: f64) -> impl DoubleEndedIterator<Item = Frame<'_>> + Clone {
-        let start = self.columns.order.partition_point(|&(time, _)| (time as f64) < from);
-        let end = self.columns.order.partition_point(|&(time, _)| time as f64 <= to);
+        let start = self.columns.order.as_slice().partition_point(|&(time, _)| (time as f64) < from);
+        let end = self.columns.order.as_slice().partition_point(|&(time, _)| time as f64 <= to);
         (start..end).filter_map(|index| self.frame(index))
     }
 
+    /// Every frame, in order of time.
     pub fn frames(&self) -> impl DoubleEndedIterator<Item = Frame<'_>> + Clone {
         self.frames_between(f64::NEG_INFINITY, f64::INFINITY)
     }
@@ -71,7 +75,7 @@ impl Timeline {
 impl<'a> Frame<'a> {
     #[inline]
     fn new(columns: &'a Columns, index: usize) -> Option<Self> {
-        columns.order.get(index).map(|&(t, row)| Self { columns, index, t, row: row as usize })
+        columns.order.as_slice().get(index).map(|&(t, row)| Self { columns, index, t, row: row as usize })
     }
 
     #[inline]
@@ -79,6 +83,7 @@ impl<'a> Frame<'a> {
         &self.columns.rows[self.row]
     }
 
+    /// Its place in order of time.
     pub fn index(self) -> usize {
         self.index
     }
@@ -126,10 +131,12 @@ impl<'a> Frame<'a> {
         self.row().possession
     }
 
+    /// The producer's own text.
     pub fn clock_display(self) -> Option<&'a str> {
         self.row().clock_display.map(|index| &*self.columns.clock_displays[index as usize])
     }
 
+    /// `None` if he is not in this frame.
     #[inline]
     pub fn person(self, ix: PersonIx) -> Option<Placement> {
         self.columns.tracks.get(ix.index())?.get(self.row)
@@ -144,7 +151,11 @@ impl<'a> Frame<'a> {
     /// Whether time runs on from this frame to a later one: the same period, and no long gap.
     #[inline]
     pub fn continues_to(self, later: Self) -> bool {
-        let changes_period = self.period().zip(later.period()).is_some_and(|(from, to)| from != to);
+        let begun_by = |frame: Self| self.columns.period_starts.partition_point(|&start| start <= frame.t);
+        let changes_period = match self.period().zip(later.period()) {
+            Some((from, to)) => from != to,
+            None => begun_by(self) != begun_by(later),
+        };
         later.t - self.t <= MAX_GAP_MS && !changes_period
     }
 

@@ -3,7 +3,9 @@
 use super::{PersonIx, Timeline};
 use crate::{Event, EventKind, Millis, PenaltyOutcome, Severity, Side};
 
+/// A goal in play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Goal {
     pub t: Millis,
     /// The side credited.
@@ -12,7 +14,9 @@ pub struct Goal {
     pub own_goal: bool,
 }
 
+/// A penalty shoot-out, finished or not.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Shootout {
     /// Whether each kick scored, for home and for away.
     pub kicks: [Vec<bool>; 2],
@@ -22,6 +26,7 @@ pub struct Shootout {
 
 /// What a player's match has been so far.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct PlayerRecord {
     pub ix: PersonIx,
     pub on_pitch: bool,
@@ -50,7 +55,8 @@ pub(super) fn is_milestone(kind: &EventKind) -> bool {
 impl Timeline {
     /// Home, then away, without any shoot-out.
     pub fn score_at(&self, t: f64) -> [u32; 2] {
-        let stated = self.milestones_until(t).iter().rev().find_map(|event| match event.kind {
+        let in_play = self.milestones_until(t).split(|event| event.kind == EventKind::ShootoutStart).next();
+        let stated = in_play.unwrap_or_default().iter().rev().find_map(|event| match event.kind {
             EventKind::ScoreChange { home, away } => Some([home, away]),
             _ => None,
         });
@@ -63,8 +69,11 @@ impl Timeline {
 
     /// Every goal in order, without those of a shoot-out.
     pub fn goals(&self) -> impl Iterator<Item = Goal> + '_ {
-        self.milestones.iter().take_while(|event| event.kind != EventKind::ShootoutStart).filter_map(
-            |event| {
+        self.milestones
+            .as_slice()
+            .iter()
+            .take_while(|event| event.kind != EventKind::ShootoutStart)
+            .filter_map(|event| {
                 let EventKind::Goal { player, team, own_goal, .. } = &event.kind else { return None };
                 let scorer = self.find(player);
                 let by_scorer =
@@ -75,8 +84,7 @@ impl Timeline {
                     scorer,
                     own_goal: *own_goal,
                 })
-            },
-        )
+            })
     }
 
     /// The shoot-out as it stands at `t`, once one has begun.
@@ -115,6 +123,7 @@ impl Timeline {
         squad.map(|person| self.record_at(person.ix, t)).collect()
     }
 
+    /// One player's goals, cards and substitutions up to `t`.
     pub fn record_at(&self, ix: PersonIx, t: f64) -> PlayerRecord {
         let id = &self.person(ix).player.id;
         let scored = |goal: &Goal| goal.scorer == Some(ix) && !goal.own_goal && goal.t as f64 <= t;
@@ -148,6 +157,7 @@ impl Timeline {
     }
 
     fn milestones_until(&self, t: f64) -> &[Event] {
-        &self.milestones[..self.milestones.partition_point(|event| event.t as f64 <= t)]
+        let milestones = self.milestones.as_slice();
+        &milestones[..milestones.partition_point(|event| event.t as f64 <= t)]
     }
 }

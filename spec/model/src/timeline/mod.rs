@@ -3,6 +3,7 @@
 //! Messages may arrive in any order. Every query depends only on what is stored and the time asked for.
 
 mod ball;
+mod by_time;
 mod clock;
 mod columns;
 mod frame;
@@ -11,9 +12,13 @@ mod periods;
 mod roster;
 mod sample;
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use glam::Vec2;
+use rustc_hash::FxHashSet;
 
 pub use ball::BallSample;
+use by_time::ByTime;
 pub use clock::Clock;
 pub use frame::{Frame, Placement};
 pub use ledger::{Goal, PlayerRecord, Shootout};
@@ -21,16 +26,26 @@ pub use periods::Period;
 pub use roster::{Person, PersonIx, Role};
 pub use sample::{MAX_GAP_MS, PersonSample, Sample, wrap_angle};
 
-use crate::{Event, Limit, MAX_SPAN_MS, MatchInit, Message, Millis, Reader, State, StreamError, Warnings};
+use crate::limits::MAX_STORED_BYTES;
+use crate::{
+    Event, EventKind, Limit, MAX_SPAN_MS, MatchInit, Message, Millis, Reader, State, StreamError, Warnings,
+    to_json,
+};
 
+/// A match stored by time, in metres. Messages may be [pushed](Self::push) in any order.
+///
+/// Queries take stream time in milliseconds as an `f64`, since a playhead falls between whole ones.
 #[derive(Clone)]
 pub struct Timeline {
     init: MatchInit,
     roster: roster::Roster,
     columns: columns::Columns,
-    events: Vec<Event>,
+    events: ByTime<Event>,
+    /// Of each event as it is written, to tell a repeat.
+    event_digests: FxHashSet<u64>,
+    event_bytes: usize,
     /// The few events that change the score, a period or a line-up, so that those need no long scan.
-    milestones: Vec<Event>,
+    milestones: ByTime<Event>,
     periods: periods::PeriodBounds,
     warnings: Warnings,
     revision: u64,
@@ -38,7 +53,9 @@ pub struct Timeline {
 
 /// What a message did to a [`Timeline`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Change {
+    /// It was a repeat, or of an unknown type.
     None,
     Stored,
     /// A `match.init` with another id replaced everything.
@@ -46,6 +63,7 @@ pub enum Change {
 }
 
 impl Timeline {
+    /// An empty match.
     pub fn new(init: MatchInit) -> Result<Self, Limit> {
         let mut roster = roster::Roster::default();
         roster.merge(&init)?;
@@ -53,8 +71,10 @@ impl Timeline {
             init,
             roster,
             columns: Default::default(),
-            events: Vec::new(),
-            milestones: Vec::new(),
+            events: Default::default(),
+            event_digests: Default::default(),
+            event_bytes: 0,
+            milestones: Default::default(),
             periods: Default::default(),
             warnings: Warnings::default(),
             revision: 0,
@@ -94,6 +114,7 @@ impl Timeline {
         }
     }
 
+    /// Stores a message. Of two frames with one `t` the later wins, and an identical event counts once.
     pub fn push(&mut self, message: &Message) -> Result<Change, Limit> {
         let change = match message {
             Message::Init(init) => self.push_init(init)?,
@@ -120,6 +141,7 @@ impl Timeline {
         self.revision
     }
 
+    /// What was wrong with the messages stored so far.
     pub fn warnings(&self) -> &Warnings {
         &self.warnings
     }
@@ -129,35 +151,37 @@ impl Timeline {
         &self.roster.people
     }
 
+    /// Panics if `ix` came from another match.
     pub fn person(&self, ix: PersonIx) -> &Person {
         &self.roster.people[ix.index()]
     }
 
+    /// The person with this id.
     pub fn find(&self, id: &str) -> Option<PersonIx> {
         self.roster.find(id)
     }
 
     /// In order of time, with targets in metres.
     pub fn events(&self) -> &[Event] {
-        &self.events
+        self.events.as_slice()
     }
 
     /// The events with `after < t <= until`: those that a playhead crosses on its way between the two.
     pub fn events_between(&self, after: f64, until: f64) -> &[Event] {
-        let end = self.events.partition_point(|event| event.t as f64 <= until);
-        let start = self.events[..end].partition_point(|event| event.t as f64 <= after);
-        &self.events[start..end]
+        let events = self.events();
+        let end = events.partition_point(|event| event.t as f64 <= until);
+        let start = events[..end].partition_point(|event| event.t as f64 <= after);
+        &events[start..end]
     }
 
     /// The times of the first and last frame.
     pub fn frame_span(&self) -> Option<(Millis, Millis)> {
-        self.columns.span()
+        self.columns.order.span()
     }
 
     /// The times of the first and last frame or event. A shoot-out can lie past the last frame.
     pub fn span(&self) -> Option<(Millis, Millis)> {
-        let events = self.events.first().zip(self.events.last()).map(|(first, last)| (first.t, last.t));
-        match (self.frame_span(), events) {
+        match (self.frame_span(), self.events.span()) {
             (Some(frames), Some(events)) => Some((frames.0.min(events.0), frames.1.max(events.1))),
             (frames, events) => frames.or(events),
         }
@@ -165,7 +189,7 @@ impl Timeline {
 
     /// About how much memory the match takes.
     pub fn stored_bytes(&self) -> usize {
-        self.columns.bytes() + (self.events.capacity() + self.milestones.capacity()) * size_of::<Event>()
+        self.columns.bytes + self.event_bytes
     }
 
     fn push_init(&mut self, init: &MatchInit) -> Result<Change, Limit> {
@@ -197,27 +221,47 @@ impl Timeline {
 
     fn push_event(&mut self, event: &Event) -> Result<Change, Limit> {
         self.admit(event.t)?;
+        let digest = BuildHasherDefault::<DefaultHasher>::default().hash_one(to_json(&event.clone().into()));
+        if !self.event_digests.insert(digest) {
+            return Ok(Change::None);
+        }
         let mut event = event.clone();
         let scale = self.init.field.units.metres_per_unit();
         event.kind.map_coordinates(|value| value * scale);
-        if self.events_between(event.t as f64 - 1.0, event.t as f64).contains(&event) {
-            return Ok(Change::None);
-        }
-        let insert = |events: &mut Vec<Event>, event: Event| {
-            events.insert(events.partition_point(|earlier| earlier.t <= event.t), event);
-        };
         self.periods.note_event(&event);
-        if ledger::is_milestone(&event.kind) {
-            insert(&mut self.milestones, event.clone());
+        if let EventKind::PeriodStart { .. } = event.kind {
+            self.columns.period_starts = self.periods.announced_starts();
         }
-        insert(&mut self.events, event);
+        let bytes = size_of::<Event>() + event.heap_bytes();
+        if ledger::is_milestone(&event.kind) {
+            self.event_bytes += bytes;
+            self.milestones.push(event.clone());
+        }
+        self.event_bytes += bytes;
+        self.events.push(event);
         Ok(Change::Stored)
     }
 
     fn admit(&self, t: Millis) -> Result<(), Limit> {
         match self.span() {
             Some((first, last)) if t.max(last).saturating_sub(t.min(first)) > MAX_SPAN_MS => Err(Limit::Span),
+            _ if self.stored_bytes() > MAX_STORED_BYTES => Err(Limit::StoredBytes),
             _ => Ok(()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing;
+
+    #[test]
+    fn a_match_that_would_take_too_much_memory_is_refused() {
+        let mut timeline = testing::timeline([testing::jogging_frame(0)]);
+        assert_eq!(timeline.stored_bytes() / 1000, 34, "a page for each of 22 players");
+        timeline.columns.bytes = MAX_STORED_BYTES;
+        let pushes = [100, 200].map(|t| timeline.push(&testing::jogging_frame(t).into()));
+        assert_eq!(pushes, [Ok(Change::Stored), Err(Limit::StoredBytes)]);
     }
 }

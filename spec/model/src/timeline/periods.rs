@@ -8,7 +8,9 @@ use crate::{Event, EventKind, Millis, Side, State};
 /// Enough frames, spread over a period, that no passage of play decides the ends.
 const END_VOTES: i64 = 24;
 
+/// A half, or a half of extra time, numbered from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Period {
     pub number: u8,
     pub start: Millis,
@@ -42,6 +44,13 @@ impl PeriodBounds {
             _ => return,
         };
         *slot = Some(slot.map_or(event.t, |t| t.min(event.t)));
+    }
+
+    /// When events say that periods start, in order.
+    pub fn announced_starts(&self) -> Vec<Millis> {
+        let mut starts: Vec<_> = self.0.values().filter_map(|bounds| bounds.start_event).collect();
+        starts.sort_unstable();
+        starts
     }
 }
 

@@ -15,6 +15,7 @@ impl PersonIx {
     }
 }
 
+/// What someone is on the pitch to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Outfield,
@@ -22,7 +23,9 @@ pub enum Role {
     Official,
 }
 
+/// Someone in a roster or in a frame.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Person {
     pub ix: PersonIx,
     /// `None` for officials, and for an id that is in neither roster.

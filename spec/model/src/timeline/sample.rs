@@ -14,6 +14,7 @@ const FADE_MS: f64 = 400.0;
 
 /// The match at one instant.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Sample {
     pub t: f64,
     pub ball: BallSample,
@@ -28,12 +29,15 @@ pub struct Sample {
 }
 
 impl Sample {
+    /// `None` if he is not drawn.
     pub fn person(&self, ix: PersonIx) -> Option<&PersonSample> {
         self.people.iter().find(|person| person.ix == ix)
     }
 }
 
+/// One person at one instant.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct PersonSample {
     pub ix: PersonIx,
     pub pos: Vec2,

@@ -21,6 +21,7 @@ fn a_shootout_is_tallied_apart() {
         r#"{"type":"event.penalty_attempt","t":5,"player":"H9","team":"H","outcome":"scored"}"#,
         r#"{"type":"event.penalty_shootout_start","t":10}"#,
         r#"{"type":"event.penalty_attempt","t":20,"player":"H9","team":"H","outcome":"scored"}"#,
+        r#"{"type":"event.score_change","t":20,"home":1,"away":0}"#,
         r#"{"type":"event.goal","t":20,"player":"H9","team":"H"}"#,
         r#"{"type":"event.penalty_attempt","t":30,"player":"A9","team":"A","outcome":"saved"}"#,
     ]);
@@ -61,6 +62,8 @@ fn the_clock_restarts_at_45_and_shows_added_time_apart() {
         ["01:01", "45+2:10", "45:00", "47:10"]
     );
     assert_eq!(resolve(&timeline, "45+2:10"), Ok(2_830_000));
+    assert_eq!(resolve(&timeline, "45:00"), Ok(2_880_000));
+    assert!(resolve(&timeline, "45+5:00").is_err(), "only three minutes were added");
     assert_eq!(resolve(&timeline, "47:10"), Ok(3_010_000));
     assert_eq!(resolve(&timeline, "754.2s"), resolve(&timeline, "754200ms"));
     assert!(
@@ -84,4 +87,19 @@ fn producers_clocks_are_read_in_their_usual_forms() {
         assert_eq!(Clock::parse(text).unwrap().to_string(), expected);
     }
     assert_eq!(Clock::parse("HT"), None);
+}
+
+#[test]
+fn clock_times_are_found_when_the_clock_is_missing_restarts_or_counts_down() {
+    let found = |frame: &dyn Fn(i64) -> (Option<u8>, Option<i64>)| {
+        let frames = (0..120).map(|second| {
+            let (period, shown) = frame(second);
+            let clock_display = shown.map(|shown| format!("{}:{:02}", shown / 60, shown % 60));
+            State { t: 5_000_000 + second * 1000, period, clock_display, ..State::default() }
+        });
+        resolve(&testing::timeline(frames), "00:30").map(|t| (t - 5_000_000) / 1000)
+    };
+    assert_eq!(found(&|_| (None, None)), Ok(30));
+    assert_eq!(found(&|second| (Some(1 + second as u8 / 60), Some(second % 60))), Ok(30));
+    assert_eq!(found(&|second| (Some(1), Some(120 - second))), Ok(90));
 }

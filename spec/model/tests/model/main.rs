@@ -1,6 +1,7 @@
 mod ball;
 mod checking;
 mod ledger;
+mod limits;
 mod people;
 mod properties;
 mod reading;

@@ -1,7 +1,7 @@
 use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3};
-use touchline_model::{PersonSample, Side, State, Timeline, testing};
+use touchline_model::{Event, EventKind, PersonSample, Side, State, Timeline, testing};
 
 fn runner(t: i64, x: f32) -> State {
     testing::frame(t, Vec3::ZERO, &[("H7", Vec2::new(x, 0.0))])
@@ -78,4 +78,12 @@ fn ends_are_worked_out_for_each_period() {
     }));
     let directions = |t| Side::BOTH.map(|side| timeline.attack_direction(side, t));
     assert_eq!([directions(500.0), directions(3000.0)], [[-1.0, 1.0], [1.0, -1.0]]);
+}
+
+#[test]
+fn a_period_that_only_an_event_announces_is_a_cut_too() {
+    let mut timeline =
+        testing::timeline([0, 100].map(|t| State { period: None, ..runner(t, t as f32 / 200.0) }));
+    timeline.push(&Event::new(100, EventKind::PeriodStart { period: 2 }).into()).unwrap();
+    assert_eq!(h7(&timeline, 99.0).unwrap().pos.x, 0.0);
 }

@@ -209,22 +209,38 @@ fn another_major_version_is_refused_naming_both() {
 }
 
 #[test]
-fn each_limit_is_refused_by_name() {
-    let stranger = |n| {
-        format!(
-            r#"{{"type":"state","t":{n},"ball":{{"pos":[0,0,0]}},"players":[{{"id":"x{n}","pos":[0,0]}}]}}"#
-        )
-    };
-    for (text, expected) in [
-        (stream(&[&format!(r#"{{"type":"x","pad":"{}"}}"#, "a".repeat(1 << 20))]), "1 MiB a line"),
-        (stream(&[&" ".repeat(2 << 20)]), "1 MiB a line"),
-        (stream(&[&format!(r#"{{"type":"x","deep":{}"#, "[".repeat(64))]), "64 levels"),
-        ("[".repeat(100), "64 levels"),
-        (stream(&[&(0..300).map(stranger).collect::<String>()]), "256 players"),
-        (stream(&[&frame_line(0), &frame_line(86_400_001)]), "24 hours"),
-        (stream(&[r#"{"type":"event.match_end","t":1e300}"#]), "24 hours"),
-        (stream(&[]).replace("105.0", "1e9"), "each side of the field"),
-    ] {
-        assert!(refusal(&text).contains(expected), "{}", refusal(&text));
+fn an_unclosed_object_in_an_indented_array_costs_only_itself() {
+    let values: Vec<Value> = clean().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let damaged = format!("{:#}", json!(values)).replacen("\"state\"\n  },", "\"state\"", 1);
+    let (messages, warnings) = read(damaged);
+    assert_eq!(
+        (messages.iter().filter_map(Message::t).collect::<Vec<_>>(), warnings.len()),
+        (vec![50, 100], 1)
+    );
+}
+
+#[test]
+fn a_bad_second_init_and_a_bad_colour_only_warn() {
+    let text =
+        stream(&[&frame_line(0), r#"{"type":"match.init"}"#, &frame_line(100)]).replace("#D0202A", "red");
+    let (messages, warnings) = read(text);
+    assert_eq!(messages.len(), 3);
+    assert!(warnings[0].starts_with("kit colour") && warnings[1].starts_with("bad line"), "{warnings:?}");
+}
+
+#[test]
+fn pretty_and_damaged_text_reads_the_same_however_it_is_cut() {
+    let values: Vec<Value> = clean().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let text =
+        format!("{:#}\noops\n{{\"a\":[\n{}\n\u{feff}{}", json!(values), frame_line(200), frame_line(300));
+    let whole = read(&text);
+    assert_eq!(whole.0.len(), 6);
+    for size in [1, 2, 7, 100] {
+        let (mut decoder, mut messages) = (Decoder::default(), Vec::new());
+        for piece in text.as_bytes().chunks(size) {
+            decoder.feed(piece, &mut |message| messages.push(message)).unwrap();
+        }
+        let warnings = decoder.take_warnings().iter().map(ToString::to_string).collect();
+        assert_eq!((messages, warnings), whole, "in pieces of {size}");
     }
 }
