@@ -17,7 +17,7 @@ use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message as Frame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
-use touchline_model::{Decoder, Id, MatchInit, Message, StreamError};
+use touchline_model::{Decoder, Id, Limit, MAX_SOCKET_MESSAGE_BYTES, MatchInit, Message, StreamError};
 
 use crate::broadcast::Broadcast;
 use crate::hub::Hub;
@@ -25,10 +25,9 @@ use crate::locked;
 use crate::routes::{Refusal, Upgrade};
 use crate::source::warn_once;
 
-const MAX_MESSAGE_BYTES: usize = 16 << 20;
 const MAX_MATCHES: usize = 256;
 const MISSED_BEATS: u32 = 4;
-const QUEUED_BATCHES: usize = 64;
+const QUEUED_BATCHES: usize = 8;
 /// How long a match without `event.match_end` waits for its producer to come back.
 const WAIT_AFTER_CLOSE: Duration = Duration::from_secs(10);
 const WAIT_AFTER_DROP: Duration = Duration::from_secs(20 * 60);
@@ -61,7 +60,7 @@ pub(crate) async fn route(State(hub): State<Arc<Hub>>, mut request: Request) -> 
         ));
     }
     Ok(Upgrade::of(&mut request)?.accept(None, async move |socket, early| {
-        let config = WebSocketConfig::default().max_message_size(Some(MAX_MESSAGE_BYTES));
+        let config = WebSocketConfig::default().max_message_size(Some(MAX_SOCKET_MESSAGE_BYTES));
         let mut socket =
             WebSocketStream::from_partially_read(socket, early, Role::Server, Some(config)).await;
         let mut producer = Producer { hub, desk: None, warned: Vec::new() };
@@ -96,6 +95,7 @@ impl Producer {
     async fn read(&mut self, socket: &mut WebSocketStream<TcpStream>) -> Result<bool, String> {
         let hub = self.hub.clone();
         let mut decoder = Decoder::default();
+        decoder.set_live();
         let mut missed = 0;
         while missed < MISSED_BEATS {
             let frame = tokio::select! {
@@ -109,8 +109,8 @@ impl Producer {
                     return Ok(close.is_none_or(|close| close.code == CloseCode::Normal));
                 }
                 Ok(Some(Ok(_))) => continue,
-                Ok(Some(Err(error @ tokio_tungstenite::tungstenite::Error::Capacity(_)))) => {
-                    return Err(error.to_string());
+                Ok(Some(Err(tokio_tungstenite::tungstenite::Error::Capacity(_)))) => {
+                    return Err(StreamError::from(Limit::SocketMessageBytes).to_string());
                 }
                 Ok(_) => break,
                 Err(_) => {
@@ -127,10 +127,7 @@ impl Producer {
 
     fn decode(&self, decoder: &mut Decoder, bytes: &[u8]) -> Result<Vec<Message>, StreamError> {
         let mut batch = Vec::new();
-        let mut emit = |message| batch.push(message);
-        decoder.feed(bytes, &mut emit)?;
-        decoder.feed(b"\n", &mut emit)?;
-        decoder.end_part(&mut emit)?;
+        decoder.feed_part(bytes, &mut batch)?;
         // Tell a producer at once if it does not start with `match.init`.
         if self.desk.is_none() && batch.is_empty() {
             decoder.finish(&mut drop)?;

@@ -29,6 +29,9 @@ pub use publish::{Destination, S3Bucket, S3Credentials};
 pub use routes::MatchCard;
 pub use server::{Config, Notice, ServeError, Server};
 pub use source::{Source, SourceKind};
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use viewers::fuzz_socket_frames;
 
 /// The environment variable that may hold the ingest token.
 pub const INGEST_TOKEN_VARIABLE: &str = "TOUCHLINE_INGEST_TOKEN";

@@ -9,6 +9,9 @@ use touchline_model::{Decoder, Message, Millis, Reader, StreamError, Strictness}
 use crate::session::is_chatter;
 use crate::{Link, Update};
 
+/// By now a gzip bomb has been refused, so a source with no length that is still going is being paced.
+const PACED_AFTER: Duration = Duration::from_secs(5 * 60);
+
 /// Reads to the end, or until `send` gives false. With a `length` it reports progress; without, it watches
 /// for real-time pace.
 pub(crate) fn read(
@@ -21,8 +24,12 @@ pub(crate) fn read(
     let mut reader = Reader::with_decoder(Counted { source, count: &count }, Decoder::new(strictness))?;
     let mut pace = length.is_none().then(Pace::default);
     let mut percent = 0;
+    let began = Instant::now();
     loop {
         let asked = Instant::now();
+        if length.is_none() && asked - began > PACED_AFTER {
+            reader.set_live();
+        }
         let batch = reader.next_batch().transpose()?;
         let warnings = reader.take_warnings();
         if !warnings.is_empty() {

@@ -92,7 +92,9 @@ pub(crate) async fn read_body(
 }
 
 pub(crate) fn too_big(limit: usize) -> Fault {
-    Fault::Missing(format!("it is over the limit of {limit} bytes"))
+    let size =
+        if limit.is_multiple_of(1 << 20) { format!("{} MiB", limit >> 20) } else { format!("{limit} bytes") };
+    Fault::TooBig(format!("it is over the limit of {size}"))
 }
 
 pub(crate) fn link_fault(error: &(dyn Error + 'static)) -> Fault {

@@ -11,6 +11,9 @@ mod download;
 mod draft;
 mod error;
 mod feed;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzz;
 mod http;
 pub mod layout;
 mod live;

@@ -53,6 +53,7 @@ pub(crate) async fn follow(
     url: &Url,
     first: Option<Opened>,
 ) -> Result<(), Fault> {
+    session.set_live();
     let fetcher = &Fetcher::remote(client.clone());
     let (archives, archive) = watch::channel(None);
     let connector = Connector { session, client, fetcher, url, archives };

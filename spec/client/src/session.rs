@@ -3,7 +3,7 @@
 use std::cell::{Cell, Ref, RefCell};
 use std::time::{Duration, Instant};
 
-use touchline_model::{Decoder, Message, Millis, StreamError, Warnings};
+use touchline_model::{Decoder, Message, Millis, State, StreamError, Warnings};
 
 use crate::merge::{Merge, Pass};
 use crate::{Backoff, FeedError, FeedOptions, FeedSender, Link, Location, Update};
@@ -18,6 +18,8 @@ pub(crate) enum Fault {
     Link(String),
     /// The server answered that there is no such thing, or sent something else in its place.
     Missing(String),
+    /// A file is over a limit, so it is not worth another try.
+    TooBig(String),
     /// Never worth another try.
     Fatal(FeedError),
 }
@@ -74,11 +76,18 @@ impl<'a> Session<'a> {
 
     /// Decodes one socket message or chunk, and adds its messages to `batch`.
     pub fn decode(&self, part: &[u8], batch: &mut Vec<Message>) -> Result<(), Fault> {
-        let mut decoder = self.decoder.borrow_mut();
-        let mut emit = |message| batch.push(message);
-        let newline: &[u8] = if part.ends_with(b"\n") { b"" } else { b"\n" };
-        let result = decoder.feed(part, &mut emit).and_then(|()| decoder.feed(newline, &mut emit));
-        result.and_then(|()| decoder.end_part(&mut emit)).map_err(|error| self.bad_stream(error))
+        self.decoder.borrow_mut().feed_part(part, batch).map_err(|error| self.bad_stream(error))
+    }
+
+    /// Holds a compact frame to the limits, and adds it to `batch`.
+    pub fn take_frame(&self, frame: State, batch: &mut Vec<Message>) -> Result<(), Fault> {
+        let result = self.decoder.borrow_mut().feed_frame(frame, &mut |message| batch.push(message));
+        result.map_err(|error| self.bad_stream(error))
+    }
+
+    /// From here on the source may repeat itself, and carry match after match.
+    pub fn set_live(&self) {
+        self.decoder.borrow_mut().set_live();
     }
 
     /// Sends on whatever in `batch` is news.
@@ -150,7 +159,7 @@ impl<'a> Session<'a> {
 
     pub fn error(&self, fault: Fault) -> FeedError {
         match fault {
-            Fault::Link(reason) | Fault::Missing(reason) => {
+            Fault::Link(reason) | Fault::Missing(reason) | Fault::TooBig(reason) => {
                 FeedError::Open { place: self.place.clone(), reason }
             }
             Fault::Fatal(error) => error,
@@ -161,7 +170,7 @@ impl<'a> Session<'a> {
 impl std::fmt::Display for Fault {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::Link(reason) | Self::Missing(reason) => f.write_str(reason),
+            Self::Link(reason) | Self::Missing(reason) | Self::TooBig(reason) => f.write_str(reason),
             Self::Fatal(error) => error.fmt(f),
         }
     }

@@ -13,16 +13,16 @@ use tokio_tungstenite::tungstenite::handshake::{client::generate_key, derive_acc
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message as Frame};
-use touchline_model::{Limit, Message, printable};
+use touchline_model::{Limit, MAX_SOCKET_MESSAGE_BYTES, Message, printable};
 
 use crate::compact;
 use crate::http::{link_fault, send};
 use crate::live::{Ending, Greeting};
 use crate::session::{Fault, Session};
 
-/// A message may hold several lines.
-const MAX_MESSAGE_BYTES: usize = 16 << 20;
 const MAX_BATCH: usize = 512;
+/// Parsed, this much can take a hundred times more.
+const MAX_BATCH_BYTES: usize = 1 << 20;
 const PINGS_BEFORE_DEAD: u32 = 3;
 
 type Socket = WebSocketStream<Upgraded>;
@@ -52,7 +52,7 @@ pub(crate) async fn read(session: &Session<'_>, response: Response) -> Result<En
     let agreed =
         response.headers().get(SEC_WEBSOCKET_PROTOCOL).is_some_and(|name| name == compact::SUBPROTOCOL);
     let upgraded = response.upgrade().await.map_err(|error| link_fault(&error))?;
-    let config = WebSocketConfig::default().max_message_size(Some(MAX_MESSAGE_BYTES));
+    let config = WebSocketConfig::default().max_message_size(Some(MAX_SOCKET_MESSAGE_BYTES));
     let mut connection = Connection {
         session,
         socket: Socket::from_raw_socket(upgraded, Role::Client, Some(config)).await,
@@ -84,7 +84,9 @@ impl Connection<'_> {
     /// Waits for one frame, and takes any that came with it.
     async fn next_batch(&mut self) -> Result<Option<Ending>, Fault> {
         let mut frame = self.next_frame().await?;
+        let mut bytes = 0;
         loop {
+            bytes += frame.iter().flatten().map(Frame::len).sum::<usize>();
             match frame {
                 Some(Ok(Frame::Text(text))) => self.session.decode(text.as_bytes(), &mut self.batch)?,
                 Some(Ok(Frame::Binary(bytes))) => self.take_binary(&bytes)?,
@@ -95,14 +97,15 @@ impl Connection<'_> {
                 Some(Ok(Frame::Pong(_))) => self.session.note_healthy(),
                 Some(Ok(_)) => {}
                 Some(Err(Error::Capacity(_))) => {
-                    return Err(self.session.bad_stream(Limit::LineBytes.into()));
+                    return Err(self.session.bad_stream(Limit::SocketMessageBytes.into()));
                 }
                 Some(Err(Error::Protocol(_))) | None => {
                     return Err(Fault::Link("the connection was cut".to_owned()));
                 }
                 Some(Err(error)) => return Err(link_fault(&error)),
             }
-            match (self.batch.len() < MAX_BATCH).then(|| self.socket.next().now_or_never()).flatten() {
+            let has_room = self.batch.len() < MAX_BATCH && bytes < MAX_BATCH_BYTES;
+            match has_room.then(|| self.socket.next().now_or_never()).flatten() {
                 Some(next) => frame = next,
                 None => return Ok(None),
             }
@@ -127,7 +130,7 @@ impl Connection<'_> {
         let frame = self.decoder.as_mut().map(|decoder| decoder.decode(bytes));
         match frame {
             Some(Ok(state)) if self.session.seen().match_id().is_some() || !self.batch.is_empty() => {
-                self.batch.push(state.into());
+                self.session.take_frame(state, &mut self.batch)?;
             }
             Some(Err(error)) if !bytes.starts_with(b"{") => return Err(Fault::Link(error.to_string())),
             _ => self.session.decode(bytes, &mut self.batch)?,

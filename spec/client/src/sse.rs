@@ -50,7 +50,7 @@ pub(crate) async fn read(
 
 /// Keeps the `data:` of an event stream.
 #[derive(Default)]
-struct Parser {
+pub(crate) struct Parser {
     line: Vec<u8>,
     after_return: bool,
     /// The lines of an object that spans several.
@@ -61,7 +61,7 @@ struct Parser {
 
 impl Parser {
     /// The objects that these bytes complete, as NDJSON.
-    fn push(&mut self, bytes: &[u8]) -> Result<Vec<u8>, Limit> {
+    pub fn push(&mut self, bytes: &[u8]) -> Result<Vec<u8>, Limit> {
         let mut data = Vec::new();
         for piece in bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
             let is_second_half = std::mem::replace(&mut self.after_return, piece.ends_with(b"\r"));

@@ -70,6 +70,19 @@ pub(super) fn take(buffer: &mut Vec<u8>) -> Option<Incoming> {
     Some(incoming)
 }
 
+#[cfg(feature = "fuzzing")]
+pub fn fuzz_socket_frames(bytes: &[u8]) {
+    let mut buffer = bytes.to_vec();
+    while let Some(incoming) = take(&mut buffer) {
+        match incoming {
+            Incoming::Ping(payload) => assert!(payload.len() <= MAX_CONTROL_BYTES),
+            Incoming::Close | Incoming::Invalid(_) => return,
+            Incoming::Ignored => {}
+        }
+    }
+    assert!(buffer.len() as u64 <= MAX_INCOMING_BYTES + 14, "only part of one frame is ever held");
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

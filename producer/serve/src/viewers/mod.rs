@@ -10,6 +10,8 @@ use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+#[cfg(feature = "fuzzing")]
+pub use frames::fuzz_socket_frames;
 pub(crate) use stand::Stands;
 pub(crate) use turnstile::{Ticket, Turnstile};
 

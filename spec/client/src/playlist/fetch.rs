@@ -15,7 +15,8 @@ use crate::http;
 use crate::session::Fault;
 
 pub(crate) const MAX_PLAYLIST_BYTES: usize = 32 << 20;
-const MAX_CHUNK_BYTES: usize = 256 << 20;
+/// Several are held at once. The server closes a chunk at a quarter of this.
+const MAX_CHUNK_BYTES: usize = 64 << 20;
 /// A chunk is small and cached, so a longer wait is a dead connection, and a new one will be quicker.
 const SILENCE: Duration = Duration::from_secs(15);
 

@@ -128,6 +128,7 @@ impl<'a> Loader<'a> {
         loop {
             let fault = match self.fetcher.chunk(url).await {
                 Ok(chunk) => return Ok(chunk),
+                Err(Fault::TooBig(reason)) => return Err(Fault::TooBig(format!("{}: {reason}", name(url)))),
                 Err(fault) => fault,
             };
             let wait = match (waits.next(), fault) {

@@ -152,6 +152,7 @@ async fn read_stream(loader: &Loader<'_>, url: &Url, playlist: &Playlist) -> Res
 
 async fn follow(loader: &Loader<'_>, url: &Url, first: &Playlist) -> Result<Option<Playlist>, Fault> {
     let (session, options) = (loader.session, loader.session.options);
+    session.set_live();
     let mut edge = Edge::at_end_of(first);
     let mut link = live_link(first);
     let mut chunk = Duration::from_secs_f32(first.chunk_secs);

@@ -10,6 +10,9 @@ use crate::session::Fault;
 /// Stands in for a duration that is missing or absurd.
 const USUAL_SECS: f32 = 1.0;
 const MAX_SECS: f32 = 600.0;
+/// A day of half-second chunks is 172,800.
+const MAX_CHUNKS: usize = 200_000;
+const MAX_URL_BYTES: usize = 2048;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Chunk {
@@ -43,16 +46,22 @@ impl Playlist {
         if text.contains("#EXT-X-STREAM-INF") {
             return Err(bad("it is a video's master playlist, not a match; open the match's live.m3u8"));
         }
+        let names = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+        if names.count() > MAX_CHUNKS {
+            return Err(Fault::TooBig("the playlist is over the limit of 200,000 chunks".to_owned()));
+        }
         let parsed = m3u8_rs::parse_media_playlist_res(normalise(&text).as_bytes())
             .map_err(|_| bad("the playlist is damaged"))?;
         let resolve = |name: &str| {
             // A playlist on the web must not be able to name a file on this machine.
             let is_allowed =
                 |found: &Url| matches!(found.scheme(), "http" | "https") || found.scheme() == url.scheme();
-            url.join(name)
-                .ok()
-                .filter(is_allowed)
-                .ok_or_else(|| bad("the playlist names something it may not"))
+            match url.join(name).ok().filter(is_allowed) {
+                Some(found) if found.as_str().len() > MAX_URL_BYTES => {
+                    Err(Fault::TooBig("a URL in the playlist is over the limit of 2,048 bytes".to_owned()))
+                }
+                found => found.ok_or_else(|| bad("the playlist names something it may not")),
+            }
         };
         let sane = |secs: f32| (secs > 0.0 && secs <= MAX_SECS).then_some(secs);
         let target = sane(parsed.target_duration as f32).unwrap_or(USUAL_SECS);
@@ -133,6 +142,13 @@ mod tests {
     fn a_bare_playlist_has_usual_values() {
         let playlist = parse("#EXTM3U\n").unwrap();
         assert_eq!((playlist.chunk_secs, playlist.init.path(), playlist.ended), (1.0, "/s/init.json", false));
+    }
+
+    #[test]
+    fn a_playlist_past_a_limit_is_refused_by_the_limits_name() {
+        let refusal = |names: String| parse(&format!("#EXTM3U\n{names}\n")).unwrap_err().to_string();
+        assert!(refusal("a\n".repeat(MAX_CHUNKS + 1)).contains("200,000 chunks"));
+        assert!(refusal("a".repeat(MAX_URL_BYTES)).contains("2,048 bytes"));
     }
 
     #[test]

@@ -5,6 +5,7 @@ mod compact;
 mod playlists;
 mod recording;
 mod servers;
+mod stored;
 
 use std::net::SocketAddr;
 use std::time::Duration;
