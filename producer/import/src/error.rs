@@ -2,6 +2,8 @@ use std::io;
 
 use touchline_model::printable;
 
+use crate::limits::Limit;
+
 /// Why a delivery could not be opened at all. Faults that cost only a part of it are warnings.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -12,9 +14,17 @@ pub enum ImportError {
     Scratch(io::Error),
     #[error("{} needs {companion}; give both files, or the folder that holds them", printable(file))]
     MissingCompanion { file: String, companion: &'static str },
+    #[error("{} is over {limit}", printable(file))]
+    OverLimit { file: String, limit: String },
     /// The files do not make one match, or one of them cannot be understood.
     #[error("{}", printable(.0))]
     Unusable(String),
+}
+
+impl ImportError {
+    pub(crate) fn over(file: impl Into<String>, limit: Limit) -> Self {
+        Self::OverLimit { file: file.into(), limit: limit.to_string() }
+    }
 }
 
 pub(crate) type Result<T, E = ImportError> = std::result::Result<T, E>;

@@ -8,6 +8,7 @@ mod derive;
 mod error;
 mod formats;
 mod input;
+mod limits;
 mod options;
 mod recording;
 mod stream;

@@ -2,7 +2,8 @@
 
 use crate::Format;
 use crate::formats::{event_table, last_row, metrica_csv, metrica_events, table};
-use crate::input::{Input, value};
+use crate::input::table::Table;
+use crate::input::{Input, value, zip};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
@@ -19,6 +20,10 @@ pub enum Kind {
     EventTable,
     /// Nearly a table of positions, and what it lacks.
     NearTable(&'static str),
+    /// A table with more columns than the limit.
+    TooWide,
+    /// Packing that is not read, and what to do about it.
+    Sealed(&'static str),
     /// A match stream, or a part of a chunk folder.
     Stream,
     Unknown,
@@ -60,6 +65,9 @@ const XML_MARKS: &[(&[&str], Format, Role)] = &[
 ];
 
 pub fn identify(input: &Input) -> Kind {
+    if let Some(advice) = sealed(input) {
+        return Kind::Sealed(advice);
+    }
     let head = input.head.trim_start().to_ascii_lowercase();
     let marked = |marks: &[(&[&str], Format, Role)]| {
         let found = marks.iter().find(|(needles, ..)| needles.iter().all(|needle| head.contains(needle)));
@@ -77,7 +85,25 @@ pub fn identify(input: &Input) -> Kind {
     } else {
         marked(JSON_MARKS).or_else(|| delimited(input)).or_else(|| frame_lines(input))
     };
-    kind.unwrap_or(Kind::Unknown)
+    kind.unwrap_or_else(|| if Table::is_too_wide(input) { Kind::TooWide } else { Kind::Unknown })
+}
+
+fn sealed(input: &Input) -> Option<&'static str> {
+    let starts = |magic| input.head.starts_with(magic);
+    let is_office = starts(zip::MAGIC)
+        && ["xl/", "[Content_Types]", "mimetype"].iter().any(|part| input.head.contains(part));
+    // The second is how old Excel files start, read as Windows-1252.
+    Some(if is_office || starts("ÐÏ\x11à") {
+        "it is a spreadsheet or another office document; save it as CSV"
+    } else if starts(zip::MAGIC) {
+        "it is a zip inside other packing; unpack the outer one first"
+    } else if starts("PAR1") {
+        "it is a Parquet file; save it as CSV"
+    } else if starts("7z¼¯") || starts("Rar!\x1a") || input.head.contains("\0ustar") {
+        "it is a tar, 7z or RAR archive; unpack it first"
+    } else {
+        return None;
+    })
 }
 
 fn delimited(input: &Input) -> Option<Kind> {

@@ -14,11 +14,14 @@ use identify::{Kind, identify};
 use crate::Format;
 use crate::error::{ImportError, Result};
 use crate::input::{Input, Progress};
+use crate::limits::Limit;
 
 pub struct Delivery {
     pub format: Format,
     parts: Vec<(Role, Input)>,
     pub event_table: Option<Input>,
+    /// Why a file could not be read. It may be the very companion that is missing.
+    unreadable: Option<String>,
 }
 
 impl Delivery {
@@ -35,7 +38,9 @@ impl Delivery {
             }
             None => leading_format(&files)?,
         };
-        let mut delivery = Self { format, parts: Vec::new(), event_table: None };
+        let unreadable = warnings.iter().find(|warning| warning.kind == files::UNREADABLE_FILE);
+        let unreadable = unreadable.map(|warning| warning.detail.clone());
+        let mut delivery = Self { format, parts: Vec::new(), event_table: None, unreadable };
         let mut skipped = Vec::new();
         for (kind, input) in files {
             match role_in(format, kind) {
@@ -53,6 +58,10 @@ impl Delivery {
         }
         delivery.fetch_companions(warnings);
         delivery.keep_one_match(warnings)?;
+        let others = delivery.parts.iter_mut().filter(|(role, _)| *role != Role::Tracking);
+        for input in others.map(|(_, input)| input).chain(&mut delivery.event_table) {
+            input.is_document = true;
+        }
         Ok(delivery)
     }
 
@@ -80,7 +89,10 @@ impl Delivery {
         let file = self
             .main()
             .map_or_else(|| format!("--format {}", self.format.name()), |input| input.name.clone());
-        ImportError::MissingCompanion { file, companion }
+        match &self.unreadable {
+            Some(why) => ImportError::Unusable(format!("{file} needs {companion}, and {why}")),
+            None => ImportError::MissingCompanion { file, companion },
+        }
     }
 
     /// The tracking file, or else the most important one there is.
@@ -91,7 +103,7 @@ impl Delivery {
     }
 
     pub fn report_progress(&mut self, report: impl Fn(f32) + Send + Sync + 'static) -> Progress {
-        let sizes = self.parts.iter().filter_map(|(_, input)| Some(input.path.metadata().ok()?.len()));
+        let sizes = self.parts.iter().map(|(_, input)| input.source.packed_bytes());
         let progress = Progress::new(sizes.sum(), report);
         self.parts.iter_mut().for_each(|(_, input)| input.progress = progress.clone());
         progress
@@ -103,7 +115,7 @@ impl Delivery {
         if matches!(self.format, Format::Table | Format::LastRow) {
             return;
         }
-        let inputs = files::beside(&only.path).into_iter().filter_map(|file| Input::peek(&file).ok());
+        let inputs = files::beside(&only.source.path).into_iter();
         let found: Vec<_> =
             inputs.filter_map(|input| Some((role_in(self.format, identify(&input))?, input))).collect();
         let count = |role| found.iter().filter(|(own, _)| *own == role).count();
@@ -175,22 +187,7 @@ fn leading_format(files: &[(Kind, Input)]) -> Result<Format> {
         _ => 4,
     };
     let Some((format, role, _)) = parts.clone().min_by_key(|&(format, role, _)| rank(format, role)) else {
-        if let Some((_, events)) = files.iter().find(|(kind, _)| *kind == Kind::EventTable) {
-            return Err(ImportError::MissingCompanion {
-                file: events.name.clone(),
-                companion: "the tracking that its events go with",
-            });
-        }
-        for (kind, table) in files {
-            if let Kind::NearTable(lack) = kind {
-                return Err(table.unusable(format!("to be read as tracking it needs {lack}")));
-            }
-        }
-        let names: Vec<_> = files.iter().map(|(_, input)| input.name.clone()).collect();
-        let among = if names.is_empty() { "an empty folder".to_owned() } else { listed(&names) };
-        return Err(ImportError::Unusable(format!(
-            "found no tracking data in {among}; a table needs columns for time or frame, team, player, x and y"
-        )));
+        return Err(why_nothing_is_usable(files));
     };
     let rivals: Vec<_> =
         parts.filter(|&(other, other_role, _)| rank(other, other_role) == rank(format, role)).collect();
@@ -202,14 +199,35 @@ fn leading_format(files: &[(Kind, Input)]) -> Result<Format> {
     Ok(format)
 }
 
+fn why_nothing_is_usable(files: &[(Kind, Input)]) -> ImportError {
+    let near_miss = files.iter().find_map(|(kind, input)| match kind {
+        Kind::EventTable => Some(ImportError::MissingCompanion {
+            file: input.name.clone(),
+            companion: "the tracking that its events go with",
+        }),
+        Kind::NearTable(lack) => Some(input.unusable(format!("to be read as tracking it needs {lack}"))),
+        Kind::TooWide => Some(input.over(Limit::Columns)),
+        Kind::Sealed(advice) => Some(input.unusable(advice)),
+        Kind::Stream if input.source.is_in_zip() => {
+            Some(input.unusable("it is a match stream; unpack the zip first"))
+        }
+        _ => None,
+    });
+    near_miss.unwrap_or_else(|| {
+        let names: Vec<_> = files.iter().map(|(_, input)| input.name.clone()).collect();
+        let among = if names.is_empty() { "an empty folder".to_owned() } else { listed(&names) };
+        ImportError::Unusable(format!(
+            "found no tracking data in {among}; a table needs columns for time or frame, team, player, x and y"
+        ))
+    })
+}
+
 /// If nothing looks like `format`'s main file, takes the largest file that has no other part to play.
 fn force(format: Format, files: &mut [(Kind, Input)]) {
     let main = Kind::Part(format, if format == Format::StatsBomb { Role::Events } else { Role::Tracking });
     if files.iter().all(|(kind, _)| *kind != main) {
         let unclaimed = files.iter_mut().filter(|(kind, _)| role_in(format, *kind).is_none());
-        if let Some((kind, _)) =
-            unclaimed.max_by_key(|(_, input)| input.path.metadata().map_or(0, |file| file.len()))
-        {
+        if let Some((kind, _)) = unclaimed.max_by_key(|(_, input)| input.source.packed_bytes()) {
             *kind = main;
         }
     }
@@ -250,7 +268,7 @@ fn companion(format: Format, role: Role) -> &'static str {
 
 fn several_matches(names: &[String]) -> ImportError {
     ImportError::Unusable(format!(
-        "these seem to be more than one match: {}; name the files of one",
+        "these seem to be more than one match: {}; name the files of one, after unpacking any zip",
         listed(names)
     ))
 }

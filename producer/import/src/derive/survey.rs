@@ -7,6 +7,7 @@ use touchline_model::{Millis, Side};
 
 use super::plausibility::Oddities;
 use crate::error::{ImportError, Result};
+use crate::limits::{Limit, MAX_FRAMES};
 use crate::recording::{Cursor, Frame, Recording, Roster, Who};
 
 /// A period, and a time on its clock.
@@ -71,6 +72,9 @@ impl Survey {
                     .last = now;
             }
             survey.frame_count += 1;
+            if survey.frame_count > MAX_FRAMES {
+                return Err(ImportError::over("the tracking", Limit::Frames));
+            }
             survey.periods.entry(frame.period).or_default().add(&frame, &recording.roster);
             survey.oddities.add(&frame, previous.as_ref(), recording);
             previous = Some(frame);

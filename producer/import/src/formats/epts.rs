@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
+use glam::Vec2;
 use touchline_model::Side;
 
 use super::frame_ranges::FrameRanges;
@@ -15,20 +16,16 @@ use crate::recording::{Axes, Recording, Who};
 use crate::{Origin, Unit};
 
 const PERIOD_NAMES: [&str; 4] = ["first_half", "second_half", "first_extra_half", "second_extra_half"];
-const AXES: [&str; 3] = ["x", "y", "z"];
+const AXES: [&[&str]; 3] = [&["x"], &["y"], &["z", "z-estimate"]];
 
 pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
     let (tracking, metadata) = (delivery.need(Role::Tracking)?, delivery.need(Role::Metadata)?);
     let tree = metadata.tree()?;
     describe_match(&tree, recording);
-    recording.axes = axes(&tree, metadata, recording)?;
-    let bound =
-        |name: &str, end: &str| value::number(parameter(tree.find("GlobalConfig"), &format!("{name}_{end}")));
-    let periods = (1..)
-        .zip(PERIOD_NAMES)
-        .map(|(number, name)| (f64::from(number), bound(name, "start"), bound(name, "end")));
+    let unit = unit(&tree, metadata, recording)?;
+    let mut bearings = Bearings::new(&tree);
     let rate = value::number(tree.find("FrameRate").value());
-    let mut ranges = FrameRanges::new(periods.collect(), rate, metadata, recording)?;
+    let mut ranges = FrameRanges::new(periods(&tree), rate, metadata, recording)?;
 
     let channels: HashMap<_, _> = (tree.find_all("PlayerChannel").into_iter())
         .filter_map(|channel| {
@@ -63,37 +60,64 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
         };
         for (&who, &[x, y, _]) in current.players.iter().zip(&values.players) {
             if let Some(pos) = value::pair(x, y) {
-                frame.place(who, pos);
+                frame.place(who, bearings.take(pos));
             }
         }
-        frame.place_ball(value::pair(values.ball[0], values.ball[1]), values.ball[2]);
+        let ball = value::pair(values.ball[0], values.ball[1]);
+        frame.place_ball(ball.map(|pos| bearings.take(pos)), values.ball[2]);
+        frame.live = values.live;
         recording.frames.push(&frame);
         Ok(())
     })?;
     ranges.finish(tracking)?;
+    recording.axes = Axes::new(unit, bearings.origin(unit, metadata, recording)?, recording.pitch);
     match delivery.get(Role::Events).zip(recording.frame_rate) {
         Some((events, rate)) => metrica_events::read(events, rate, recording),
         None => Ok(()),
     }
 }
 
+/// Metrica has the periods as global parameters, and SciSports as sessions.
+fn periods(tree: &Node) -> Vec<(f64, Option<f64>, Option<f64>)> {
+    let number = |owner: &Node, name: &str| value::number(parameter(owner, name));
+    let named = (1..).zip(PERIOD_NAMES).map(|(period, name)| {
+        let bound = |end| number(tree.find("GlobalConfig"), &format!("{name}_{end}"));
+        (f64::from(period), bound("start"), bound("end"))
+    });
+    let is_period = |session: &&Node| value::is_any(session.text("SessionType"), &["period"]);
+    let sessions =
+        (1..).zip(tree.find_all("Session").into_iter().filter(is_period)).map(|(place, session)| {
+            let period = number(session, "Label").unwrap_or(f64::from(place));
+            (period, number(session, "Start Frame"), number(session, "End Frame"))
+        });
+    named.chain(sessions).collect()
+}
+
 fn describe_match(tree: &Node, recording: &mut Recording) {
     let session = tree.find("Session");
     recording.kick_off = value::date_time(session.text("Start"));
     recording.competition = session.find("Competition").value().to_owned();
-    recording.venue = session.find("Stadium").value().to_owned();
+    recording.venue = match session.find("Stadium").value() {
+        "" => session.text("Location"),
+        stadium => stadium,
+    }
+    .to_owned();
     let size = tree.find("FieldSize");
     // Metrica's Width is the length; other vendors' is the width.
     let size = size.point("Width", "Height").or(size.point("Length", "Width"));
-    recording.set_pitch(size.map(|size| glam::Vec2::new(size.max_element(), size.min_element())));
+    recording.set_pitch(size.map(|size| Vec2::new(size.max_element(), size.min_element())));
     let mut teams = tree.find_all("Team");
-    teams.sort_by_key(|team| team.text("id") != tree.find("Score").text("idLocalTeam"));
+    teams.sort_by_key(|team| {
+        let is_local = team.text("id") == tree.find("Score").text("idLocalTeam");
+        !is_local && value::side(parameter(team, "Side")) != Some(Side::Home)
+    });
     for (side, team) in Side::BOTH.into_iter().zip(teams) {
         recording.team(side).call(team.text("Name"), "");
         for player in
             tree.find_all("Player").into_iter().filter(|player| player.text("teamId") == team.text("id"))
         {
-            let position = parameter(player, "position_type");
+            let is_keeper = value::is_any(parameter(player, "PlayerType"), &["goalkeeper"]);
+            let position = if is_keeper { "GK" } else { parameter(player, "position_type") };
             recording.roster.list(
                 Some(side),
                 player.text("id"),
@@ -114,17 +138,10 @@ fn parameter<'a>(owner: &'a Node, name: &str) -> &'a str {
 }
 
 fn axis(channel: &Node) -> Option<usize> {
-    AXES.iter().position(|axis| axis.eq_ignore_ascii_case(channel.text("channelId")))
+    AXES.iter().position(|names| value::is_any(channel.text("channelId"), names))
 }
 
-/// The standard names a unit but no origin. Only Metrica's normalised axes are known to start top-left.
-fn axes(tree: &Node, metadata: &Input, recording: &Recording) -> Result<Axes> {
-    let centre = |axis| value::number(parameter(tree.find("GlobalConfig"), &format!("Pitch Centre {axis}")));
-    if centre("X").zip(centre("Y")).is_some_and(|(x, y)| x < y) {
-        return Err(metadata.unusable(
-            "its x axis runs across the pitch, which is not supported; export it as a plain table",
-        ));
-    }
+fn unit(tree: &Node, metadata: &Input, recording: &Recording) -> Result<Unit> {
     let channel =
         tree.find_all("Channel").into_iter().find(|channel| channel.text("id").eq_ignore_ascii_case("x"));
     let stated = channel.map_or("", |channel| channel.text("Unit"));
@@ -134,16 +151,63 @@ fn axes(tree: &Node, metadata: &Input, recording: &Recording) -> Result<Axes> {
         "centimeters" | "centimetres" => Some(Unit::Centimetres),
         other => Unit::from_name(other),
     });
-    let unit = unit.ok_or_else(|| {
+    unit.ok_or_else(|| {
         metadata.unusable(format!(
             "its unit of position, {}, is unknown; give it with --units",
             value::quoted(stated)
         ))
-    })?;
-    let origin = recording.options.origin.or((unit == Unit::Fraction).then_some(Origin::TopLeft)).ok_or_else(|| {
-        metadata.unusable("EPTS does not say where positions are measured from; give --origin centre, bottom-left or top-left")
-    })?;
-    Ok(Axes::new(unit, origin, recording.pitch))
+    })
+}
+
+/// What shows where positions are measured from, as the standard does not say.
+struct Bearings {
+    /// The centre spot, along the pitch and then across it, if the metadata gives it.
+    centre: Option<Vec2>,
+    /// The file's x runs across the pitch.
+    is_sideways: bool,
+    positions: u64,
+    negative_positions: u64,
+}
+
+impl Bearings {
+    fn new(tree: &Node) -> Self {
+        let [x, y] = ["Pitch Centre X", "Pitch Centre Y"]
+            .map(|name| value::number(parameter(tree.find("GlobalConfig"), name)));
+        let is_sideways = x.zip(y).is_some_and(|(x, y)| x < y);
+        let centre = if is_sideways { value::pair(y, x) } else { value::pair(x, y) };
+        Self { centre, is_sideways, positions: 0, negative_positions: 0 }
+    }
+
+    /// Notes a position, and returns it with x along the pitch.
+    #[inline]
+    fn take(&mut self, pos: Vec2) -> Vec2 {
+        self.positions += 1;
+        self.negative_positions += u64::from(pos.min_element() < 0.0);
+        if self.is_sideways { Vec2::new(pos.y, pos.x) } else { pos }
+    }
+
+    fn origin(&self, unit: Unit, metadata: &Input, recording: &mut Recording) -> Result<Origin> {
+        // Metrica's normalised axes are known to start top-left.
+        if let Some(origin) = recording.options.origin.or((unit == Unit::Fraction).then_some(Origin::TopLeft))
+        {
+            return Ok(origin);
+        }
+        // Swapping x and y mirrors the pitch, and turning y downwards mirrors it back.
+        let corner = if self.is_sideways { Origin::TopLeft } else { Origin::BottomLeft };
+        let origin = match self.centre {
+            Some(centre) => [Origin::Centre, corner]
+                .into_iter()
+                .find(|&origin| Axes::new(unit, origin, recording.pitch).point(centre).length() < 1.0),
+            // Three quarters of a centred pitch have a negative x or y.
+            None => (self.negative_positions * 3 > self.positions).then_some(Origin::Centre),
+        };
+        let origin = origin.ok_or_else(|| {
+            metadata.unusable("EPTS does not say where positions are measured from; give --origin centre, bottom-left or top-left")
+        })?;
+        let reading = format!("{}: read as --origin {}", metadata.name, origin.name());
+        recording.warnings.add(&reading, None, || "if y runs the other way, the match is mirrored".into());
+        Ok(origin)
+    }
 }
 
 /// How the lines of a range of frames are laid out. Each substitution starts a new one.
@@ -159,6 +223,7 @@ enum Register {
     /// A place in `Layout::players`, and an axis.
     Player(usize, usize),
     Ball(usize),
+    Live,
     Unused,
 }
 
@@ -167,6 +232,7 @@ struct Values {
     frame: Option<i64>,
     players: Vec<[Option<f64>; 3]>,
     ball: [Option<f64>; 3],
+    live: Option<bool>,
 }
 
 impl Layout {
@@ -200,6 +266,8 @@ impl Layout {
             )
         } else if counter.is_some_and(|counter| std::ptr::eq(counter, node)) {
             Register::FrameNumber
+        } else if node.is("BallChannelRef") && value::is_any(node.text("channelId"), &["alive"]) {
+            Register::Live
         } else if node.is("BallChannelRef") {
             axis(node).map_or(Register::Unused, Register::Ball)
         } else if let Some(&(who, axis)) = channels.get(node.text("playerChannelId")) {
@@ -213,7 +281,7 @@ impl Layout {
     }
 
     fn read(&self, line: &str, values: &mut Values) -> Result<(), Damage> {
-        (values.frame, values.ball) = (None, [None; 3]);
+        (values.frame, values.ball, values.live) = (None, [None; 3], None);
         values.players.clear();
         values.players.resize(self.players.len(), [None; 3]);
         self.root.read(line, values)
@@ -226,6 +294,7 @@ impl Register {
             Self::Player(index, axis) => values.players[index][axis] = value::optional(text)?,
             Self::Ball(axis) => values.ball[axis] = value::optional(text)?,
             Self::FrameNumber => values.frame = Some(value::whole(text)?),
+            Self::Live => values.live = value::status(text)?,
             Self::Unused => {}
             Self::Split(..) if text.is_empty() => {}
             Self::Split(separator, ref registers) => {

@@ -70,10 +70,8 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
     if recording.match_id.is_empty() {
         recording.match_id = main.name.split('.').next().unwrap_or_default().to_owned();
     }
-    if recording.roster.has_overflowed {
-        return Err(
-            main.unusable("it names more people than the limit of 256; check which column names the player")
-        );
+    if let Some(limit) = recording.limit_passed() {
+        return Err(main.over(limit));
     }
     recording.frames.check().map_err(ImportError::Scratch)?;
     let strays = recording.frames.drop_strays();

@@ -119,11 +119,11 @@ fn read_record(record: Record, status: &mut Status, recording: &mut Recording) -
                 Some(shirt) => recording.roster.by_shirt(Some(side), shirt),
                 None => recording.roster.stand_in(Some(side), track, frame.t),
             };
-            frame.people.push(Placed {
-                who,
-                pos,
-                estimated: value::is_any(&player.visibility.0, &["estimated"]),
-            });
+            let word = &player.visibility.0;
+            let estimated = value::is_any(word, &["estimated"]);
+            let known = (estimated || value::is_any(word, &["visible"])).then_some(());
+            recording.understood("visibility", word, known);
+            frame.people.push(Placed { who, pos, estimated });
         }
     }
     if let Some(ball) = record.balls.iter().flatten().next() {

@@ -108,7 +108,7 @@ fn read_record(recording: &mut Recording, record: Record) -> Result<(), Damage> 
     if let Some([x, y, z]) = record.ball.map(|ball| ball.coordinates()).filter(|&ball| ball != NO_BALL) {
         frame.place_ball(value::pair(x, y), z);
     }
-    (frame.live, frame.possession) = (record.live.truth(), value::side(&record.last_touch.0));
+    (frame.live, frame.possession) = (record.live.truth(), recording.possession(&record.last_touch.0));
     recording.frames.push(&frame);
     Ok(())
 }

@@ -144,7 +144,8 @@ fn read_record(record: Record, names: &Names, recording: &mut Recording) -> Resu
         frame.people.push(Placed { who, pos, estimated: object.is_detected.truth() == Some(false) });
     }
     if let Some(possession) = &record.possession {
-        (frame.possession, frame.carrier) = (value::side(&possession.group_name.0), names.of(possession));
+        (frame.possession, frame.carrier) =
+            (recording.possession(&possession.group_name.0), names.of(possession));
     }
     recording.frames.push(&frame);
     Ok(())

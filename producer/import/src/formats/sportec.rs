@@ -1,5 +1,7 @@
 //! Sportec (DFL): match information, and positions in centred metres, ordered by object and not by time.
 
+use std::io;
+
 use quick_xml::events::attributes::Attributes;
 use touchline_model::{Color, Side};
 
@@ -7,7 +9,8 @@ use super::sportec_events;
 use crate::delivery::{Delivery, Role};
 use crate::error::{Damage, Result};
 use crate::input::tree::Node;
-use crate::input::{Input, Piece, decode, read_piece, value};
+use crate::input::{Input, Piece, Tally, decode, read_piece, too_long, value};
+use crate::limits::clipped;
 use crate::recording::{Frame, Recording, Who, millis};
 
 const RATE: f64 = 25.0;
@@ -87,22 +90,18 @@ impl Positions {
     /// Goes tag by tag, because an XML parser cannot go on after damage, and one bad tag must not cost the match.
     fn read(&mut self, input: &Input, recording: &mut Recording) -> Result<()> {
         let (mut source, mut bytes, mut line) = (input.open()?, Vec::new(), 1);
+        let mut tally = Tally::of(input);
         loop {
             let outcome = match read_piece(&mut source, b'<', &mut bytes) {
                 Ok(Piece::Whole) => self.read_tag(&decode(&bytes), recording),
-                Ok(Piece::TooLong) => Err("a tag is over the limit of 1 MiB".into()),
+                Ok(Piece::TooLong) => Err(too_long()),
                 Ok(Piece::End) if matches!(self.set, Set::Unknown) => return Ok(()),
                 end => {
-                    let cause = end
-                        .err()
-                        .map_or_else(|| "it ends inside a FrameSet".to_owned(), |cause| cause.to_string());
-                    input.report_cut(&mut recording.warnings, line, &cause);
-                    return Ok(());
+                    let cause = end.err().unwrap_or_else(|| io::Error::other("it ends inside a FrameSet"));
+                    return input.report_cut(&mut recording.warnings, line, cause);
                 }
             };
-            if let Err(damage) = outcome {
-                input.report(&mut recording.warnings, line, damage);
-            }
+            tally.count(outcome, line, recording)?;
             line += bytes.iter().filter(|&&byte| byte == b'\n').count() as u64;
         }
     }
@@ -161,12 +160,13 @@ impl Positions {
                 let [number, x, y, z, status, owner] =
                     attributes(body, ["N", "X", "Y", "Z", "BallStatus", "BallPossession"])?;
                 frame.place_ball(value::point(x, y)?, value::optional(z)?);
-                frame.live = value::truth(status);
-                frame.possession = Side::BOTH
-                    .into_iter()
-                    .zip(["1", "2"])
-                    .find(|(_, code)| *code == owner)
-                    .map(|(side, _)| side);
+                frame.live = recording.is_live(status);
+                let side = match value::whole(owner) {
+                    Ok(1) => Some(Side::Home),
+                    Ok(2) => Some(Side::Away),
+                    _ => value::side(owner),
+                };
+                frame.possession = recording.understood("side in possession", owner, side);
                 (period, number)
             }
         };
@@ -184,7 +184,7 @@ fn attributes<'a, const N: usize>(body: &'a str, names: [&str; N]) -> Result<[&'
         if let Some(index) = names.iter().position(|name| name.as_bytes() == attribute.key.0)
             && let std::borrow::Cow::Borrowed(text) = attribute.value
         {
-            values[index] = str::from_utf8(text).unwrap_or_default();
+            values[index] = clipped(str::from_utf8(text).unwrap_or_default());
             wanted -= 1;
             if wanted == 0 {
                 break;

@@ -8,6 +8,7 @@ use super::sportec::period_called;
 use crate::error::Result;
 use crate::input::tree::{ABSENT, Node};
 use crate::input::{Input, value};
+use crate::limits::{Limit, MAX_EVENTS};
 use crate::recording::{Recording, team_id};
 
 struct Entry<'a> {
@@ -20,8 +21,11 @@ struct Entry<'a> {
 
 pub fn read(input: &Input, recording: &mut Recording) -> Result<()> {
     let tree = input.tree()?;
-    let mut entries = Vec::new();
-    for event in tree.find_all("Event") {
+    let (events, mut entries) = (tree.find_all("Event"), Vec::new());
+    if events.len() > MAX_EVENTS {
+        return Err(input.over(Limit::Events));
+    }
+    for event in events {
         let action = event.elements().next().unwrap_or(&ABSENT);
         let pos = event.point("X-Position", "Y-Position").map(|pos| pos - recording.pitch / 2.0);
         match value::date_time(event.text("EventTime")) {

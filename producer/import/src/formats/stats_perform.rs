@@ -6,6 +6,7 @@ use crate::delivery::{Delivery, Role};
 use crate::error::{Damage, Result};
 use crate::input::tree::Node;
 use crate::input::value;
+use crate::limits::clipped;
 use crate::recording::{Axes, Frame, Recording, clock_at_start, millis, team_id};
 use crate::{Origin, Unit};
 
@@ -128,7 +129,7 @@ fn read_line(line: &str, recording: &mut Recording) -> Result<(), Damage> {
             4 => (Some(Side::Away), true),
             _ => continue,
         };
-        let (shirt, key) = (value::shirt(value::optional(shirt)?), key.trim());
+        let (shirt, key) = (value::shirt(value::optional(shirt)?), clipped(key.trim()));
         let Some(pos) = value::point(x, y)?.filter(|_| shirt.is_some() || !key.is_empty()) else { continue };
         let who = recording.roster.identify(side, key, shirt.filter(|_| side.is_some() || key.is_empty()));
         if is_keeper && !recording.roster[who].is_keeper() {

@@ -118,18 +118,11 @@ fn read_line(line: &str, ranges: &mut FrameRanges, recording: &mut Recording) ->
     if !ball.trim().is_empty() {
         let [x, y, z, _speed, owner, state] = value::fields(ball)?;
         frame.place_ball(value::point(x, y)?.filter(|&pos| pos != PARKED), value::optional(z)?);
-        frame.possession = value::side(owner);
-        frame.live = status(state)?;
+        frame.possession = recording.possession(owner);
+        frame.live = value::status(state)?;
     }
     recording.frames.push(&frame);
     Ok(())
-}
-
-fn status(text: &str) -> Result<Option<bool>, Damage> {
-    match value::truth(text) {
-        None if !value::is_blank(text) => Err(value::not_a("ball status", text)),
-        live => Ok(live),
-    }
 }
 
 struct Target {
@@ -188,7 +181,7 @@ fn read_record(record: Record, ranges: &mut FrameRanges, recording: &mut Recordi
     if let Some(ball) = record.ball_position.iter().flatten().next() {
         frame.place_ball(value::pair(ball.x.0, ball.y.0).filter(|&pos| pos != PARKED), ball.z.0);
         (frame.possession, frame.live) =
-            (value::side(&ball.ball_owning_team.0), status(&ball.ball_status.0)?);
+            (recording.possession(&ball.ball_owning_team.0), value::status(&ball.ball_status.0)?);
     }
     recording.frames.push(&frame);
     Ok(())

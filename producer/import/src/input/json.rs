@@ -1,13 +1,14 @@
 //! The records of a JSON file too big to hold: one a line, or the items of a list.
 
 use std::fmt;
-use std::io::BufRead;
+use std::io::{self, BufRead};
 
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, Visitor};
 use touchline_model::MAX_LINE_BYTES;
 
-use super::{Input, decode, value};
+use super::{Input, Tally, decode, too_long, value};
 use crate::error::{Damage, Result};
+use crate::limits::{Limit, clipped};
 use crate::recording::Recording;
 
 impl Input {
@@ -19,9 +20,10 @@ impl Input {
         mut read: impl FnMut(&mut Recording, T) -> Result<(), Damage>,
     ) -> Result<()> {
         let mut take = |recording: &mut Recording, text: &str| {
-            let record = parse(text.trim_end_matches(',')).map_err(|why| {
+            let record = parse(text.trim_end_matches(',')).map_err(|why| match limit_behind(&why) {
+                Some(limit) => format!("it is over {limit}"),
                 // serde counts lines from the start of the record, which would mislead.
-                why.to_string().split(" at line ").next().unwrap_or_default().to_owned()
+                None => clipped(why.to_string().split(" at line ").next().unwrap_or_default()).to_owned(),
             })?;
             read(recording, record)
         };
@@ -39,32 +41,24 @@ impl Input {
             return self.each_line(recording, |recording, _, line| take(recording, line));
         }
 
-        let mut source = self.open()?;
+        let (mut source, mut tally) = (self.open()?, Tally::of(self));
         let mut splitter =
             Splitter { lists_to_enter: list_start.unwrap_or(0), line: 1, ..Splitter::default() };
         while !(splitter.has_left_list && list_start.is_some()) {
             let chunk = match source.fill_buf() {
                 Ok([]) if splitter.depth == 0 => break,
                 Ok([]) => {
-                    self.report_cut(
-                        &mut recording.warnings,
-                        splitter.record_line,
-                        &"it ends inside a record",
-                    );
-                    break;
+                    let cause = io::Error::other("it ends inside a record");
+                    return self.report_cut(&mut recording.warnings, splitter.record_line, cause);
                 }
                 Ok(chunk) => chunk,
-                Err(cause) => {
-                    self.report_cut(&mut recording.warnings, splitter.line, &cause);
-                    break;
-                }
+                Err(cause) => return self.report_cut(&mut recording.warnings, splitter.line, cause),
             };
             let (used, found) = splitter.feed(chunk);
             source.consume(used);
-            if let Some((line, found)) = found
-                && let Err(damage) = found.and_then(|()| take(recording, &decode(&splitter.record)))
-            {
-                self.report(&mut recording.warnings, line, damage);
+            if let Some((line, found)) = found {
+                let outcome = found.and_then(|()| take(recording, &decode(&splitter.record)));
+                tally.count(outcome, line, recording)?;
             }
         }
         Ok(())
@@ -112,7 +106,8 @@ impl Splitter {
             let begins_record = byte == b'{' && indent.is_some() && indent == self.record_indent;
             if self.depth > 0 && (begins_record || self.record.len() > MAX_LINE_BYTES) {
                 (self.depth, self.in_string) = (0, false);
-                return (index, Some((self.record_line, Err("the record does not end".into()))));
+                let damage = if begins_record { "the record does not end".into() } else { too_long() };
+                return (index, Some((self.record_line, Err(damage))));
             }
             self.is_past_indent = true;
             if self.lists_to_enter > 0 {
@@ -223,10 +218,14 @@ impl<'de> Deserialize<'de> for Text {
 /// An id that has been through pandas is `7.0`, and must still match `7`.
 pub fn scalar_text(scalar: serde_json::Value) -> String {
     match scalar {
-        serde_json::Value::String(text) => value::tidy(&text).into_owned(),
+        serde_json::Value::String(text) => value::tidy(clipped(&text)).into_owned(),
         serde_json::Value::Null => String::new(),
-        other => other.to_string().trim_end_matches(".0").to_owned(),
+        other => clipped(other.to_string().trim_end_matches(".0")).to_owned(),
     }
+}
+
+pub fn limit_behind(error: &serde_json::Error) -> Option<Limit> {
+    error.to_string().starts_with("recursion limit").then_some(Limit::Nesting)
 }
 
 /// Also accepts the bare `NaN` that Python writes for a missing number.

@@ -2,84 +2,64 @@
 
 pub mod json;
 mod progress;
+mod source;
 pub mod table;
 pub mod tree;
 pub mod value;
+pub mod zip;
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufRead, Read};
 
-use touchline_model::{MAX_LINE_BYTES, MAX_UNPACKED_BYTES, Warnings};
+use touchline_model::{MAX_LINE_BYTES, Warnings};
 
 pub use progress::Progress;
+pub use source::Source;
 
 use crate::error::{Damage, ImportError, Result};
+use crate::limits::{Limit, MAX_EVENTS, MAX_USELESS_LINES};
 use crate::recording::Recording;
 
 /// Enough to hold the first few records of any format.
 const HEAD_BYTES: u64 = 48 << 10;
-/// Metadata and event files are read whole. The largest real ones are a few megabytes.
-const MAX_DOCUMENT_BYTES: u64 = 32 << 20;
-const BUFFER_BYTES: usize = 1 << 16;
 
 /// A file, and how it starts once unpacked and decoded.
 #[derive(Clone)]
 pub struct Input {
-    pub path: PathBuf,
+    pub source: Source,
     pub name: String,
     pub head: String,
+    /// Metadata or events, which are held in memory and so have tighter limits than tracking.
+    pub is_document: bool,
     pub progress: Progress,
 }
 
 impl Input {
-    pub fn peek(path: &Path) -> Result<Self> {
-        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-        let mut input =
-            Self { path: path.to_owned(), name, head: String::new(), progress: Progress::silent() };
+    pub fn peek(source: Source) -> Result<Self> {
+        let (name, progress) = (source.name(), Progress::silent());
+        let mut input = Self { source, name, head: String::new(), is_document: false, progress };
         let mut head = Vec::new();
         if let Err(cause) = input.open()?.take(HEAD_BYTES).read_to_end(&mut head)
             && head.is_empty()
         {
-            return Err(input.unreadable(cause));
+            return Err(input.source.unreadable(cause));
         }
         // Line by line, so that a character cut in half at the end does not change how the rest is read.
         input.head = head.split_inclusive(|byte| b"\r\n".contains(byte)).map(decode).collect();
         Ok(input)
     }
 
-    /// The file's bytes, without gzip, bzip2, UTF-16 or a byte-order mark.
     pub fn open(&self) -> Result<impl BufRead + use<>> {
-        let unpacked = || -> io::Result<_> {
-            let mut file =
-                BufReader::with_capacity(BUFFER_BYTES, self.progress.counting(File::open(&self.path)?));
-            let text = if file.fill_buf()?.starts_with(b"BZh") {
-                touchline_model::unpack(bzip2::bufread::MultiBzDecoder::new(file))?
-            } else {
-                touchline_model::unpack(file)?
-            };
-            let mut text = text.take(MAX_UNPACKED_BYTES);
-            let mut start = Vec::new();
-            text.by_ref().take(3).read_to_end(&mut start)?;
-            if start == b"\xef\xbb\xbf" {
-                start.clear();
-            }
-            Ok(BufReader::with_capacity(BUFFER_BYTES, io::Cursor::new(start).chain(text)))
-        };
-        unpacked().map_err(|cause| self.unreadable(cause))
+        self.source.open(self.is_document, &self.progress).map_err(|cause| self.source.unreadable(cause))
     }
 
-    pub fn text(&self) -> Result<String> {
+    /// The whole of a document.
+    fn text(&self) -> Result<String> {
         let mut bytes = Vec::new();
-        self.open()?
-            .take(MAX_DOCUMENT_BYTES)
-            .read_to_end(&mut bytes)
-            .map_err(|cause| self.unreadable(cause))?;
-        if bytes.len() as u64 == MAX_DOCUMENT_BYTES {
-            return Err(self.unusable("it is over the limit of 32 MiB for metadata and events"));
-        }
+        let read =
+            self.source.open(true, &self.progress).and_then(|mut source| source.read_to_end(&mut bytes));
+        read.map_err(|cause| self.source.unreadable(cause))?;
         Ok(decode(&bytes).into_owned())
     }
 
@@ -99,50 +79,88 @@ impl Input {
         mut read: impl FnMut(&mut Recording, u64, &str) -> Result<(), Damage>,
     ) -> Result<()> {
         let (mut source, line_end, mut bytes) = (self.open()?, self.line_end(), Vec::new());
+        let mut tally = Tally::of(self);
         for number in 1.. {
             let outcome = match read_piece(&mut source, line_end, &mut bytes) {
                 Ok(Piece::End) => break,
-                Ok(Piece::TooLong) => Err("it is over the limit of 1 MiB a line".to_owned()),
+                Ok(Piece::TooLong) => Err(too_long()),
                 // DOS tools end a file with Ctrl-Z, and files joined by `cat` keep their marks.
                 Ok(Piece::Whole) => {
                     match decode(&bytes).trim_matches(['\r', '\n', ' ', '\x1a', '\u{feff}']) {
-                        line if line.trim_start().is_empty() => Ok(()),
+                        line if line.trim_start().is_empty() => {
+                            tally.skip()?;
+                            continue;
+                        }
                         line => read(recording, number, line),
                     }
                 }
-                Err(cause) => {
-                    self.report_cut(&mut recording.warnings, number, &cause);
-                    break;
-                }
+                Err(cause) => return self.report_cut(&mut recording.warnings, number, cause),
             };
-            if let Err(damage) = outcome {
-                self.report(&mut recording.warnings, number, damage);
-            }
+            tally.count(outcome, number, recording)?;
         }
         Ok(())
     }
 
-    pub fn report(&self, warnings: &mut Warnings, line: u64, damage: Damage) {
-        warnings.add(&format!("{}: skipped a damaged line", self.name), Some(line), || damage);
+    /// A file that cannot be read to its end keeps its start, unless it was stopped by a limit.
+    pub fn report_cut(&self, warnings: &mut Warnings, line: u64, cause: io::Error) -> Result<()> {
+        if let Some(limit) = Limit::behind(&cause) {
+            return Err(self.over(limit));
+        }
+        let kind = format!("{}: the rest of the file is lost", self.name);
+        warnings.add(&kind, Some(line), || cause.to_string());
+        Ok(())
     }
 
-    pub fn report_cut(&self, warnings: &mut Warnings, line: u64, cause: &dyn Display) {
-        warnings
-            .add(&format!("{}: the rest of the file is lost", self.name), Some(line), || cause.to_string());
+    pub fn over(&self, limit: Limit) -> ImportError {
+        ImportError::over(&self.name, limit)
     }
 
     pub fn unusable(&self, why: impl Display) -> ImportError {
         ImportError::Unusable(format!("{}: {why}", self.name))
     }
 
-    fn unreadable(&self, cause: io::Error) -> ImportError {
-        ImportError::Read { file: self.path.display().to_string(), cause }
-    }
-
     /// Excel's "CSV (Macintosh)" ends lines with a lone carriage return.
     fn line_end(&self) -> u8 {
         if self.head.contains('\r') && !self.head.trim_end().contains('\n') { b'\r' } else { b'\n' }
     }
+}
+
+/// Reports a file's damaged lines or records, and stops the reading as soon as a limit is passed.
+pub struct Tally<'a> {
+    input: &'a Input,
+    used: usize,
+    useless_in_a_row: u32,
+}
+
+impl<'a> Tally<'a> {
+    pub fn of(input: &'a Input) -> Self {
+        Self { input, used: 0, useless_in_a_row: 0 }
+    }
+
+    #[inline]
+    pub fn count(&mut self, outcome: Result<(), Damage>, line: u64, recording: &mut Recording) -> Result<()> {
+        if let Err(damage) = outcome {
+            let kind = format!("{}: skipped a damaged line", self.input.name);
+            recording.warnings.add(&kind, Some(line), || damage);
+            return self.skip();
+        }
+        (self.used, self.useless_in_a_row) = (self.used + 1, 0);
+        let events = (self.input.is_document && self.used > MAX_EVENTS).then_some(Limit::Events);
+        events.or(recording.limit_passed()).map_or(Ok(()), |limit| Err(self.input.over(limit)))
+    }
+
+    fn skip(&mut self) -> Result<()> {
+        self.useless_in_a_row += 1;
+        if self.useless_in_a_row > MAX_USELESS_LINES {
+            Err(self.input.over(Limit::UselessLines))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+pub fn too_long() -> Damage {
+    format!("it is over {}", Limit::LineBytes)
 }
 
 pub enum Piece {

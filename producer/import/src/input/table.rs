@@ -8,6 +8,7 @@ use glam::Vec2;
 
 use super::{Input, value};
 use crate::error::{Damage, Result};
+use crate::limits::{MAX_COLUMNS, clipped};
 use crate::recording::Recording;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -41,13 +42,21 @@ impl<'a> Table<'a> {
                 },
             )
         });
-        let mut table = candidates.find(|table| is_header(table))?;
+        let mut table = candidates.find(|table| table.titles.len() <= MAX_COLUMNS && is_header(table))?;
         let last_marks = table.head_rows().flatten().filter_map(|cell| {
             let is_numeric = cell.bytes().all(|byte| byte.is_ascii_digit() || b"-.,".contains(&byte));
             cell.bytes().rfind(|byte| is_numeric && b".,".contains(byte))
         });
         table.has_decimal_comma = last_marks.map(|mark| if mark == b',' { 1 } else { -1 }).sum::<i32>() > 0;
         Some(table)
+    }
+
+    /// Whether the file starts with what may be a header, but of too many columns.
+    pub fn is_too_wide(input: &Input) -> bool {
+        let first = input.head.trim_start().lines().next().filter(|line| !line.starts_with(['{', '[', '<']));
+        let is_too_wide =
+            |delimiter| first.is_some_and(|line| value::split(line, delimiter).count() > MAX_COLUMNS);
+        DELIMITERS.into_iter().any(is_too_wide)
     }
 
     /// The column called by the earliest of `names` that the table has.
@@ -120,7 +129,7 @@ impl Row<'_> {
     }
 
     pub fn text(&self, column: impl Into<Option<usize>>) -> &str {
-        Some(self.cell(column)).filter(|cell| !value::is_blank(cell)).unwrap_or_default()
+        Some(clipped(self.cell(column))).filter(|cell| !value::is_blank(cell)).unwrap_or_default()
     }
 
     #[inline]

@@ -2,10 +2,10 @@
 
 use quick_xml::events::{BytesStart, Event};
 use serde_json::Value;
-use touchline_model::MAX_NESTING;
 
 use super::{Input, json, value};
-use crate::error::Result;
+use crate::error::{ImportError, Result};
+use crate::limits::{Limit, MAX_NESTING, clipped};
 
 /// An element, attribute or JSON value. The items of a JSON list are siblings named after the list.
 /// Names match in any letter case, and a path is names joined by dots.
@@ -24,15 +24,51 @@ pub static ABSENT: Node =
 impl Input {
     pub fn tree(&self) -> Result<Node> {
         let text = self.text()?;
-        let tree = if text.trim_start().starts_with('<') {
-            from_xml(&text).map_err(|(offset, why)| {
-                let line = memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count() + 1;
-                format!("{why} at line {line}")
-            })
-        } else {
-            json::parse(&text).map(Node::from_json).map_err(|why| why.to_string())
-        };
-        tree.map_err(|why| self.unusable(format!("it is damaged ({why}); get a fresh copy")))
+        if text.trim_start().starts_with('<') {
+            return self.xml_tree(&text);
+        }
+        let refusal =
+            |why| json::limit_behind(&why).map_or_else(|| self.damaged(why), |limit| self.over(limit));
+        json::parse(&text).map(Node::from_json).map_err(refusal)
+    }
+
+    fn xml_tree(&self, text: &str) -> Result<Node> {
+        let mut reader = quick_xml::Reader::from_str(text);
+        reader.config_mut().expand_empty_elements = true;
+        reader.config_mut().allow_dangling_amp = true;
+        let (mut parents, mut node) = (Vec::new(), Node::default());
+        loop {
+            let before = &text.as_bytes()[..(reader.buffer_position() as usize).min(text.len())];
+            let damaged = |why: String| {
+                let line = memchr::memchr_iter(b'\n', before).count() + 1;
+                self.damaged(format!("{} at line {line}", clipped(&why)))
+            };
+            match reader.read_event().map_err(|why| damaged(why.to_string()))? {
+                Event::Start(_) if parents.len() >= MAX_NESTING => return Err(self.over(Limit::Nesting)),
+                Event::Start(tag) => {
+                    parents.push(std::mem::replace(&mut node, element(&tag).map_err(damaged)?))
+                }
+                Event::End(_) => {
+                    let mut child = std::mem::replace(&mut node, parents.pop().unwrap_or_default());
+                    child.text = unescape(&child.text);
+                    node.children.push(child);
+                }
+                Event::Text(text) => node.text += &String::from_utf8_lossy(&text),
+                Event::CData(text) => node.text += &String::from_utf8_lossy(&text),
+                Event::GeneralRef(name) => node.text += &format!("&{};", String::from_utf8_lossy(&name)),
+                // Entities are never expanded, so a value made of one would be misread.
+                Event::DocType(text) if memchr::memmem::find(&text, b"<!ENTITY").is_some() => {
+                    return Err(self.over(Limit::Entities));
+                }
+                Event::Eof if parents.is_empty() => return Ok(node),
+                Event::Eof => return Err(damaged(format!("it ends inside <{}>", node.name))),
+                _ => {}
+            }
+        }
+    }
+
+    fn damaged(&self, why: impl std::fmt::Display) -> ImportError {
+        self.unusable(format!("it is damaged ({why}); get a fresh copy"))
     }
 }
 
@@ -53,7 +89,7 @@ impl Node {
             Value::Object(_) => Self::from_json(value),
             scalar => Self { text: json::scalar_text(scalar), ..Self::default() },
         };
-        self.children.push(Self { name: name.to_owned(), ..node });
+        self.children.push(Self { name: clipped(name).to_owned(), ..node });
     }
 
     pub fn is(&self, name: &str) -> bool {
@@ -120,36 +156,6 @@ impl Node {
     }
 }
 
-fn from_xml(text: &str) -> Result<Node, (usize, String)> {
-    let mut reader = quick_xml::Reader::from_str(text);
-    reader.config_mut().expand_empty_elements = true;
-    reader.config_mut().allow_dangling_amp = true;
-    let (mut parents, mut node) = (Vec::new(), Node::default());
-    loop {
-        let offset = reader.buffer_position() as usize;
-        match reader.read_event().map_err(|why| (offset, why.to_string()))? {
-            Event::Start(_) if parents.len() >= MAX_NESTING => {
-                return Err((offset, "it nests too deeply".into()));
-            }
-            Event::Start(tag) => {
-                let child = element(&tag).map_err(|why| (offset, why))?;
-                parents.push(std::mem::replace(&mut node, child));
-            }
-            Event::End(_) => {
-                let mut child = std::mem::replace(&mut node, parents.pop().unwrap_or_default());
-                child.text = unescape(&child.text);
-                node.children.push(child);
-            }
-            Event::Text(text) => node.text += &String::from_utf8_lossy(&text),
-            Event::CData(text) => node.text += &String::from_utf8_lossy(&text),
-            Event::GeneralRef(name) => node.text += &format!("&{};", String::from_utf8_lossy(&name)),
-            Event::Eof if parents.is_empty() => return Ok(node),
-            Event::Eof => return Err((offset, format!("it ends inside <{}>", node.name))),
-            _ => {}
-        }
-    }
-}
-
 fn element(tag: &BytesStart<'_>) -> Result<Node, String> {
     let name = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let mut node = Node { name: name(tag.local_name().as_ref()), ..Node::default() };
@@ -168,5 +174,5 @@ fn element(tag: &BytesStart<'_>) -> Result<Node, String> {
 /// Twice, because Tracab escapes names twice. A bare `&` stays as it is.
 fn unescape(text: &str) -> String {
     let once = |text: &str| quick_xml::escape::unescape(text).map_or_else(|_| text.to_owned(), Into::into);
-    value::tidy(&once(&once(text))).into_owned()
+    value::tidy(clipped(once(&once(text)).trim())).into_owned()
 }

@@ -131,6 +131,14 @@ pub fn truth(text: &str) -> Option<bool> {
     }
 }
 
+/// Whether the ball is in play, or a blank. Anything else is damage.
+pub fn status(text: &str) -> Result<Option<bool>, Damage> {
+    match truth(text) {
+        None if !is_blank(text) => Err(not_a("ball status", text)),
+        live => Ok(live),
+    }
+}
+
 /// Seconds from `12.5`, `0:12.5`, `00:00:12.500` or pandas' `0 days 00:00:12.5`.
 pub fn seconds(text: &str) -> Option<f64> {
     let (days, clock) = match text.split_once("day") {

@@ -16,6 +16,8 @@ pub use spool::{Cursor, Spool};
 
 use crate::Options;
 use crate::error::{ImportError, Result};
+use crate::input::value;
+use crate::limits::{Limit, MAX_EVENTS};
 
 const DEFAULT_PITCH: Vec2 = Vec2::new(105.0, 68.0);
 /// The minute on the match clock at which each period starts. The fifth is the shoot-out.
@@ -175,6 +177,12 @@ impl Recording {
         })
     }
 
+    #[inline]
+    pub fn limit_passed(&self) -> Option<Limit> {
+        let people = self.roster.has_overflowed.then_some(Limit::People);
+        people.or(self.frames.limit_passed).or((self.events.len() > MAX_EVENTS).then_some(Limit::Events))
+    }
+
     /// The period being played at `t`, for a clock that runs on through the match.
     pub fn period_at(&self, t: Millis) -> u8 {
         self.period_starts.iter().rfind(|&(_, &start)| start <= t).map_or(1, |(&period, _)| period)
@@ -198,6 +206,23 @@ impl Recording {
             }
         }
         self.happen(period, t, EventKind::Foul { player: offender, victim: None, severity: card });
+    }
+
+    /// Passes on what `word` was taken to mean, with a warning if it is not blank and meant nothing.
+    #[inline]
+    pub fn understood<T>(&mut self, what: &str, word: &str, meaning: Option<T>) -> Option<T> {
+        if meaning.is_none() && !value::is_blank(word) {
+            self.warnings.add(&format!("ignored an unknown {what}"), None, || value::quoted(word));
+        }
+        meaning
+    }
+
+    pub fn possession(&mut self, word: &str) -> Option<Side> {
+        self.understood("side in possession", word, value::side(word))
+    }
+
+    pub fn is_live(&mut self, word: &str) -> Option<bool> {
+        self.understood("ball status", word, value::truth(word))
     }
 
     pub fn side_called(&self, name: &str) -> Option<Side> {

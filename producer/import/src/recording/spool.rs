@@ -14,6 +14,7 @@ use glam::Vec3;
 use touchline_model::{Millis, Side};
 
 use super::{Axes, Frame, Placed, Who};
+use crate::limits::{Limit, MAX_POSITIONS, MAX_POSITIONS_AT_ONCE, MAX_SPREAD_MS};
 
 const BUCKET_MS: Millis = 16_384;
 const MAX_PENDING_SAMPLES: usize = 1 << 18;
@@ -51,6 +52,8 @@ struct Bucket {
 pub struct Spool {
     buckets: BTreeMap<Key, Bucket>,
     pending_samples: usize,
+    samples: usize,
+    pub limit_passed: Option<Limit>,
     file: Option<File>,
     failure: Option<io::Error>,
 }
@@ -87,6 +90,14 @@ impl Spool {
         bucket.span = (bucket.span.0.min(frame.t), bucket.span.1.max(frame.t));
         bucket.count += added;
         self.pending_samples += added;
+        self.samples += added;
+        if bucket.count > MAX_POSITIONS_AT_ONCE {
+            self.limit_passed = Some(Limit::PositionsAtOnce);
+        } else if self.samples > MAX_POSITIONS {
+            self.limit_passed = Some(Limit::Positions);
+        } else if self.buckets.len() as Millis > MAX_SPREAD_MS / BUCKET_MS {
+            self.limit_passed = Some(Limit::Spread);
+        }
         if self.pending_samples >= MAX_PENDING_SAMPLES
             && let Err(failure) = self.store()
         {

@@ -3,9 +3,12 @@
 mod deliveries;
 mod derivation;
 mod formats;
+mod limits;
 mod samples;
 mod saved_files;
 mod tables;
+mod variants;
+mod zips;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -148,7 +151,7 @@ fn resaved<B: AsRef<[u8]>>(name: &str, save: impl Fn(&str, String) -> B) -> Temp
     folder
 }
 
-fn folder_with(name: &str, text: &str) -> TempDir {
+fn folder_with(name: &str, text: impl AsRef<[u8]>) -> TempDir {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join(name), text).unwrap();
     folder

@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3};
 use touchline_model::{Millis, Side};
 
+use super::words::RESTARTS;
 use crate::error::Damage;
 use crate::input::tree::Node;
 use crate::input::value;
@@ -107,9 +108,7 @@ impl<'a> Entry<'a> {
     /// `Throw-in`, `Corner`, `Goal Kick`, `Free Kick`, `Kick Off` or `Penalty`, if the event restarts play.
     pub fn restart(&self) -> Option<&'a str> {
         let kind = self.node.first_text(&["pass.type.name", "shot.type.name"]);
-        ["Throw-in", "Corner", "Goal Kick", "Free Kick", "Kick Off", "Penalty"]
-            .contains(&kind)
-            .then_some(kind)
+        RESTARTS.contains(&kind).then_some(kind)
     }
 
     pub fn is_goal(&self) -> bool {

@@ -7,6 +7,7 @@ mod events;
 mod formation;
 mod players;
 mod spacing;
+mod words;
 
 use touchline_model::{Millis, Side};
 
@@ -26,7 +27,8 @@ const STRAY_MS: Millis = 30_000;
 pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
     let input = delivery.need(Role::Events)?;
     let mut nodes = Vec::new();
-    input.each_record(None, recording, |_, record| {
+    input.each_record(None, recording, |recording, mut record| {
+        words::respell(&mut record, recording);
         let node = Node::from_json(record);
         nodes.push((entry::moment(&node)?, node));
         Ok(())
@@ -97,6 +99,9 @@ fn reconstruct(entries: &[Entry<'_>], squads: &mut Squads, recording: &mut Recor
     let paths = squads.paths(entries, &ball, end, recording);
     let mut spacing = Spacing::default();
     for t in (0..end + FRAME_MS).step_by(FRAME_MS as usize) {
+        if recording.limit_passed().is_some() {
+            return;
+        }
         let mut frame = Frame::new(period, t);
         frame.people.extend(paths.iter().filter_map(|path| path.at(t, FRAME_MS / 2)));
         ball.place(&mut frame, &paths);

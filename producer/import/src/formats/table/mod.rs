@@ -19,6 +19,9 @@ use columns::{Long, Shape, Wide};
 use extent::Extent;
 use teams::{Subject, Teams};
 
+/// More labels than this are worked out afresh each time.
+const MAX_KNOWN_LABELS: usize = 4096;
+
 pub fn find_table(input: &Input) -> Option<Table<'_>> {
     Table::find(input, |table| Clock::is_in(table) && Shape::of(table).is_some() && table.is_regular())
 }
@@ -67,7 +70,7 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
             Shape::Wide(wide) => reader.read_wide(wide, &mut subjects, row, &mut frame, recording)?,
         }
         (frame.live, frame.possession) =
-            (value::truth(row.text(live)), reader.teams.known_side(row.text(possession)));
+            (recording.is_live(row.text(live)), reader.teams.in_possession(row.text(possession)));
         recording.frames.push(&frame);
         Ok(())
     })?;
@@ -101,7 +104,7 @@ impl Reader {
             Some(&subject) => subject,
             None => {
                 let subject = self.teams.of_row(long, row, recording)?;
-                if !recording.roster.has_overflowed {
+                if self.known.len() < MAX_KNOWN_LABELS {
                     self.known.insert(self.label.clone(), subject);
                 }
                 subject
@@ -147,5 +150,8 @@ impl Reader {
 
 /// The side that a label such as `home_7`, `Away 11` or `H7` starts with.
 fn side_in(label: &str) -> Option<Side> {
-    value::side(label.split(|c: char| !c.is_alphabetic()).next()?)
+    let (word, rest) = label.split_at(label.find(|c: char| !c.is_alphabetic()).unwrap_or(label.len()));
+    // One letter and then a jumble is a provider's id, such as `a3k9x`.
+    let is_id = word.len() == 1 && rest.starts_with(char::is_numeric) && rest.contains(char::is_alphabetic);
+    value::side(word).filter(|_| !is_id)
 }

@@ -30,6 +30,8 @@ pub struct Teams {
     home: Vec<String>,
     /// Teams after the second, and how many players each had.
     surplus: Vec<(String, u32)>,
+    /// Sides in possession that were no team when read. A long table may name the team a few rows on.
+    strange_owners: Vec<String>,
     is_placed_by_halves: bool,
     cannot_place: bool,
 }
@@ -45,7 +47,17 @@ impl Teams {
         (!self.home.is_empty()).then_some(if is_home { Side::Home } else { Side::Away })
     }
 
-    pub fn known_side(&self, label: &str) -> Option<Side> {
+    pub fn in_possession(&mut self, label: &str) -> Option<Side> {
+        let label = label.strip_suffix(".0").unwrap_or(label);
+        let side = self.known_side(label);
+        let owners = &mut self.strange_owners;
+        if side.is_none() && owners.len() < 8 && !owners.iter().any(|owner| owner == label) {
+            owners.push(label.to_owned());
+        }
+        side
+    }
+
+    fn known_side(&self, label: &str) -> Option<Side> {
         let is_called = |side: &Side| {
             self.labels[side.index()].as_ref().is_some_and(|own| own.eq_ignore_ascii_case(label))
         };
@@ -222,6 +234,9 @@ impl Teams {
             };
             recording.warnings.add(&format!("{}: the titles name no teams", input.name), None, detail);
         }
+        for owner in &self.strange_owners {
+            recording.understood("side in possession", owner, self.known_side(owner));
+        }
         for (label, players) in &self.surplus {
             // A few stray labels are damage or officials. A whole team means that the wrong two were taken.
             if *players >= 5 {
@@ -260,7 +275,11 @@ fn first_sides(along: &[f32], ball: Option<f32>) -> Option<Vec<Side>> {
     let side = |is_home: bool| if is_home { Side::Home } else { Side::Away };
     // Columns in random order agree this well with the two ends of the pitch less than once in a hundred times.
     if !(3..=8).contains(&along[..11].iter().filter(|&&x| is_with_first(x)).count()) {
-        return Some((0..22).map(|column| side(column < 11)).collect());
+        // Stats Perform lists both keepers after all the outfield players.
+        let has_keepers_last =
+            along[20].min(along[21]) == sorted[0] && along[20].max(along[21]) == sorted[21];
+        let is_home = |column| if has_keepers_last { column < 10 || column == 20 } else { column < 11 };
+        return Some((0..22).map(|column| side(is_home(column))).collect());
     }
     // At a kick-off the ball is midway between the keepers, on the line between the teams.
     let (ball, extent) = (ball?, sorted[21] - sorted[0]);

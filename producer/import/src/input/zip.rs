@@ -1,0 +1,103 @@
+//! The files in a zip archive. They are read in place, so no name in an archive ever becomes a path.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use rawzip::{CompressionMethod, FileReader, RECOMMENDED_BUFFER_SIZE, ZipArchive, ZipArchiveEntryWayfinder};
+
+use super::decode;
+use crate::limits::{Limit, MAX_FILES, clipped};
+
+pub const MAGIC: &str = "PK\x03\x04";
+/// Excel's and OpenDocument's files are zips that hold one of these.
+const OFFICE_PARTS: [&str; 2] = ["[Content_Types].xml", "mimetype"];
+
+#[derive(Clone)]
+pub struct Member {
+    /// Without the folders that it is in.
+    pub name: String,
+    place: ZipArchiveEntryWayfinder,
+    method: CompressionMethod,
+    is_encrypted: bool,
+}
+
+pub fn is_zip(path: &Path) -> bool {
+    let mut start = [0; MAGIC.len()];
+    // Looking into a pipe would use up its start.
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == MAGIC.as_bytes()
+}
+
+/// The files at any depth, less hidden ones. `None` for a spreadsheet or another office document.
+pub fn members(path: &Path) -> io::Result<Option<Vec<Member>>> {
+    let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
+    let archive = archive(path, &mut buffer)?;
+    let (mut entries, mut members) = (archive.entries(&mut buffer), Vec::new());
+    while let Some(entry) = entries.next_entry().map_err(damaged)? {
+        let inner_path = decode(entry.file_path().as_bytes()).into_owned();
+        if OFFICE_PARTS.contains(&inner_path.as_str()) {
+            return Ok(None);
+        }
+        let name = inner_path.rsplit(['/', '\\']).next().unwrap_or_default();
+        if name.is_empty() || name.starts_with('.') {
+            continue;
+        }
+        if members.len() == MAX_FILES {
+            return Err(io::Error::other(Limit::Files));
+        }
+        members.push(Member {
+            name: clipped(name).to_owned(),
+            place: entry.wayfinder(),
+            method: entry.compression_method(),
+            is_encrypted: entry.flags().is_encrypted(),
+        });
+    }
+    Ok(Some(members))
+}
+
+impl Member {
+    pub fn packed_bytes(&self) -> u64 {
+        self.place.compressed_size_hint()
+    }
+
+    /// Its contents, checked against the archive's checksum at their end. `watch` wraps the packed bytes.
+    pub fn open<R: Read + Send + 'static>(
+        &self,
+        path: &Path,
+        watch: impl FnOnce(io::Take<File>) -> R,
+    ) -> io::Result<Box<dyn Read + Send>> {
+        if self.is_encrypted {
+            return Err(io::Error::other("it has a password; unpack the zip first"));
+        }
+        let archive = archive(path, &mut vec![0; RECOMMENDED_BUFFER_SIZE])?;
+        let entry = archive.get_entry(self.place).map_err(damaged)?;
+        let ((start, end), mut file) = (entry.compressed_data_range(), File::open(path)?);
+        file.seek(SeekFrom::Start(start))?;
+        let packed = BufReader::new(watch(file.take(end.saturating_sub(start))));
+        Ok(Box::new(entry.verifying_reader(self.unpack(packed)?)))
+    }
+
+    fn unpack(&self, packed: impl BufRead + Send + 'static) -> io::Result<Box<dyn Read + Send>> {
+        Ok(match self.method {
+            CompressionMethod::STORE => Box::new(packed),
+            CompressionMethod::DEFLATE => Box::new(flate2::bufread::DeflateDecoder::new(packed)),
+            CompressionMethod::BZIP2 => Box::new(bzip2::bufread::BzDecoder::new(packed)),
+            other => {
+                return Err(io::Error::other(format!("it is packed with {other}; unpack the zip first")));
+            }
+        })
+    }
+}
+
+fn archive(path: &Path, buffer: &mut [u8]) -> io::Result<ZipArchive<FileReader>> {
+    ZipArchive::from_file(File::open(path)?, buffer).map_err(damaged)
+}
+
+fn damaged(cause: rawzip::Error) -> io::Error {
+    io::Error::new(
+        ErrorKind::InvalidData,
+        format!("the zip is damaged or cut short ({cause}); get a fresh copy"),
+    )
+}

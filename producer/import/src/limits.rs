@@ -1,0 +1,75 @@
+//! What a delivery may not exceed, so that no file exhausts time or memory. Real ones stay far below.
+
+use std::io;
+
+/// Metadata and event files are held in memory. The largest real ones are a few megabytes.
+pub const MAX_DOCUMENT_BYTES: u64 = 32 << 20;
+/// Parsed, a value takes a few hundred bytes however short it is.
+pub const MAX_DOCUMENT_VALUES: u64 = 1_000_000;
+/// A match has up to 5,000, and each is compared with its neighbours.
+pub const MAX_EVENTS: usize = 20_000;
+/// Tracking packs to between a fifth and a fiftieth.
+pub const MAX_EXPANSION: u64 = 250;
+/// Any file may unpack to this much, however small it was.
+pub const FREE_UNPACKED_BYTES: u64 = 128 << 20;
+/// serde_json's own limit.
+pub const MAX_NESTING: usize = 128;
+pub const MAX_COLUMNS: usize = 2000;
+pub const MAX_FILES: usize = 1000;
+pub const MAX_USELESS_LINES: u32 = 1_000_000;
+/// A match has 150,000 at 25 Hz.
+pub const MAX_FRAMES: u64 = 2_000_000;
+/// A match has 4 million at 25 Hz.
+pub const MAX_POSITIONS: usize = 50_000_000;
+pub const MAX_POSITIONS_AT_ONCE: usize = 1_000_000;
+pub const MAX_SPREAD_MS: i64 = 7 * 24 * 3_600_000;
+/// Longer names, ids and words are cut.
+pub const MAX_TEXT_BYTES: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Limit {
+    #[error("the limit of 1 MiB a line, record or tag")]
+    LineBytes,
+    #[error("the limit of 8 GiB unpacked")]
+    UnpackedBytes,
+    #[error("the limit of unpacking to 250 times its size")]
+    Expansion,
+    #[error("the limit of 32 MiB for metadata and events")]
+    DocumentBytes,
+    #[error("the limit of 1 million values for metadata and events")]
+    DocumentValues,
+    #[error("the limit of 20,000 events")]
+    Events,
+    #[error("the limit of 128 levels of nesting")]
+    Nesting,
+    #[error("the limit of no XML entity declarations")]
+    Entities,
+    #[error("the limit of 2,000 columns")]
+    Columns,
+    #[error("the limit of 1,000 files; name the files of one match")]
+    Files,
+    #[error("the limit of 1 million empty or damaged lines in a row")]
+    UselessLines,
+    #[error("the limit of 256 people; check which column names the player")]
+    People,
+    #[error("the limit of 2 million frames")]
+    Frames,
+    #[error("the limit of 50 million positions")]
+    Positions,
+    #[error("the limit of 1 million positions in 16 seconds; check the times, frame numbers and rate")]
+    PositionsAtOnce,
+    #[error("the limit of times spread over 7 days; check the times, frame numbers and rate")]
+    Spread,
+}
+
+impl Limit {
+    /// The limit that made a read fail, if one did.
+    pub fn behind(error: &io::Error) -> Option<Self> {
+        error.get_ref()?.downcast_ref().copied()
+    }
+}
+
+/// The start of `text`, short enough to keep.
+pub fn clipped(text: &str) -> &str {
+    &text[..text.floor_char_boundary(MAX_TEXT_BYTES)]
+}
