@@ -34,7 +34,7 @@ impl Config {
             (self.minutes != usual.minutes).then(|| format!("{}min", self.minutes)),
             (self.hz != usual.hz).then(|| format!("{}hz", self.hz)),
             self.knockout.then(|| "knockout".to_owned()),
-            self.teams.is_some().then(|| "own-teams".to_owned()),
+            self.teams.as_ref().map(|teams| format!("teams-{:08x}", teams.fingerprint())),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join("-")
     }

@@ -18,4 +18,5 @@ pub use config::{Config, DEMO, Demo};
 pub use figures::{Figures, Row};
 pub use simulation::Simulation;
 pub use teams::{Teams, TeamsError};
+#[doc(hidden)]
 pub use tuning::Tuning;

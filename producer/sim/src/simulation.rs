@@ -32,6 +32,7 @@ impl Simulation {
         Self::with_tuning(config, Tuning::default())
     }
 
+    #[doc(hidden)]
     pub fn with_tuning(config: Config, tuning: Tuning) -> Self {
         let match_id = config.match_id();
         let Config { seed, minutes, hz, teams, knockout } = config;

@@ -72,11 +72,12 @@ impl Game {
         let (ball, spot, taker) = (self.ball_spot(), stoppage.spot, stoppage.taker);
         match stoppage.stage {
             Stage::Fetch(_) if is_beyond_boards(ball) => {
-                if self.ball.vel.length() < 1.5 && self.ball.pos.z < 0.4 {
-                    // Thrown back from behind the boards.
-                    self.lob_towards(pitch::keep_inside(spot, 0.5));
-                    return Stage::Fetch(self.pick_fetcher(stoppage));
+                if self.ball.vel.length() >= 1.5 || self.ball.pos.z >= 0.4 {
+                    return stoppage.stage;
                 }
+                // Thrown back from behind the boards.
+                self.lob_towards(pitch::keep_inside(spot, 0.5));
+                return Stage::Fetch(self.pick_fetcher(stoppage));
             }
             Stage::Fetch(who) if self.can_collect(who, stoppage) => {
                 if who == taker || pitch::margin(ball) < 0.5 {

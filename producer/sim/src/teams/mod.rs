@@ -33,6 +33,11 @@ impl Teams {
         Ok(Self(clubs))
     }
 
+    /// Differs when anything about either team does.
+    pub(crate) fn fingerprint(&self) -> u32 {
+        hash(&format!("{self:?}")) as u32
+    }
+
     /// Seeds take every pairing in turn.
     pub(crate) fn built_in(seed: u64) -> Self {
         let count = BUILT_IN.len() as u64;
@@ -83,8 +88,7 @@ pub(crate) struct Skills {
 impl Skills {
     /// What a player of this role in a team of this `rating` is like, varied by his name.
     fn typical(role: Role, rating: f32, name: &str) -> Self {
-        let hash = name.bytes().fold(0_u64, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.into()));
-        let mut dice = Dice::new(hash);
+        let mut dice = Dice::new(hash(name));
         let [pace, passing, shooting, defending, stamina] = match role {
             Role::Keeper => [-0.3, -0.1, -0.3, 0.0, 0.0],
             Role::CentreBack => [-0.05, -0.05, -0.2, 0.15, 0.0],
@@ -144,4 +148,9 @@ impl Club {
             ..Team::default()
         }
     }
+}
+
+/// The standard library's may change between releases of Rust, and matches must not.
+fn hash(text: &str) -> u64 {
+    text.bytes().fold(0, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.into()))
 }

@@ -12,7 +12,7 @@ fn short(seed: u64) -> Config {
 }
 
 fn bytes(config: Config) -> Vec<u8> {
-    testing::ndjson(&Simulation::new(config).collect::<Vec<_>>()).into()
+    testing::ndjson(&Simulation::new(config).collect::<Vec<_>>())
 }
 
 #[test]
