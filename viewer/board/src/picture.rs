@@ -10,7 +10,7 @@ use touchline_scene::{MarkVertex, Scene};
 use crate::overlay::Moment;
 use crate::palette::Palette;
 use crate::pieces::Pieces;
-use crate::sketch::{LabelStyle, Legend, Mark, Seat, Sketch, Swatch, team_code};
+use crate::sketch::{Label, LabelStyle, Legend, Mark, Seat, Sketch, Swatch, team_code};
 use crate::view::{Lens, Mapping};
 use crate::{Board, Overlay, Style, Tool, pitch};
 
@@ -18,6 +18,8 @@ use crate::{Board, Overlay, Style, Tool, pitch};
 const WIDEST_GUTTER: f32 = 0.3;
 /// The players of the moment recede behind a pass network, whose nodes they resemble.
 const PIECES_BEHIND_NETWORK: f32 = 0.2;
+/// Below this the ball counts as on the grass, and its height is not written.
+const AIRBORNE_METRES: f32 = 0.8;
 
 /// What the host and the last frame have said about the picture's room.
 #[derive(Default)]
@@ -90,9 +92,9 @@ impl Board {
         }
         let lens = if shows_board(scene) { Lens::Board(map) } else { Lens::Camera(scene.camera, picture) };
         self.layout.lens = Some(lens);
-        for label in &sketch.labels {
-            label.paint(&painter, lens, &palette);
-        }
+        let people = timeline.sample(scene.t).filter(|_| shows_board(scene)).map(|sample| sample.people);
+        let discs: Vec<_> = people.iter().flatten().map(|seen| map.screen(seen.pos)).collect();
+        Label::paint_all(&sketch.labels, &discs, &painter, lens, &palette);
         // Under a 3D camera the score bug sits lower than it does on the board.
         let legends =
             if shows_board(scene) { area } else { area.with_min_y(picture.top() + 0.13 * picture.height()) };
@@ -161,6 +163,10 @@ impl Board {
         }
         if let Some(sample) = sample.as_ref().filter(|_| shows_board(scene)) {
             name_directions(timeline, scene, map, &palette, sketch);
+            if sample.ball.tracked && sample.ball.pos.z > AIRBORNE_METRES {
+                let (place, text) = (sample.ball.pos.truncate(), format!("↑ {:.1} m", sample.ball.pos.z));
+                sketch.label(place, Seat::Above, LabelStyle::Tag, palette.ink, text);
+            }
             explain_doubt(timeline, sample, &palette, sketch);
         }
     }

@@ -11,11 +11,7 @@ use touchline_hud::Weight;
 use touchline_model::{BallSample, Person, PersonIx, PersonSample, Role, Sample, Timeline};
 
 use crate::palette::{Palette, text_on};
-use crate::sketch::{Label, LabelStyle, Seat};
-use crate::view::{Lens, Mapping};
-
-/// Below this the ball counts as on the grass, and its height is not written.
-const AIRBORNE_METRES: f32 = 0.8;
+use crate::view::Mapping;
 
 pub(crate) struct Pieces<'a> {
     pub map: Mapping,
@@ -99,12 +95,6 @@ impl Pieces<'_> {
         let lift = ball.pos.z.clamp(0.0, 16.0) * resting * 0.35;
         painter.circle_filled(center + vec2(lift, lift), resting, Color32::from_black_alpha(90));
         painter.circle(center, radius, self.palette.ball, Stroke::new(1.5, Color32::from_gray(10)));
-        if ball.pos.z > AIRBORNE_METRES {
-            let (place, text) = (ball.pos.truncate(), format!("↑ {:.1} m", ball.pos.z));
-            let label =
-                Label { place, seat: Seat::Above, style: LabelStyle::Tag, color: self.palette.ink, text };
-            label.paint(painter, Lens::Board(self.map), self.palette);
-        }
     }
 }
 

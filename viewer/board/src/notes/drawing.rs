@@ -2,10 +2,9 @@
 
 use egui::{Color32, Stroke};
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 use touchline_model::Timeline;
 
-use super::During;
+use super::{Anchor, Drawing, Figure, Pen};
 use crate::sketch::{LabelStyle, Mark, Seat, Sketch};
 use crate::{Style, Tool};
 
@@ -15,48 +14,6 @@ const SPOTLIGHT_METRES: f32 = 2.6;
 const ROOM_FOR_FIGURE_METRES: f32 = 8.0;
 /// Anything shorter was a slip of the hand.
 const SHORTEST_METRES: f32 = 0.5;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Drawing {
-    pub during: During,
-    pub kind: Figure,
-    /// Two for a ruler, an arrow or a zone, one for a spotlight or text, and two or more for a link.
-    pub points: Vec<Anchor>,
-    #[serde(default)]
-    pub pen: Pen,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub text: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Figure {
-    Ruler,
-    Arrow,
-    Zone,
-    Spotlight,
-    Text,
-    Link,
-}
-
-/// A place in metres, or the id of a player to follow.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-pub(crate) enum Anchor {
-    Place(Vec2),
-    Player(String),
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Pen {
-    #[default]
-    Green,
-    Plain,
-    Cyan,
-    Pink,
-}
 
 impl Pen {
     pub const ALL: [Self; 4] = [Self::Green, Self::Plain, Self::Cyan, Self::Pink];

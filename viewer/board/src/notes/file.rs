@@ -3,16 +3,14 @@
 //! It is replaced by one rename, and only while it still holds what was last read or written here. If it is
 //! damaged, from a newer version, or changed by someone else, it is left alone and a numbered file is started.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
-use super::{Bookmark, Drawing, Notes};
+use super::document::{self, MAX_FILE_BYTES, Notes, Refusal};
 
-const VERSION: u64 = 1;
 const MOST_NUMBERED_FILES: u32 = 1000;
 
 #[derive(Debug, thiserror::Error)]
@@ -24,18 +22,8 @@ pub enum NotesError {
     Newer { path: PathBuf, version: u64 },
     #[error("{} holds other work and was left as it is; your drawings are being saved in {}", path.display(), instead.display())]
     Diverted { path: PathBuf, instead: PathBuf },
-    #[error("the drawings were not saved in {} ({reason}); make the folder writable and they will be saved with your next change", path.display())]
+    #[error("the drawings were not saved in {} ({reason}); put that right and they will be saved with your next change", path.display())]
     Unwritable { path: PathBuf, reason: io::Error },
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Document {
-    version: u64,
-    #[serde(default)]
-    drawings: Vec<Drawing>,
-    #[serde(default)]
-    bookmarks: Vec<Bookmark>,
 }
 
 pub(super) struct NotesFile {
@@ -47,9 +35,12 @@ pub(super) struct NotesFile {
 impl NotesFile {
     pub fn open(replay: &Path) -> (Self, Result<Notes, NotesError>) {
         let path = beside(replay, "notes.json");
-        let (known, notes) = match fs::read(&path) {
+        let (known, notes) = match read(&path) {
             Ok(bytes) => {
-                let notes = parse(&bytes, &path);
+                let notes = document::parse(&bytes).map_err(|refusal| match refusal {
+                    Refusal::Damaged(reason) => NotesError::Damaged { path: path.clone(), reason },
+                    Refusal::Newer(version) => NotesError::Newer { path: path.clone(), version },
+                });
                 (notes.is_ok().then_some(bytes), notes)
             }
             Err(error) if error.kind() == ErrorKind::NotFound => (None, Ok(Notes::default())),
@@ -63,10 +54,12 @@ impl NotesFile {
     }
 
     pub fn save(&mut self, notes: &Notes) -> Result<(), NotesError> {
-        let Notes { drawings, bookmarks } = notes.clone();
         let write = || {
-            let bytes = serde_json::to_vec_pretty(&Document { version: VERSION, drawings, bookmarks })?;
-            let written = if self.known.is_some() && fs::read(&self.path).ok() == self.known {
+            let bytes = notes.to_json()?;
+            if bytes.len() > MAX_FILE_BYTES {
+                return Err(io::Error::other("they are over the limit of 4 MiB"));
+            }
+            let written = if self.known.is_some() && read(&self.path).ok() == self.known {
                 draft(&self.path, &bytes)?.persist(&self.path)?;
                 self.path.clone()
             } else {
@@ -86,21 +79,11 @@ impl NotesFile {
     }
 }
 
-fn parse(bytes: &[u8], path: &Path) -> Result<Notes, NotesError> {
-    #[derive(Deserialize)]
-    struct Header {
-        version: u64,
-    }
-    let damaged = |error: serde_json::Error| NotesError::Damaged {
-        path: path.to_owned(),
-        reason: touchline_model::printable(&error.to_string()).chars().take(120).collect(),
-    };
-    let Header { version } = serde_json::from_slice(bytes).map_err(damaged)?;
-    if version > VERSION {
-        return Err(NotesError::Newer { path: path.to_owned(), version });
-    }
-    let Document { drawings, bookmarks, .. } = serde_json::from_slice(bytes).map_err(damaged)?;
-    Ok(Notes { drawings, bookmarks })
+/// At most one byte more than the limit, which is enough to refuse it.
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// `match.ndjson` gives `match.ndjson.SUFFIX`, and the folder `match/` gives `match.SUFFIX`.

@@ -1,45 +1,17 @@
 //! Drawings and bookmarks: what they are, how they look, and where they are kept.
 
+mod document;
 mod drawing;
 mod file;
 
 use std::path::Path;
 
 use egui::util::undoer::Undoer;
-use serde::{Deserialize, Serialize};
-use touchline_model::Millis;
 
-pub(crate) use drawing::{Anchor, Drawing, Figure, Pen};
+pub(crate) use document::{Anchor, Bookmark, Drawing, During, Figure, Notes, Pen};
 pub use file::NotesError;
 use file::NotesFile;
 pub(crate) use file::{beside, write_new};
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Notes {
-    pub drawings: Vec<Drawing>,
-    pub bookmarks: Vec<Bookmark>,
-}
-
-/// The stream times at which something is shown, both included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct During {
-    pub from: Millis,
-    pub to: Millis,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Bookmark {
-    pub during: During,
-    pub title: String,
-}
-
-impl During {
-    pub fn contains(self, t: f64) -> bool {
-        (self.from as f64..=self.to as f64).contains(&t)
-    }
-}
 
 /// The notes, with their history and their file. Edit `notes` freely, then [`commit`](Self::commit).
 #[derive(Default)]

@@ -151,3 +151,16 @@ fn two_windows_on_one_replay_do_not_overwrite_each_other() {
     assert_eq!(kinds(folder.path()), ["ruler", "arrow"]);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 }
+
+#[test]
+fn a_file_of_version_1_opens_whole_and_is_saved_as_it_was() {
+    let stored = include_str!("../fixtures/version-1.notes.json");
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join(NOTES), stored).unwrap();
+    let (mut desk, opened) = open(folder.path());
+    opened.unwrap();
+    assert!(["Déjà free", "Overload on the left", "13.0 m"].iter().all(|words| desk.shows(words)));
+    desk.apply(BoardCommand::Bookmark);
+    desk.apply(BoardCommand::Undo);
+    assert_eq!(saved(&folder.path().join(NOTES)), serde_json::from_str::<Value>(stored).unwrap());
+}
