@@ -23,7 +23,7 @@ pub(crate) const MAX_BRANDS: usize = 12;
 pub enum ThemeError {
     #[error("there is no theme or file called {0:?}: use day, evening, night or the path of a TOML file")]
     Unknown(String),
-    #[error("the theme {path} cannot be read ({cause}): check the path and its permissions")]
+    #[error("the theme {path} cannot be read ({cause}): name a TOML file that you may read")]
     Unreadable { path: PathBuf, cause: std::io::Error },
     #[error("the theme {name} has a mistake: {mistake}")]
     Invalid { name: String, mistake: String },
