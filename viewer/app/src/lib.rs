@@ -13,14 +13,16 @@ mod system_fonts;
 mod view;
 mod window;
 
-pub use command::{Command, Feature, Panel};
-pub use player::{Launch, Opener, Player, Remote};
-pub use preferences::{Preferences, write_whole};
-pub use style::install as install_style;
-pub use window::{Ending, WindowError, WindowOptions, watch};
 pub use export::{Clip, ExportError};
+pub use player::{Launch, Opener};
+pub use preferences::{settings_path, write_whole};
 pub use still::StillFormat;
-pub use studio::{Backdrop, Compositor, Graphics, Headless, Studio};
+pub use studio::{Compositor, Headless, Studio};
 pub use touchline_board::{BoardFlag, Overlay};
 pub use touchline_hud::Sheet;
 pub use view::{QualityChoice, ViewOptions};
+pub use window::{Ending, WindowError, WindowOptions, watch};
+
+use command::Command;
+use player::{Player, Remote};
+use studio::{Backdrop, Graphics};

@@ -44,12 +44,12 @@ impl Default for Preferences {
     }
 }
 
-impl Preferences {
-    /// `settings.json` in the platform's config folder.
-    pub fn usual_path() -> Option<PathBuf> {
-        Some(directories::ProjectDirs::from("", "", "touchline")?.config_dir().join("settings.json"))
-    }
+/// `settings.json` in the platform's config folder.
+pub fn settings_path() -> Option<PathBuf> {
+    Some(directories::ProjectDirs::from("", "", "touchline")?.config_dir().join("settings.json"))
+}
 
+impl Preferences {
     /// A file that cannot be understood is put aside, so that saving does not destroy it.
     pub fn load(path: &Path) -> Self {
         let Ok(bytes) = std::fs::read(path) else { return Self::default() };

@@ -9,6 +9,7 @@ use image::{DynamicImage, ImageResult, RgbaImage};
 const JPEG_QUALITY: u8 = 92;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum StillFormat {
     Png,
     Jpeg,

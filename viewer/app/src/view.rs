@@ -46,12 +46,12 @@ impl Default for ViewOptions {
 }
 
 impl ViewOptions {
-    pub fn size_or_default(&self) -> UVec2 {
+    pub(crate) fn size_or_default(&self) -> UVec2 {
         self.size.unwrap_or(DEFAULT_SIZE)
     }
 
     /// For a still or a clip, where the quality is high unless another was asked for.
-    pub fn render_settings(&self, gpu: &Gpu) -> Settings {
+    pub(crate) fn render_settings(&self, gpu: &Gpu) -> Settings {
         Settings {
             quality: self.quality.unwrap_or(QualityChoice::High).on(gpu),
             fx: self.fx.unwrap_or(true),
@@ -63,6 +63,7 @@ impl ViewOptions {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum QualityChoice {
     /// By adapter, and in the window with the render scale that holds the frame rate.
     #[default]
@@ -79,7 +80,7 @@ impl QualityChoice {
         ["auto", "low", "medium", "high"][self as usize]
     }
 
-    pub fn on(self, gpu: &Gpu) -> Quality {
+    pub(crate) fn on(self, gpu: &Gpu) -> Quality {
         match self {
             Self::Auto => Quality::for_adapter(gpu),
             Self::Low => Quality::Low,

@@ -3,19 +3,16 @@
 use std::sync::Arc;
 
 use egui::epaint::RectShape;
-use egui::text::{LayoutJob, TextFormat, TextWrapping};
+use egui::text::TextFormat;
 use egui::{
     Align2, Color32, CornerRadius, Galley, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, TextureId,
     Vec2, pos2, vec2,
 };
-use touchline_model::printable;
 
 use crate::fonts::Weight;
-use crate::names::in_reading_order;
+use crate::text::{self, MAX_CHARS};
 
 const DESIGN_SHORT_SIDE: f32 = 720.0;
-/// More than any graphic shows. A stream may send a megabyte.
-const MAX_CHARS: usize = 300;
 
 /// How a piece of text is set.
 #[derive(Clone, Copy)]
@@ -212,17 +209,7 @@ impl Canvas {
             extra_letter_spacing: style.tracking * self.points_per_unit,
             ..TextFormat::simple(style.weight.font(size), style.color)
         };
-        let end = text.char_indices().nth(MAX_CHARS).map_or(text.len(), |(end, _)| end);
-        let text = printable(&text[..end]);
-        let text = if style.max_rows == 1 { in_reading_order(&text) } else { text.into_owned() };
-        let mut job = LayoutJob::single_section(text, format);
-        job.wrap = TextWrapping {
-            max_width: style.max_width.max(1.0) * self.points_per_unit,
-            max_rows: style.max_rows,
-            break_anywhere: style.max_rows == 1,
-            overflow_character: Some('…'),
-        };
-        self.painter.layout_job(job)
+        text::layout(&self.painter, text, format, style.max_width * self.points_per_unit, style.max_rows)
     }
 
     fn stroke(&self, width: f32, color: Color32) -> Stroke {

@@ -99,10 +99,7 @@ fn compose<'a>(canvas: &Canvas, moment: &Moment<'a>, cue: Cue) -> Option<Caption
     let name = |id: &str| find(id).map(|person| names::full_name(canvas, person));
     let person = cue.event.kind.actor().and_then(|id| find(id));
     let side = person.and_then(|person| person.side);
-    let score_line = || {
-        let [home, away] = timeline.score_at(moment.t);
-        format!("{}  {home} – {away}  {}", team(Side::Home), team(Side::Away))
-    };
+    let score_line = || format!("{}  {}  {}", team(Side::Home), moment.score_text(), team(Side::Away));
     let plain = |tag: &str, tag_color| Caption {
         tag: tag.to_uppercase(),
         tag_color,

@@ -18,6 +18,7 @@ mod sheet;
 mod statistics;
 #[cfg(test)]
 mod tests;
+mod text;
 mod ticker;
 mod wipe;
 
@@ -28,8 +29,9 @@ use touchline_model::{PersonIx, Timeline};
 use touchline_scene::{Scene, Shot};
 
 pub use fonts::{Weight, install_fonts};
-pub use names::{in_reading_order, interval_name, period_name};
+pub use names::{interval_name, period_name};
 pub use radar::paint_pitch_preview;
+pub use text::one_line;
 
 use canvas::{Canvas, presence};
 use possession::Possession;
@@ -42,6 +44,7 @@ const BOARD_BUG_TOP: f32 = 8.0;
 /// Which full-screen graphic shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Sheet {
     /// The summary at half and full time, and otherwise none.
     #[default]
@@ -67,6 +70,8 @@ pub struct Hud {
     pub nameplates: bool,
     pub ticker: bool,
     pub sheet: Sheet,
+    /// Off while goals may be missing from the Timeline, so that a wrong score is never shown.
+    pub knows_score: bool,
     /// Points at the foot of the picture to keep clear of, for a player's controls.
     pub bottom_inset: f32,
     /// Square faces, for nameplates and captions.
@@ -88,6 +93,15 @@ impl Moment<'_> {
         self.hud.portraits.get(&ix).map(TextureHandle::id)
     }
 
+    fn score(&self) -> Option<[u32; 2]> {
+        self.hud.knows_score.then(|| self.timeline.score_at(self.t))
+    }
+
+    /// What stands between the teams' names.
+    fn score_text(&self) -> String {
+        self.score().map_or_else(|| "v".to_owned(), |[home, away]| format!("{home} – {away}"))
+    }
+
     fn is_replay(&self) -> bool {
         self.scene.direction.shot == Shot::GoalReplay
     }
@@ -101,6 +115,7 @@ impl Default for Hud {
             nameplates: true,
             ticker: true,
             sheet: Sheet::Auto,
+            knows_score: true,
             bottom_inset: 0.0,
             portraits: HashMap::new(),
             possession: Possession::default(),

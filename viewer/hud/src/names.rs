@@ -51,13 +51,3 @@ pub fn interval_name(number: u8) -> String {
         _ => format!("End of period {number}"),
     }
 }
-
-/// egui shapes each Arabic or Hebrew word rightly, but sets the words from left to right. This reverses each
-/// run of them, which is enough for a name or any other text on one line.
-pub fn in_reading_order(line: &str) -> String {
-    let is_right_to_left =
-        |word: &&str| word.contains(|c| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}'));
-    let mut words: Vec<_> = line.split(' ').collect();
-    words.chunk_by_mut(|a, b| is_right_to_left(a) && is_right_to_left(b)).for_each(<[_]>::reverse);
-    words.join(" ")
-}

@@ -26,7 +26,8 @@ pub fn paint(canvas: &Canvas, corner: Pos2, moment: &Moment) {
         None => (format!("{:02}:{:02}", clock.seconds / 60, clock.seconds % 60), clock.added),
     };
     let codes = Side::BOTH.map(|side| names::team_code(canvas, timeline, side));
-    let score = timeline.score_at(t).map(|goals| goals.to_string());
+    let score =
+        [0, 1].map(|side| moment.score().map_or_else(|| "·".to_owned(), |score| score[side].to_string()));
 
     let clock_width =
         if moment.is_replay() { 0.0 } else { canvas.figures_width(&reading, CLOCK).max(50.0) + 22.0 };

@@ -103,14 +103,8 @@ fn paint_header(canvas: &Canvas, header: Rect, moment: &Moment, title: &str) {
         let style = Type::new(if is_long { 19.0 } else { 25.0 }, Weight::Heavy, PAPER);
         canvas.text(at(120.0), anchor, &name, style.within(room));
     }
-    let [home, away] = timeline.score_at(t);
     canvas.fill(score_box, 5.0, PAPER);
-    canvas.text(
-        middle,
-        Align2::CENTER_CENTER,
-        &format!("{home} – {away}"),
-        Type::new(32.0, Weight::Heavy, INK),
-    );
+    canvas.text(middle, Align2::CENTER_CENTER, &moment.score_text(), Type::new(32.0, Weight::Heavy, INK));
     let title = match timeline.shootout_at(t) {
         Some(shootout) => format!("{title}   ·   {} – {} on penalties", shootout.score[0], shootout.score[1]),
         None => title.to_owned(),

@@ -264,10 +264,10 @@ fn statistics_count_only_what_has_happened() {
 }
 
 #[test]
-fn the_words_of_a_right_to_left_name_are_set_from_the_right() {
-    let (first, second) = ("\u{5d2}\u{5dc}", "\u{5db}\u{5d4}\u{5df}");
-    assert_eq!(
-        crate::in_reading_order(&format!("Assist:  {first} {second} 9")),
-        format!("Assist:  {second} {first} 9")
-    );
+fn a_score_that_is_not_known_yet_is_left_blank() {
+    let timeline = timeline_of(frames(0..40), vec![(10_000, goal("A9"))]);
+    let hud = Hud { knows_score: false, ..Hud::default() };
+    let shown = |t| words_of(shapes(&hud, &timeline, &scene_at(&timeline, t, HD), t, HD));
+    assert_eq!(shown(30_000.0), "00:30·HOM·AWA");
+    assert_shows(&shown(13_000.0), &["Home  v  Away"]);
 }

@@ -6,7 +6,6 @@ use std::error::Error;
 use std::fs::File;
 use std::hint::black_box;
 
-
 use touchline_model::{Message, Reader, Timeline};
 use touchline_scene::{Animator, Cast};
 
@@ -28,7 +27,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let frames = || (0..FRAMES).map(|frame| first as f64 + frame as f64 * FRAME_MS);
 
     report("play", frames().map(|t| time(&whole, t)).collect());
-    let scattered = (0..500).map(|seek| first as f64 + (f64::from(seek) * 0.618).fract() * (last - first) as f64);
+    let scattered =
+        (0..500).map(|seek| first as f64 + (f64::from(seek) * 0.618).fract() * (last - first) as f64);
     report("seek", scattered.map(|t| time(&whole, t)).collect());
 
     let (mut growing, mut arriving) = (Timeline::new(whole.init().clone())?, messages.iter());

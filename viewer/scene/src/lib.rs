@@ -14,11 +14,11 @@ mod scene;
 mod stage;
 
 pub use animation::{Action, Animator, Gait};
-pub use cast::{Cast, HairStyle, KitColors, Look};
-pub use figure::{Bone, Figure, Joint, NOMINAL_HEIGHT};
 pub use camera::Camera;
+pub use cast::{Cast, HairStyle, KitColors, Look};
 pub use direction::{CameraMode, Direction, Shot};
 pub use director::highlights;
+pub use figure::{Bone, Figure, Joint, NOMINAL_HEIGHT};
 pub use playhead::{EVENT_LEAD_MS, Motion, Playhead, Status, Supply, TimeCommand};
 pub use scene::*;
 pub use stage::Stage;

@@ -6,6 +6,7 @@
 mod clip;
 mod cues;
 mod mixer;
+mod output;
 mod soundtrack;
 mod speakers;
 mod speech;

@@ -1,24 +1,19 @@
-//! Plays along with the playhead on the default sound device, through kira.
+//! Plays along with the playhead.
 
-use std::convert::Infallible;
 use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
 
-use kira::sound::{Sound, SoundData};
-use kira::{AudioManager, AudioManagerSettings, DefaultBackend, Frame};
 use touchline_model::Timeline;
 use touchline_scene::Motion;
 
 use crate::Fetch;
 use crate::cues::{Crowd, Cue, cues_between};
-use crate::mixer::{Mixer, Order};
+use crate::mixer::Order;
+use crate::output::{self, Queue};
 use crate::speech::Voice;
 
 const QUEUED_ORDERS: usize = 256;
-const DEVICE_POLL: Duration = Duration::from_millis(250);
-const DEVICE_RETRY: Duration = Duration::from_secs(3);
 /// A longer step is a stall or a hidden window, and what it missed is not played late.
 const MAX_STEP_MS: f64 = 1000.0;
 const AUDIBLE_RATES: std::ops::RangeInclusive<f64> = 0.2..=2.0;
@@ -35,11 +30,11 @@ pub struct Speakers {
 impl Speakers {
     pub fn start() -> Self {
         let (speakers, queue) = Self::unconnected();
-        thread::spawn(move || keep_device_open(&queue));
+        thread::spawn(move || output::run(queue));
         speakers
     }
 
-    pub(crate) fn unconnected() -> (Self, Weak<Mutex<Receiver<Order>>>) {
+    pub(crate) fn unconnected() -> (Self, Queue) {
         let (orders, queue) = mpsc::sync_channel(QUEUED_ORDERS);
         let queue = Arc::new(Mutex::new(queue));
         let weak = Arc::downgrade(&queue);
@@ -83,86 +78,5 @@ impl Speakers {
     /// The queue is full only while no device is taking from it.
     fn send(&self, order: Order) {
         _ = self.orders.try_send(order);
-    }
-}
-
-/// kira gives up on a device that it cannot restart, so after any error the whole manager is rebuilt.
-fn keep_device_open(queue: &Weak<Mutex<Receiver<Order>>>) {
-    let mut has_warned = false;
-    while queue.strong_count() > 0 {
-        // ALSA would print a dozen lines of its own about a missing device.
-        #[cfg(target_os = "linux")]
-        let _alsa_messages = alsa::Output::local_error_handler();
-        match AudioManager::<DefaultBackend>::new(AudioManagerSettings::default()) {
-            Ok(mut manager) => {
-                let is_playing = manager.play(MatchSound::new(queue.clone())).is_ok();
-                while is_playing && queue.strong_count() > 0 && !has_lost_device(&mut manager) {
-                    thread::sleep(DEVICE_POLL);
-                }
-                thread::sleep(DEVICE_POLL);
-            }
-            Err(error) => {
-                if !std::mem::replace(&mut has_warned, true) {
-                    tracing::warn!("there is no sound device, so the match is silent ({error})");
-                }
-                thread::sleep(DEVICE_RETRY);
-            }
-        }
-    }
-}
-
-fn has_lost_device(manager: &mut AudioManager) -> bool {
-    use kira::backend::cpal::cpal::ErrorKind;
-    std::iter::from_fn(|| manager.backend_mut().pop_error()).any(|error| error.kind() != ErrorKind::Xrun)
-}
-
-/// The mixer, as one endless kira sound.
-pub(crate) struct MatchSound {
-    mixer: Mixer,
-    queue: Weak<Mutex<Receiver<Order>>>,
-}
-
-impl MatchSound {
-    pub fn new(queue: Weak<Mutex<Receiver<Order>>>) -> Self {
-        let sound = Self { mixer: Mixer::new(0.0), queue };
-        // What queued up while there was no device is stale.
-        Self::each_order(&sound.queue, drop);
-        sound
-    }
-
-    fn each_order(queue: &Weak<Mutex<Receiver<Order>>>, take: impl FnMut(Order)) {
-        if let Some(queue) = queue.upgrade()
-            && let Ok(orders) = queue.try_lock()
-        {
-            orders.try_iter().for_each(take);
-        }
-    }
-}
-
-impl SoundData for MatchSound {
-    type Error = Infallible;
-    type Handle = ();
-
-    fn into_sound(self) -> Result<(Box<dyn Sound>, ()), Infallible> {
-        Ok((Box::new(self), ()))
-    }
-}
-
-impl Sound for MatchSound {
-    fn on_start_processing(&mut self) {
-        Self::each_order(&self.queue, |order| self.mixer.take(order));
-    }
-
-    fn process(&mut self, out: &mut [Frame], dt: f64, _: &kira::info::Info) {
-        let mut slots = out.iter_mut();
-        self.mixer.render(slots.len(), dt, |frame| {
-            if let Some(slot) = slots.next() {
-                *slot = Frame::new(frame.x, frame.y);
-            }
-        });
-    }
-
-    fn finished(&self) -> bool {
-        self.queue.strong_count() == 0
     }
 }

@@ -10,7 +10,7 @@ use touchline_scene::Motion;
 use crate::clip::Clip;
 use crate::cues::{Cue, cues_between};
 use crate::mixer::{Mixer, Order};
-use crate::speakers::MatchSound;
+use crate::output::MatchSound;
 use crate::{Fetch, Soundtrack, Speakers};
 
 /// 20 s at 25 Hz with the ball on `path`, H9 standing on the centre spot, and these events.
@@ -94,22 +94,26 @@ fn a_rebound_off_the_post_rings() {
     assert_eq!(cues_between(&timeline, 0.0, 9000.0), [(2000, Cue::Woodwork)]);
 }
 
-#[test]
-fn commentary_is_fetched_and_heard() {
-    let mut wav = Cursor::new(Vec::new());
+pub fn wav(sample_rate: u32, channels: u16, samples: impl Iterator<Item = i16>) -> Vec<u8> {
     let spec = hound::WavSpec {
-        channels: 1,
-        sample_rate: 22_050,
+        channels,
+        sample_rate,
         bits_per_sample: 16,
         sample_format: hound::SampleFormat::Int,
     };
+    let mut wav = Cursor::new(Vec::new());
     let mut writer = hound::WavWriter::new(&mut wav, spec).unwrap();
-    (0..22_050).for_each(|n| {
-        writer.write_sample(((TAU * 5000.0 * n as f32 / 22_050.0).sin() * 9000.0) as i16).unwrap()
-    });
+    samples.for_each(|sample| writer.write_sample(sample).unwrap());
     writer.finalize().unwrap();
+    wav.into_inner()
+}
+
+#[test]
+fn commentary_is_fetched_and_heard() {
+    let tone =
+        wav(22_050, 1, (0..22_050).map(|n| ((TAU * 5000.0 * n as f32 / 22_050.0).sin() * 9000.0) as i16));
     let fetch: Fetch =
-        Arc::new(move |uri, _| Ok(if uri == "line.wav" { wav.get_ref().clone() } else { b"junk".to_vec() }));
+        Arc::new(move |uri, _| Ok(if uri == "line.wav" { tone.clone() } else { b"junk".to_vec() }));
 
     let line = |uri: &str| EventKind::Commentary {
         text: String::new(),
@@ -163,7 +167,8 @@ fn kira_gets_the_crowd_at_the_chosen_volume_and_silence_while_paused() {
     let timeline = match_of(|_| Vec3::ZERO, &[]);
     let level = |volume: f32, rate: f64| {
         let (mut speakers, queue) = Speakers::unconnected();
-        let (mut sound, mut frames) = (MatchSound::new(queue), vec![kira::Frame::ZERO; 24_000]);
+        let (mut sound, mut frames) =
+            (MatchSound::new(queue, Arc::default()), vec![kira::Frame::ZERO; 24_000]);
         speakers.set_volume(volume);
         speakers.follow(&timeline, Motion { from: 0.0, to: 10.0, jumped: false }, rate);
         sound.on_start_processing();

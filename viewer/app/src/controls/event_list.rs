@@ -1,8 +1,8 @@
 //! The match's events in a list, filtered by kind and by words.
 
 use egui::{Align2, Area, Context, Id, ScrollArea, TextEdit, Ui, vec2};
-use touchline_hud::Weight;
 use touchline_hud::palette::{ACCENT, MUTED, PAPER, SLATE};
+use touchline_hud::{Weight, one_line};
 use touchline_model::{Event, EventKind, Severity, Timeline};
 use touchline_scene::{EVENT_LEAD_MS, Scene, TimeCommand};
 
@@ -171,7 +171,7 @@ fn event_ui(ui: &mut Ui, event: &Event, is_current: bool, timeline: &Timeline, s
     paint_marker(painter, at(69.0), event, timeline, scene);
     let title = painter.text(at(82.0), Align2::LEFT_CENTER, &what, Weight::Strong.font(13.0), PAPER);
     let left = title.right() + if what.is_empty() { 0.0 } else { 7.0 };
-    let detail = widgets::one_line(painter, &who, Weight::Text.font(13.0), MUTED, rect.right() - left - 8.0);
+    let detail = one_line(painter, &who, Weight::Text.font(13.0), MUTED, rect.right() - left - 8.0);
     let response = if detail.elided { response.on_hover_text(who) } else { response };
     painter.galley(egui::pos2(left, title.top()), detail, MUTED);
     response.clicked()

@@ -1,10 +1,10 @@
 //! The list of keys.
 
 use egui::{Align2, Context, Rect, ScrollArea, Ui, vec2};
-use touchline_hud::Weight;
 use touchline_hud::palette::{ACCENT, PAPER, SLATE};
+use touchline_hud::{Weight, one_line};
 
-use super::widgets::{dialog, heading_ui, one_line, section_ui};
+use super::widgets::{dialog, heading_ui, section_ui};
 use crate::keys::{Entry, Keymap};
 
 const COLUMN_WIDTH: f32 = 250.0;

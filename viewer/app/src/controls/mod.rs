@@ -20,7 +20,7 @@ use touchline_scene::{Playhead, Scene, Status};
 
 pub use bar::HEIGHT as BAR_HEIGHT;
 pub use debug::Diagnostics;
-pub use status::show_splash;
+pub use status::{show_fault, show_splash};
 pub use wording::{capitalised, rate_label};
 
 use crate::Studio;

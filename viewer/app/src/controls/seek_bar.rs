@@ -5,12 +5,12 @@ use egui::{
     pos2, vec2,
 };
 use touchline_hud::palette::{ACCENT, GREEN, INK, MUTED, PAPER, RED, YELLOW, team_on_ink};
-use touchline_hud::{Weight, paint_pitch_preview};
+use touchline_hud::{Weight, one_line, paint_pitch_preview};
 use touchline_model::{Event, EventKind, Severity, TimeSpec, Timeline};
 use touchline_scene::{EVENT_LEAD_MS, Scene, Status};
 
 use super::wording::{describe, side_of};
-use super::{Deck, Orders, widgets};
+use super::{Deck, Orders};
 use crate::player::Extent;
 use crate::style::{HAIRLINE, PANEL};
 
@@ -105,7 +105,7 @@ pub fn seek_bar_ui(
         let caption =
             on_marker.map(|event| describe(timeline, event)).map(|(what, who)| format!("{what}  {who}"));
         let caption = caption.or(bookmark.map(|(_, name)| name.to_owned()));
-        paint_preview(ui, pos2(ruler.x(t), rect.top() - 6.0), timeline, scene, t, caption);
+        paint_preview(ui, pos2(ruler.x(t), rect.top() - 6.0), deck, timeline, scene, t, caption);
     }
 }
 
@@ -187,6 +187,7 @@ pub fn paint_marker(painter: &Painter, at: egui::Pos2, event: &Event, timeline: 
 fn paint_preview(
     ui: &Ui,
     foot: egui::Pos2,
+    deck: &Deck,
     timeline: &Timeline,
     scene: &Scene,
     t: f64,
@@ -202,7 +203,8 @@ fn paint_preview(
     let pitch = Rect::from_min_size(card.min + vec2(5.0, 5.0), pitch_size);
     if timeline.span().is_some_and(|(_, last)| t <= last as f64) {
         paint_pitch_preview(&painter, pitch, timeline, &scene.cast, t);
-        let (line, [home, away]) = (pitch.bottom() + 13.0, timeline.score_at(t));
+        let line = pitch.bottom() + 13.0;
+        let score = deck.reception.score_at(t).map(|[home, away]| format!("{home} – {away}"));
         let font = Weight::Strong.font(13.0);
         painter.text(
             pos2(pitch.left() + 4.0, line),
@@ -214,7 +216,7 @@ fn paint_preview(
         painter.text(
             pos2(pitch.right() - 4.0, line),
             Align2::RIGHT_CENTER,
-            format!("{home} – {away}"),
+            score.unwrap_or_default(),
             font,
             MUTED,
         );
@@ -222,8 +224,7 @@ fn paint_preview(
         painter.text(card.center(), Align2::CENTER_CENTER, "Still loading", Weight::Text.font(13.0), MUTED);
     }
     if let Some(caption) = caption {
-        let text =
-            widgets::one_line(&painter, &caption, Weight::Text.font(12.5), ACCENT, pitch.width() - 8.0);
+        let text = one_line(&painter, &caption, Weight::Text.font(12.5), ACCENT, pitch.width() - 8.0);
         painter.galley(pitch.left_bottom() + vec2(4.0, 23.0), text, ACCENT);
     }
 }

@@ -3,11 +3,11 @@
 use egui::{Align2, Area, Color32, Context, Id, LayerId, Order, Rect, Stroke, StrokeKind, vec2};
 use touchline_client::{Link, Location};
 use touchline_hud::Weight;
-use touchline_hud::palette::{ACCENT, MUTED, PAPER};
+use touchline_hud::palette::{ACCENT, MUTED, PAPER, YELLOW};
 use touchline_scene::{Status, Supply};
 
 use super::widgets::pill_frame;
-use super::wording::brief;
+use super::wording::{brief, capitalised};
 use super::{BAR_HEIGHT, Deck};
 
 /// A shorter wait is over before a message about it could be read.
@@ -45,6 +45,25 @@ pub fn show_splash(ctx: &Context, doing: &str) {
     let text =
         painter.layout(doing.to_owned(), Weight::Text.font(13.5), MUTED, (window.width() - 40.0).min(560.0));
     painter.galley(rule.center() + vec2(-text.size().x / 2.0, 18.0), text, MUTED);
+}
+
+/// The screen when there is no GPU. It is all text, which is all that the CPU's painter can draw.
+pub fn show_fault(ctx: &Context, reason: &str) {
+    let (painter, window) = (ctx.layer_painter(LayerId::background()), ctx.viewport_rect());
+    let width = (window.width() - 48.0).clamp(40.0, 520.0);
+    let blocks = [
+        ("The match cannot be drawn".to_owned(), Weight::Heavy.font(22.0), PAPER),
+        (capitalised(reason), Weight::Text.font(15.0), YELLOW),
+        ("Enter tries again. Esc closes the window.".to_owned(), Weight::Text.font(13.5), MUTED),
+    ]
+    .map(|(text, font, color)| painter.layout(text, font, color, width));
+    let step = |block: &egui::Galley| block.size().y + 14.0;
+    let height: f32 = blocks.iter().map(|block| step(block)).sum();
+    let mut corner = (window.center() - vec2(width, height) / 2.0).max(egui::Pos2::ZERO);
+    for block in blocks {
+        painter.galley(corner, block.clone(), PAPER);
+        corner.y += step(&block);
+    }
 }
 
 pub fn show_waiting(ctx: &Context, deck: &Deck) {

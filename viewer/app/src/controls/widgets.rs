@@ -1,14 +1,11 @@
 //! The small parts that the bar and the panels are made of.
 
-use std::sync::Arc;
-
-use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align, Align2, Color32, Context, FontId, Frame, Galley, Id, Layout, Margin, Modal, Painter, Rect,
-    Response, RichText, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
+    Align, Align2, Color32, Context, Frame, Id, Layout, Margin, Modal, Rect, Response, RichText, Role, Sense,
+    Stroke, StrokeKind, Ui, WidgetInfo, vec2,
 };
-use touchline_hud::Weight;
 use touchline_hud::palette::{ACCENT, MUTED, PAPER};
+use touchline_hud::{Weight, one_line};
 
 use super::icons::Icon;
 use crate::style::HOVER;
@@ -47,12 +44,6 @@ pub fn row_ui(ui: &mut Ui, name: &str, hint: &str, is_on: bool) -> Response {
         painter.line(tick.map(|point| rect.left_center() + point).to_vec(), Stroke::new(1.8, ACCENT));
     }
     response
-}
-
-pub fn one_line(painter: &Painter, text: &str, font: FontId, color: Color32, max_width: f32) -> Arc<Galley> {
-    let mut job = LayoutJob::simple_singleline(touchline_hud::in_reading_order(text), font, color);
-    job.wrap = TextWrapping::truncate_at_width(max_width.max(1.0));
-    painter.layout_job(job)
 }
 
 pub fn section_ui(ui: &mut Ui, title: &str) {

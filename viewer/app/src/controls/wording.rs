@@ -61,6 +61,7 @@ pub fn describe(timeline: &Timeline, event: &Event) -> (String, String) {
         Commentary { text, .. } => ("", brief(text)),
         PeriodStart { period } => return (period_name(*period), String::new()),
         PeriodEnd { period } => return (interval_name(*period), String::new()),
+        _ => ("", actor),
     };
     (what.to_owned(), who)
 }

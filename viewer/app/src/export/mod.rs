@@ -16,6 +16,7 @@ use touchline_sound::{Fetch, Soundtrack};
 use crate::Headless;
 
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum ExportError {
     #[error(
         "video needs ffmpeg, which is not on the PATH: install it (apt install ffmpeg, brew install ffmpeg or \

@@ -72,8 +72,8 @@ impl Player {
                 (Some(from), Some(to)) => self.save_clip(path, timeline, from, to),
                 _ => self.controls.notices.warn("mark the range to save first, with I and O or an A-B loop"),
             },
-            (Command::Status, timeline) => {
-                self.requests.push(Request::Print(self.status_json(timeline).to_string()))
+            (Command::Status, _) => {
+                self.requests.push(Request::Print(self.status_json(reception).to_string()))
             }
             _ => self.controls.notices.warn("there is no match to save a picture of"),
         }

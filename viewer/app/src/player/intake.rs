@@ -9,6 +9,8 @@ use touchline_client::{Feed, Link, Recorder, Update};
 use touchline_model::{Change, Message, Millis, StreamError, Timeline, Warnings, printable};
 use touchline_scene::Supply;
 
+use super::backfill::Backfill;
+
 const POLL: Duration = Duration::from_millis(50);
 
 /// Turns the sources of one match into a feed. The error is a sentence for the user.
@@ -29,6 +31,7 @@ pub struct Reception {
     pub wanted: Option<Millis>,
     /// Faults that leave the match playing, for the viewer to take.
     pub complaints: Vec<String>,
+    backfill: Backfill,
     is_closed: bool,
 }
 
@@ -61,6 +64,7 @@ impl Intake {
             match_number: 0,
             wanted: None,
             complaints: Vec::new(),
+            backfill: Backfill::default(),
             is_closed: false,
         })));
         let is_recording = record.is_some();
@@ -96,10 +100,25 @@ impl Reception {
         self.timeline.as_ref().filter(|timeline| timeline.frame_count() > 0)
     }
 
+    /// `None` while play before `t`, and so perhaps a goal, is still to come.
+    pub fn score_at(&self, t: f64) -> Option<[u32; 2]> {
+        let timeline = self.playable()?;
+        let is_coming = self.supply != Supply::Complete && self.progress.is_some_and(|share| share < 1.0);
+        let is_whole_until_t = || {
+            let loaded = super::Extent::of(timeline, self).loaded;
+            self.supply == Supply::Loading && loaded.first().is_some_and(|&(_, end)| t <= end)
+        };
+        (!is_coming || !self.backfill.may_hide_goals() || is_whole_until_t()).then(|| timeline.score_at(t))
+    }
+
     fn store(&mut self, messages: &[Message]) -> Result<(), StreamError> {
         for message in messages {
-            let change = Timeline::start_or_push(&mut self.timeline, message)?;
-            self.match_number += u32::from(change == Change::NewMatch);
+            if let (Message::State(frame), Some(timeline)) = (message, &self.timeline) {
+                self.backfill.note_frame(frame.t, timeline);
+            }
+            if Timeline::start_or_push(&mut self.timeline, message)? == Change::NewMatch {
+                (self.match_number, self.backfill) = (self.match_number + 1, Backfill::default());
+            }
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The whole viewer but its window and its GPU: it takes egui's input, and gives a Scene and egui's shapes.
 
 mod apply;
+mod backfill;
 mod extent;
 mod intake;
 mod jobs;
@@ -8,6 +9,8 @@ mod report;
 mod saving;
 mod script;
 mod source;
+#[cfg(test)]
+pub mod tests;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -71,11 +74,11 @@ pub struct Choices {
 pub struct Player {
     pub studio: Studio,
     pub playhead: Playhead,
-    pub(crate) choices: Choices,
-    pub(crate) preferences: Preferences,
-    pub(crate) diagnostics: Diagnostics,
-    pub(crate) controls: Controls,
-    pub(crate) requests: Vec<Request>,
+    pub choices: Choices,
+    pub preferences: Preferences,
+    pub diagnostics: Diagnostics,
+    pub controls: Controls,
+    pub requests: Vec<Request>,
     settings_path: Option<PathBuf>,
     saved_preferences: Preferences,
     opener: Opener,
@@ -190,6 +193,7 @@ impl Player {
     }
 
     /// The scene of the last frame.
+    #[cfg(test)]
     pub fn scene(&self) -> Option<&Scene> {
         self.scene.as_ref()
     }
@@ -218,19 +222,24 @@ impl Player {
         self.intake.reception().lock().playable()?.frame_span().map(|(_, newest)| newest)
     }
 
-    pub(crate) fn render_settings(&self, gpu: &Gpu) -> Settings {
+    pub fn render_settings(&self, gpu: &Gpu) -> Settings {
         let Choices { quality, fx, theme, .. } = &self.choices;
         Settings { quality: quality.on(gpu), fx: *fx, theme: theme.theme(), ..Settings::default() }
     }
 
     /// Does what needs no frame. True if the picture has changed.
-    pub(crate) fn poll(&mut self) -> bool {
+    pub fn poll(&mut self) -> bool {
         self.save_preferences();
         let change = self.choices.theme.poll_change();
         if let Some(Err(error)) = &change {
             self.controls.notices.warn(error);
         }
         change.is_some()
+    }
+
+    /// Until the next frame.
+    pub fn fall_silent(&mut self) {
+        self.speakers = None;
     }
 
     /// Waits for the files that are being saved.
@@ -281,6 +290,7 @@ impl Player {
         if self.has_put_summary_away && !Hud::is_interval(timeline, t) {
             (self.studio.hud.sheet, self.has_put_summary_away) = (Sheet::Auto, false);
         }
+        self.studio.hud.knows_score = reception.score_at(t).is_some();
         self.studio.hud.bottom_inset = self.controls.bottom_inset();
         // After a rest, a camera change should still be seen to ease.
         let scene = self.studio.scene(timeline, t, picture.aspect_ratio(), dt_secs.min(0.1) as f32);

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use touchline_model::Timeline;
 use touchline_scene::Status;
 
-use super::Player;
+use super::{Player, Reception};
 
 impl Player {
     /// A line of `--trace`. `None` while there is no match on screen.
@@ -19,8 +19,8 @@ impl Player {
         }))
     }
 
-    pub(super) fn status_json(&self, timeline: Option<&Timeline>) -> Value {
-        let (playhead, t) = (&self.playhead, self.playhead.t());
+    pub(super) fn status_json(&self, reception: &Reception) -> Value {
+        let (timeline, playhead, t) = (reception.playable(), &self.playhead, self.playhead.t());
         let followed =
             timeline.zip(self.studio.stage.followed()).map(|(timeline, ix)| &timeline.person(ix).player.id);
         json!({
@@ -28,7 +28,7 @@ impl Player {
             "t": timeline.map(|_| t),
             "newest_t": timeline.and_then(Timeline::frame_span).map(|(_, newest)| newest),
             "clock": timeline.map(|timeline| timeline.clock_at(t).to_string()),
-            "score": timeline.map(|timeline| timeline.score_at(t)),
+            "score": reception.score_at(t),
             "rate": playhead.rate(),
             "loop": playhead.loop_points(),
             "camera": self.scene.as_ref().map(|scene| scene.direction.shot.name()),

@@ -1,11 +1,13 @@
 //! Commands from outside the window, carried out in order.
 
 use std::collections::VecDeque;
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use crate::Command;
+
+const MAX_LINE_KIB: usize = 64;
 
 /// Sends commands to a [`Player`](crate::Player) from any thread.
 #[derive(Clone)]
@@ -23,13 +25,21 @@ impl Remote {
     }
 
     /// Sends each line of JSON, until the input ends. A bad line is reported and passed over.
-    pub fn send_lines(&self, input: impl BufRead) {
-        for (index, line) in input.split(b'\n').map_while(Result::ok).enumerate() {
-            let line = String::from_utf8_lossy(&line);
-            if !line.trim().is_empty() {
-                self.send(
-                    Command::parse(&line).map_err(|error| format!("command line {}: {error}", index + 1)),
-                );
+    pub fn send_lines(&self, mut input: impl BufRead) {
+        for number in 1_u64.. {
+            let mut line = Vec::new();
+            let Ok(1..) = input.by_ref().take((MAX_LINE_KIB << 10) as u64).read_until(b'\n', &mut line)
+            else {
+                return;
+            };
+            if line.len() == MAX_LINE_KIB << 10 && !line.ends_with(b"\n") {
+                self.send(Err(format!(
+                    "command line {number} is longer than the limit of {MAX_LINE_KIB} KiB"
+                )));
+                _ = input.skip_until(b'\n');
+            } else if !line.trim_ascii().is_empty() {
+                let command = Command::parse(&String::from_utf8_lossy(&line));
+                self.send(command.map_err(|error| format!("command line {number}: {error}")));
             }
         }
     }

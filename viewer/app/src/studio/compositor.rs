@@ -38,7 +38,7 @@ pub struct Compositor {
 
 impl Compositor {
     /// `format` must not be an sRGB format.
-    pub fn new(gpu: Gpu, format: wgpu::TextureFormat, settings: Settings) -> Self {
+    pub(crate) fn new(gpu: Gpu, format: wgpu::TextureFormat, settings: Settings) -> Self {
         let egui = GraphicsPass::new(&gpu, format);
         Self {
             renderer: Renderer::new(&gpu, format, settings),
@@ -50,7 +50,7 @@ impl Compositor {
     }
 
     /// Takes the shapes and texture changes out of a pass. Every pass must come here, drawn or not.
-    pub fn prepare(&mut self, ctx: &egui::Context, output: &mut egui::FullOutput) -> Graphics {
+    pub(crate) fn prepare(&mut self, ctx: &egui::Context, output: &mut egui::FullOutput) -> Graphics {
         self.update_textures(&mut output.textures_delta);
         let pixels_per_point = output.pixels_per_point;
         Graphics {
@@ -60,7 +60,7 @@ impl Compositor {
     }
 
     /// Records a whole picture of `size` pixels. Submit the encoder before the next call.
-    pub fn draw(
+    pub(crate) fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         backdrop: Backdrop,

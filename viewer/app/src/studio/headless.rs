@@ -28,7 +28,7 @@ impl Headless {
         Self::on(gpu, Studio::new(view), settings, view.size_or_default())
     }
 
-    pub fn on(gpu: Gpu, studio: Studio, settings: Settings, size: UVec2) -> Result<Self, GpuError> {
+    pub(crate) fn on(gpu: Gpu, studio: Studio, settings: Settings, size: UVec2) -> Result<Self, GpuError> {
         let target = Offscreen::new(&gpu, size)?;
         let compositor = Compositor::new(gpu, Offscreen::FORMAT, settings);
         Ok(Self { studio, compositor, ctx: crate::style::new_context(), target, frame: None })
@@ -41,7 +41,12 @@ impl Headless {
     }
 
     /// The finished picture of a scene that was made elsewhere, such as in the window.
-    pub fn picture_of(&mut self, timeline: &Timeline, scene: Scene, t: f64) -> Result<RgbaImage, GpuError> {
+    pub(crate) fn picture_of(
+        &mut self,
+        timeline: &Timeline,
+        scene: Scene,
+        t: f64,
+    ) -> Result<RgbaImage, GpuError> {
         self.paint(timeline, scene, t);
         let mut encoder = self.compositor.gpu.encoder();
         self.draw(&mut encoder);

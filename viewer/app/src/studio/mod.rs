@@ -29,14 +29,14 @@ pub struct Studio {
     pub board: Board,
     pub hud: Hud,
     /// Points at the foot of the picture that the board leaves for a player's controls.
-    pub board_inset: f32,
+    pub(crate) board_inset: f32,
     /// What each new match starts from.
     view: ViewOptions,
     likenesses: Option<Likenesses>,
 }
 
 impl Studio {
-    pub fn new(view: &ViewOptions) -> Self {
+    pub(crate) fn new(view: &ViewOptions) -> Self {
         let mut hud = Hud::default();
         (hud.visible, hud.sheet) = (view.hud, view.sheet);
         Self {
@@ -68,12 +68,12 @@ impl Studio {
         self.likenesses.as_ref().map(|likenesses| likenesses.fetch.clone())
     }
 
-    pub fn is_loading(&self) -> bool {
+    pub(crate) fn is_loading(&self) -> bool {
         self.likenesses.as_ref().is_some_and(Likenesses::is_loading)
     }
 
     /// Hands the renderer each avatar that it does not have yet. True if there were any.
-    pub fn dress(&self, compositor: &mut Compositor) -> bool {
+    pub(crate) fn dress(&self, compositor: &mut Compositor) -> bool {
         let avatars = self.likenesses.iter().flat_map(|likenesses| likenesses.store().avatars.clone());
         avatars.fold(false, |any, (uri, avatar)| compositor.set_avatar(uri, avatar) | any)
     }
@@ -105,7 +105,14 @@ impl Studio {
     }
 
     /// Paints the board and the broadcast graphics over `picture`.
-    pub fn paint(&mut self, painter: &Painter, picture: Rect, timeline: &Timeline, scene: &Scene, t: f64) {
+    pub(crate) fn paint(
+        &mut self,
+        painter: &Painter,
+        picture: Rect,
+        timeline: &Timeline,
+        scene: &Scene,
+        t: f64,
+    ) {
         self.upload_faces(painter.ctx(), timeline);
         self.board.set_margins(self.hud.board_margin(painter, picture), self.board_inset);
         self.board.paint(painter, picture, timeline, scene);
@@ -123,7 +130,7 @@ impl Studio {
     }
 
     /// What lies under the painted graphics. The board hides the stadium, so that need not be drawn.
-    pub fn backdrop<'a>(&self, scene: &'a Scene) -> Backdrop<'a> {
+    pub(crate) fn backdrop<'a>(&self, scene: &'a Scene) -> Backdrop<'a> {
         if scene.board_opacity < 1.0 {
             Backdrop::Stadium(scene)
         } else {

@@ -2,22 +2,30 @@
 
 mod dialog;
 mod held_picture;
+mod no_gpu;
 mod open_window;
 mod screen;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 
 use std::io::{BufRead, Write};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use touchline_render::GpuError;
 use winit::application::ApplicationHandler;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::WindowId;
+use winit::keyboard::{Key, NamedKey};
+use winit::window::{Window, WindowId};
 
 use crate::player::Request;
 use crate::{Launch, Player, Remote};
+use no_gpu::NoGpuWindow;
 use open_window::OpenWindow;
 
+const TITLE: &str = "Touchline";
 /// How often the theme's file is looked at, and a hidden window's match moves on.
 const POLL: Duration = Duration::from_millis(250);
 
@@ -33,6 +41,7 @@ pub struct WindowOptions {
 }
 
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum WindowError {
     #[error(
         "there is no display to open a window on; run this on a desktop or under xvfb-run, or render to a \
@@ -51,38 +60,25 @@ pub enum WindowError {
     Source(String),
 }
 
-/// How the last source fared. A failure has been shown and logged already.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Played,
-    SourceFailed,
+    /// The last source could not be read, or there was no GPU. That has been shown and logged already.
+    Failed,
 }
 
 /// Opens the window, and returns when it closes.
-pub fn watch(launch: Launch, mut options: WindowOptions) -> Result<Ending, WindowError> {
+pub fn watch(launch: Launch, options: WindowOptions) -> Result<Ending, WindowError> {
     let size = launch.view.size;
     let player = Player::new(launch);
     let event_loop = EventLoop::with_user_event().build().map_err(|error| no_window(&player, &error))?;
     let proxy = event_loop.create_proxy();
     let remote = player.remote(move || _ = proxy.send_event(()));
-    if let Some(lines) = options.commands.take() {
-        let remote = remote.clone();
-        std::thread::spawn(move || remote.send_lines(lines));
-    }
-    let mut shell = Shell {
-        remote,
-        player,
-        options,
-        size,
-        open: None,
-        first_frame: None,
-        next_poll: Instant::now(),
-        error: None,
-    };
+    let mut shell = Shell::new(player, remote, options, size);
     let ran = event_loop.run_app(&mut shell).map_err(|error| WindowError::Window(error.to_string()));
     shell.player.finish();
     shell.error.take().map_or(ran, Err)?;
-    Ok(if shell.player.failure().is_some() { Ending::SourceFailed } else { Ending::Played })
+    Ok(shell.ending())
 }
 
 /// A source that cannot be read is the first thing to put right, display or no display.
@@ -111,15 +107,87 @@ struct Shell {
     options: WindowOptions,
     size: Option<glam::UVec2>,
     open: Option<OpenWindow>,
+    /// In place of `open`, for someone who may have no terminal in sight.
+    no_gpu: Option<NoGpuWindow>,
+    lacks_gpu: bool,
+    /// No one may be there to close a window that has failed.
+    is_scripted: bool,
     first_frame: Option<Instant>,
     next_poll: Instant,
     error: Option<WindowError>,
 }
 
 impl Shell {
+    fn new(player: Player, remote: Remote, mut options: WindowOptions, size: Option<glam::UVec2>) -> Self {
+        let is_scripted = options.commands.is_some() || options.trace.is_some();
+        if let Some(lines) = options.commands.take() {
+            let remote = remote.clone();
+            std::thread::spawn(move || remote.send_lines(lines));
+        }
+        Self {
+            remote,
+            player,
+            options,
+            size,
+            open: None,
+            no_gpu: None,
+            lacks_gpu: false,
+            is_scripted,
+            first_frame: None,
+            next_poll: Instant::now(),
+            error: None,
+        }
+    }
+
+    fn ending(&self) -> Ending {
+        if self.lacks_gpu || self.player.failure().is_some() { Ending::Failed } else { Ending::Played }
+    }
+
     fn fail(&mut self, event_loop: &ActiveEventLoop, error: WindowError) {
-        self.error.get_or_insert(error);
-        event_loop.exit();
+        match (error, self.open.take().map(|open| open.window)) {
+            (WindowError::Gpu(error), Some(window)) => self.explain(event_loop, window, error),
+            (error, _) => {
+                self.error.get_or_insert(error);
+                event_loop.exit();
+            }
+        }
+    }
+
+    fn start_drawing(&mut self, event_loop: &ActiveEventLoop, window: Arc<Window>) {
+        (self.no_gpu, self.lacks_gpu) = (None, false);
+        match OpenWindow::new(event_loop, window.clone(), &mut self.player) {
+            Ok(open) => self.open = Some(open),
+            Err(error) => self.explain(event_loop, window, error),
+        }
+    }
+
+    fn explain(&mut self, event_loop: &ActiveEventLoop, window: Arc<Window>, error: GpuError) {
+        self.no_gpu = if self.is_scripted { None } else { NoGpuWindow::new(window, error.to_string()) };
+        if self.no_gpu.is_none() {
+            return self.fail(event_loop, error.into());
+        }
+        tracing::error!("{error}");
+        self.player.fall_silent();
+        self.lacks_gpu = true;
+        self.first_frame.get_or_insert_with(Instant::now);
+    }
+
+    fn handle_without_gpu(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) {
+        let Some(no_gpu) = &mut self.no_gpu else { return };
+        match event {
+            WindowEvent::RedrawRequested => _ = no_gpu.draw(),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
+                match event.logical_key.as_ref() {
+                    Key::Named(NamedKey::Escape) | Key::Character("q") => event_loop.exit(),
+                    Key::Named(NamedKey::Enter) => {
+                        let window = no_gpu.window.clone();
+                        self.start_drawing(event_loop, window);
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
     }
 
     fn frame(&mut self, event_loop: &ActiveEventLoop, is_visible: bool) -> Result<(), WindowError> {
@@ -149,19 +217,23 @@ impl Shell {
 
 impl ApplicationHandler for Shell {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.open.is_some() {
+        if self.open.is_some() || self.no_gpu.is_some() {
             return;
         }
-        match OpenWindow::new(event_loop, &mut self.player, self.size) {
-            Ok(open) => self.open = Some(open),
-            Err(error) => self.fail(event_loop, error),
+        let remembered = LogicalSize::<u32>::from(self.player.preferences.window_size).into();
+        let size: Size = self.size.map_or(remembered, |size| PhysicalSize::new(size.x, size.y).into());
+        match event_loop.create_window(Window::default_attributes().with_title(TITLE).with_inner_size(size)) {
+            Ok(window) => self.start_drawing(event_loop, Arc::new(window)),
+            Err(error) => self.fail(event_loop, WindowError::Window(error.to_string())),
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(open) = &mut self.open else { return };
+        if matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed) {
+            return event_loop.exit();
+        }
+        let Some(open) = &mut self.open else { return self.handle_without_gpu(event_loop, event) };
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested if !event_loop.exiting() => {
                 if let Err(error) = self.frame(event_loop, true) {
                     self.fail(event_loop, error);
@@ -193,11 +265,13 @@ impl ApplicationHandler for Shell {
         {
             return event_loop.exit();
         }
-        let Some(open) = &mut self.open else { return };
+        let Some(open) = &mut self.open else {
+            return event_loop.set_control_flow(ControlFlow::WaitUntil(now + POLL));
+        };
         if now >= self.next_poll {
             self.next_poll = now + POLL;
             // A trace goes on while paused, so that a script can see that it is.
-            if self.player.poll() || self.options.trace.is_some() {
+            if self.player.poll() || self.options.trace.is_some() || open.has_lost_gpu() {
                 open.want_frame();
             }
         }
@@ -213,6 +287,6 @@ impl ApplicationHandler for Shell {
 
     /// The surface must go before the display connection does.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.open = None;
+        (self.open, self.no_gpu) = (None, None);
     }
 }

@@ -4,20 +4,17 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::ViewportId;
-use glam::UVec2;
 use touchline_hud::palette::INK;
-use touchline_render::{AutoScale, FrameStats, Settings};
-use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use touchline_render::{AutoScale, FrameStats, Gpu, GpuError, Settings};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::screen::{Frame, Screen};
-use super::{POLL, WindowError};
+use super::{POLL, TITLE};
 use crate::controls::show_splash;
 use crate::{Backdrop, Graphics, Player, QualityChoice};
 
-const TITLE: &str = "Touchline";
 const FRAME_BUDGET_SECS: f32 = 1.0 / 60.0;
 /// A software driver would reach that only with a picture too coarse to follow the ball in.
 const SOFTWARE_BUDGET_SECS: f32 = 1.0 / 20.0;
@@ -49,15 +46,9 @@ pub struct OpenWindow {
 impl OpenWindow {
     pub fn new(
         event_loop: &ActiveEventLoop,
+        window: Arc<Window>,
         player: &mut Player,
-        size: Option<UVec2>,
-    ) -> Result<Self, WindowError> {
-        let remembered = LogicalSize::<u32>::from(player.preferences.window_size).into();
-        let size: Size = size.map_or(remembered, |size| PhysicalSize::new(size.x, size.y).into());
-        let attributes = Window::default_attributes().with_title(TITLE).with_inner_size(size);
-        let window =
-            event_loop.create_window(attributes).map_err(|error| WindowError::Window(error.to_string()))?;
-        let window = Arc::new(window);
+    ) -> Result<Self, GpuError> {
         let (screen, egui) = start_graphics(event_loop, &window, player)?;
         let budget_secs =
             if screen.compositor.gpu.is_software() { SOFTWARE_BUDGET_SECS } else { FRAME_BUDGET_SECS };
@@ -87,6 +78,18 @@ impl OpenWindow {
         }
     }
 
+    pub fn gpu(&self) -> Option<&Gpu> {
+        self.screen.as_ref().map(|screen| &screen.compositor.gpu)
+    }
+
+    /// A device reports its loss only when asked, and a paused match asks nothing of it.
+    pub fn has_lost_gpu(&self) -> bool {
+        self.gpu().is_some_and(|gpu| {
+            _ = gpu.device.poll(wgpu::PollType::Poll);
+            gpu.is_lost()
+        })
+    }
+
     /// Neither maximised nor full screen.
     pub fn is_plain(&self) -> bool {
         !self.window.is_maximized() && self.window.fullscreen().is_none()
@@ -111,9 +114,10 @@ impl OpenWindow {
         event_loop: &ActiveEventLoop,
         player: &mut Player,
         is_visible: bool,
-    ) -> Result<bool, WindowError> {
+    ) -> Result<bool, GpuError> {
         self.redraw_asked = None;
-        if self.screen.take_if(|screen| screen.compositor.gpu.is_lost()).is_some() {
+        if self.has_lost_gpu() {
+            self.screen = None;
             tracing::warn!("the GPU was lost, and is being opened again");
             let (screen, egui) = start_graphics(event_loop, &self.window, player)?;
             (self.screen, self.egui) = (Some(screen), egui);
@@ -214,7 +218,7 @@ fn start_graphics(
     event_loop: &ActiveEventLoop,
     window: &Arc<Window>,
     player: &mut Player,
-) -> Result<(Screen, egui_winit::State), WindowError> {
+) -> Result<(Screen, egui_winit::State), GpuError> {
     let mut screen = Screen::new(event_loop, window.clone())?;
     let gpu = screen.compositor.gpu.clone();
     let (scale, max_side) = (window.scale_factor() as f32, gpu.max_texture_side() as usize);

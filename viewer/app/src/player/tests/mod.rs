@@ -9,9 +9,10 @@ use std::sync::Arc;
 use egui::{Key, Pos2, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use touchline_app::{Command, Launch, Player, ViewOptions, install_style};
 use touchline_client::{Feed, FeedOptions, Location};
 use touchline_model::{Event, EventKind, Message, Severity, testing};
+
+use crate::{Command, Launch, Player, ViewOptions, style};
 
 const FRAME_SECS: f32 = 0.05;
 const LENGTH_MS: i64 = 100_000;
@@ -27,7 +28,7 @@ fn made_up_match() -> Vec<Message> {
 }
 
 /// The source `made-up` is [`made_up_match`]; any other is a file.
-fn launch(source: &str) -> Launch {
+pub fn launch(source: &str) -> Launch {
     let open = |sources: &[String]| match sources[0].as_str() {
         "made-up" => Ok(Feed::from_messages(made_up_match().into_iter().map(Ok))),
         path => Ok(Feed::open(Location::File(path.into()), FeedOptions::viewer())),
@@ -66,7 +67,7 @@ impl Viewer {
             let is_first_pass = ui.ctx().current_pass_index() == 0;
             player.frame_ui(ui, if is_first_pass { f64::from(FRAME_SECS) } else { 0.0 });
         };
-        let mut viewer = Self(builder.with_context_setup(install_style).build_ui_state(frame_ui, player));
+        let mut viewer = Self(builder.with_context_setup(style::install).build_ui_state(frame_ui, player));
         viewer.run(0.3);
         viewer
     }
@@ -134,7 +135,7 @@ impl Viewer {
 }
 
 #[track_caller]
-fn wait_for(mut is_done: impl FnMut() -> bool) {
+pub fn wait_for(mut is_done: impl FnMut() -> bool) {
     let start = std::time::Instant::now();
     while !is_done() {
         assert!(start.elapsed().as_secs() < 120, "it never happened");

@@ -3,7 +3,7 @@
 use egui::{Event, Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 
-use crate::{GOAL_MS, Viewer, assert_near};
+use super::{GOAL_MS, Viewer, assert_near};
 
 #[test]
 fn space_and_the_button_both_pause_and_play() {

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, mpsc};
 
 use egui::Key;
-use touchline_app::{Command, Launch, Player};
 use touchline_client::{Feed, Link, Update};
 use touchline_model::{Message, Timeline, testing};
 use touchline_scene::{CameraMode, Status};
 
-use crate::{GOAL_MS, Viewer, assert_near, launch, made_up_match, wait_for};
+use super::{GOAL_MS, Viewer, assert_near, launch, made_up_match, wait_for};
+use crate::{Command, Launch, Player};
 
 /// A source whose updates the test sends. `deliver` returns once the player has stored them.
 struct Source(mpsc::Sender<Update>);
@@ -60,6 +60,43 @@ fn a_match_plays_while_it_loads_and_a_seek_ahead_waits_for_its_data() {
     source.deliver(&viewer, frames(10_100..60_000));
     viewer.run(0.1);
     assert!((viewer.t() - 50_000.0).abs() < 5.0, "{}", viewer.t());
+}
+
+#[test]
+fn after_a_seek_into_an_archive_the_score_is_right_or_blank_but_never_stale() {
+    let part = |ms: std::ops::Range<i64>, with_frames: bool| {
+        let is_wanted = |message: &Message| with_frames || matches!(message, Message::Event(_));
+        let in_part = |message: &Message| message.t().is_some_and(|t| ms.contains(&t));
+        made_up_match().into_iter().filter(in_part).filter(is_wanted).collect::<Vec<_>>()
+    };
+    for has_summary in [false, true] {
+        let (source, mut viewer) = Source::start(Link::Recorded, launch("archive"));
+        let summary = if has_summary { part(0..100_000, false) } else { Vec::new() };
+        source.0.send(Update::Progress(0.3)).unwrap();
+        let start = vec![testing::init().into()];
+        let around_the_seek = [part(90_000..95_000, true), part(85_000..90_000, true)].concat();
+        source.deliver(&viewer, [start, summary, part(0..10_000, true), around_the_seek].concat());
+        let score = |viewer: &mut Viewer, t: f64| {
+            viewer.send(&format!(r#"{{"command":"scrub","t":{t}}}"#));
+            viewer.run(0.1);
+            let score = viewer.player().intake.reception().lock().score_at(t);
+            assert_eq!(viewer.player().studio.hud.knows_score, score.is_some());
+            score
+        };
+        assert_eq!(score(&mut viewer, 5000.0), Some([0, 0]));
+        assert_eq!(score(&mut viewer, 91_000.0), has_summary.then_some([1, 0]));
+        source.deliver(&viewer, [part(10_000..85_000, true), part(95_000..96_000, true)].concat());
+        assert_eq!(score(&mut viewer, 91_000.0), Some([1, 0]));
+    }
+}
+
+#[test]
+fn an_endless_command_line_is_refused_and_the_next_is_obeyed() {
+    let mut viewer = Viewer::paused();
+    let lines = format!("{}\n{}", "x".repeat(200_000), r#"{"command":"play"}"#);
+    viewer.player().remote(|| {}).send_lines(lines.as_bytes());
+    viewer.run(0.2);
+    assert!(viewer.shows("limit of 64 KiB") && !viewer.player().playhead.is_paused());
 }
 
 #[test]
@@ -168,7 +205,7 @@ fn a_bad_command_is_told_what_is_wrong_with_it() {
 
 #[test]
 fn every_command_in_the_manual_is_understood() {
-    let manual = include_str!("../../../../docs/watching.md");
+    let manual = include_str!("../../../../../docs/watching.md");
     let examples: Vec<_> = manual.split('`').filter(|code| code.starts_with("{\"command\"")).collect();
     assert!(examples.len() > 25);
     for example in examples {

@@ -1,10 +1,11 @@
 //! Cameras, graphics and settings.
 
 use egui::{Key, pos2, vec2};
-use touchline_app::{Preferences, QualityChoice, Sheet};
 use touchline_scene::{CameraMode, Shot};
 
-use crate::{Viewer, launch};
+use super::{Viewer, launch};
+use crate::preferences::Preferences;
+use crate::{QualityChoice, Sheet};
 
 fn shot(viewer: &Viewer) -> Shot {
     viewer.player().scene().unwrap().direction.shot
@@ -98,6 +99,20 @@ fn settings_are_remembered_but_flags_are_not() {
     let saved = Preferences::load(&path);
     assert_eq!((saved.radar, saved.sound, saved.quality), (false, true, QualityChoice::Auto));
     assert!(!remembering().player().studio.hud.radar);
+}
+
+#[test]
+fn the_first_releases_settings_file_opens_whole() {
+    let (folder, kept) = (tempfile::tempdir().unwrap(), include_str!("settings-0.1.json"));
+    let path = folder.path().join("settings.json");
+    std::fs::write(&path, kept).unwrap();
+    let [loaded, defaults] = [Preferences::load(&path), Preferences::default()].map(|preferences| {
+        serde_json::from_str::<serde_json::Value>(&serde_json::to_string(&preferences).unwrap()).unwrap()
+    });
+    for (name, value) in serde_json::from_str::<serde_json::Map<_, _>>(kept).unwrap() {
+        assert_eq!(loaded[&name], value, "{name}");
+        assert_ne!(defaults[&name], value, "{name} would pass without being read");
+    }
 }
 
 #[test]
