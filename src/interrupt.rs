@@ -1,4 +1,5 @@
-//! Lets Ctrl-C end the reading of a live source, so that the command can still finish its work.
+//! Catches Ctrl-C and SIGTERM, so that a command can finish with what a live source has given, or clear up
+//! its drafts.
 
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -6,21 +7,57 @@ use std::sync::atomic::{AtomicBool, Ordering};
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 const EXIT_INTERRUPTED: i32 = 130;
 
-/// From now on the first Ctrl-C sets [`was_requested`], and the second exits.
+/// From now on the first signal sets [`was_requested`], and the second exits.
 pub fn listen() {
     static START: Once = Once::new();
     START.call_once(|| {
         let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_io().build() else { return };
+        let Ok(mut signals) = runtime.block_on(async { Signals::catch() }) else { return };
         std::thread::spawn(move || {
-            while runtime.block_on(tokio::signal::ctrl_c()).is_ok() {
-                if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                    std::process::exit(EXIT_INTERRUPTED);
-                }
-            }
+            runtime.block_on(signals.next());
+            INTERRUPTED.store(true, Ordering::Relaxed);
+            runtime.block_on(signals.next());
+            std::process::exit(EXIT_INTERRUPTED);
         });
     });
 }
 
+/// For work that is no use in part. Returning the error drops its drafts, which exiting would not.
+pub fn check() -> anyhow::Result<()> {
+    anyhow::ensure!(!was_requested(), "interrupted, and nothing was written");
+    Ok(())
+}
+
 pub fn was_requested() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// The requests to stop, caught from the moment that this is made. It needs a tokio runtime.
+pub struct Signals {
+    #[cfg(unix)]
+    caught: (tokio::signal::unix::Signal, tokio::signal::unix::Signal),
+    #[cfg(windows)]
+    caught: (tokio::signal::windows::CtrlC, tokio::signal::windows::CtrlClose),
+}
+
+impl Signals {
+    #[cfg(unix)]
+    pub fn catch() -> std::io::Result<Self> {
+        use tokio::signal::unix::{SignalKind, signal};
+        Ok(Self { caught: (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?) })
+    }
+
+    #[cfg(windows)]
+    pub fn catch() -> std::io::Result<Self> {
+        use tokio::signal::windows::{ctrl_c, ctrl_close};
+        Ok(Self { caught: (ctrl_c()?, ctrl_close()?) })
+    }
+
+    pub async fn next(&mut self) {
+        let (interrupt, terminate) = &mut self.caught;
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    }
 }

@@ -4,7 +4,9 @@ mod bench;
 mod check;
 #[cfg(feature = "viewer")]
 mod clip;
+mod completions;
 mod convert;
+mod help;
 mod import_flags;
 mod info;
 mod interrupt;
@@ -23,18 +25,15 @@ mod view;
 #[cfg(feature = "viewer")]
 mod watch;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
-
-const AFTER_HELP: &str = "\
-SOURCE is a file, a folder, - for standard input, a ws(s):// or http(s):// URL, or sim:SEED.
-A time T is 754.2s or 754200ms (stream time), 67:30 or 45+2:10 (match clock), or goal:2.
-`touchline SOURCE` is `touchline watch SOURCE`; with no SOURCE it shows a simulated match.";
+use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// Turns a stream of match data into a football broadcast.
 #[derive(Parser)]
-#[command(name = "touchline", version, after_help = AFTER_HELP)]
+#[command(name = "touchline", version)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -70,11 +69,13 @@ enum Command {
     Bench(bench::Bench),
     /// Print the stream's JSON Schema
     Schema,
+    /// Print a shell's completion script
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
     quieten_mesa();
-    let cli = Cli::parse_from(with_default_command(std::env::args_os().collect()));
+    let cli = parse(std::env::args_os().collect()).unwrap_or_else(|error| error.exit());
     report::start_logging();
     let result = match cli.command {
         #[cfg(feature = "viewer")]
@@ -92,21 +93,33 @@ fn main() -> ExitCode {
         Command::Serve(args) => serve::run(args),
         Command::Bench(bench) => bench::run(bench),
         Command::Schema => schema::run(),
+        Command::Completions(args) => completions::run(args),
     };
     result.map_or_else(|error| report::failure(&error), |()| ExitCode::SUCCESS)
 }
 
-/// Puts `watch` in front of arguments that do not start with a command.
-fn with_default_command(mut args: Vec<std::ffi::OsString>) -> Vec<std::ffi::OsString> {
+fn command() -> clap::Command {
+    help::with_examples(Cli::command())
+}
+
+/// Arguments that do not start with a command are `watch`'s.
+fn parse(mut args: Vec<OsString>) -> Result<Cli, clap::Error> {
     let first = args.get(1).map(|first| first.to_string_lossy().into_owned()).unwrap_or_default();
-    let is_command = Command::has_subcommand(&first) || ["help", "-h", "--help", "-V", "--version"].contains(&&*first);
+    let is_command =
+        Command::has_subcommand(&first) || ["help", "-h", "--help", "-V", "--version"].contains(&&*first);
     // A bare word that names no file is a mistyped command, for which clap has a suggestion.
     let is_bare_word =
         !first.is_empty() && first.chars().all(char::is_alphabetic) && !std::path::Path::new(&first).exists();
-    if !is_command && !is_bare_word && Command::has_subcommand("watch") {
+    let is_watch = !is_command && !is_bare_word;
+    if !cfg!(feature = "viewer") && (is_watch || ["watch", "shot", "clip"].contains(&&*first)) {
+        let reason =
+            "this build has no viewer, so it cannot watch, shot or clip; build with the default features";
+        return Err(command().error(ErrorKind::InvalidSubcommand, reason));
+    }
+    if is_watch {
         args.insert(1.min(args.len()), "watch".into());
     }
-    args
+    Cli::from_arg_matches(&command().try_get_matches_from(args)?)
 }
 
 /// With no desktop session, Mesa's device-selection layer prints errors about Wayland and selects nothing.

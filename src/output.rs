@@ -11,6 +11,8 @@ use touchline_client::{ChunkFolder, Recorder};
 pub use touchline_client::{draft_beside, publish};
 use touchline_model::{Message, Writer};
 
+use crate::interrupt;
+
 const CHUNK_MS: i64 = 5000;
 /// Within a few percent of the default level's size on match data, in a third of the time.
 const GZIP_LEVEL: u32 = 3;
@@ -26,6 +28,7 @@ pub struct OutputArgs {
 pub struct Output {
     path: PathBuf,
     sink: Sink,
+    is_live: bool,
 }
 
 enum Sink {
@@ -50,6 +53,9 @@ impl OutputArgs {
 
     fn open(&self, is_live: bool) -> Result<Output> {
         let path = self.output.as_path();
+        if path != Path::new("-") {
+            interrupt::listen();
+        }
         let sink = || -> io::Result<Sink> {
             Ok(if path == Path::new("-") {
                 Sink::Pipe(Writer::new(BufWriter::with_capacity(1 << 16, io::stdout())))
@@ -71,7 +77,7 @@ impl OutputArgs {
                 Sink::Plain(Writer::new(BufWriter::with_capacity(1 << 16, draft_beside(path)?)))
             })
         };
-        Ok(Output { sink: sink().with_context(|| cannot_write(path))?, path: path.to_owned() })
+        Ok(Output { sink: sink().with_context(|| cannot_write(path))?, path: path.to_owned(), is_live })
     }
 }
 
@@ -80,6 +86,7 @@ impl Output {
         fn each<W: Write>(writer: &mut Writer<W>, messages: &[Message]) -> io::Result<()> {
             messages.iter().try_for_each(|message| writer.write(message))
         }
+        self.check_interrupt()?;
         match &mut self.sink {
             Sink::Pipe(writer) => each(writer, messages).and_then(|()| writer.flush()),
             Sink::Device(writer) => each(writer, messages).and_then(|()| writer.flush()),
@@ -91,7 +98,12 @@ impl Output {
         .with_context(|| cannot_write(&self.path))
     }
 
+    fn check_interrupt(&self) -> Result<()> {
+        if self.is_live { Ok(()) } else { interrupt::check() }
+    }
+
     pub fn finish(self) -> Result<()> {
+        self.check_interrupt()?;
         let finish = || match self.sink {
             Sink::Pipe(_) | Sink::Device(_) => Ok(()),
             Sink::Plain(writer) => publish(writer.into_inner().into_inner()?, &self.path),

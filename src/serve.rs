@@ -14,6 +14,7 @@ use touchline_serve::{
     SourceKind,
 };
 
+use crate::interrupt::Signals;
 use crate::report::{self, Misuse};
 use crate::source::{self, SourceFlags};
 
@@ -105,7 +106,7 @@ async fn serve(config: Config, sources: Vec<Source>, has_ingest: bool) -> Result
     let server = Server::bind(config, move |notice| _ = notices_in.send(notice)).await?;
     let (address, source_count) = (server.address(), sources.len());
     server.add_sources(sources).await?;
-    let stop = stop_signal()?;
+    let mut signals = Signals::catch()?;
     say(&format!("Serving at http://{address}/"));
     if has_ingest {
         say(&format!("  ingest     ws://{address}/v1/ingest"));
@@ -120,7 +121,7 @@ async fn serve(config: Config, sources: Vec<Source>, has_ingest: bool) -> Result
     let mut result = Ok(());
     let stop = async {
         tokio::select! {
-            () = stop => {}
+            () = signals.next() => {}
             Ok(()) = is_hopeless => result = Err(anyhow::anyhow!("there is nothing to serve")),
         }
     };
@@ -167,23 +168,6 @@ fn print_notices(mut notices: UnboundedReceiver<Notice>, address: SocketAddr, mu
 /// A server outlives whatever was reading its output.
 fn say(text: &str) {
     _ = writeln!(std::io::stdout(), "{text}");
-}
-
-#[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    Ok(async { _ = tokio::signal::ctrl_c().await })
 }
 
 fn open(text: &str, flags: &SourceFlags) -> Result<Source> {

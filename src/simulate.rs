@@ -1,8 +1,10 @@
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use touchline_client::Feed;
-use touchline_model::Message;
+use touchline_model::{Message, unpack};
 use touchline_sim::{Config, Simulation, Teams};
 
 use crate::output::OutputArgs;
@@ -69,8 +71,10 @@ fn minutes(text: &str) -> Result<f32, String> {
 
 fn read_teams(path: &Path) -> Result<Teams> {
     let read = || -> Result<Teams> {
-        let file = std::io::Read::take(std::fs::File::open(path)?, MAX_TEAMS_BYTES);
-        Ok(Teams::parse(&std::io::read_to_string(file)?)?)
+        let mut bytes = Vec::new();
+        unpack(File::open(path)?)?.take(MAX_TEAMS_BYTES + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 <= MAX_TEAMS_BYTES, "it is over the limit of 1 MiB for a teams file");
+        Ok(Teams::parse(str::from_utf8(&bytes).context("save it as UTF-8")?)?)
     };
     read().with_context(|| format!("cannot use the teams in {}", path.display()))
 }

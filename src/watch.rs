@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use touchline_app::{Ending, Launch, Opener, Preferences, WindowError, WindowOptions};
+use touchline_app::{Ending, Launch, Opener, WindowError, WindowOptions};
 use touchline_client::{FeedOptions, draft_beside};
 use touchline_model::{Millis, TimeSpec};
 use touchline_sim::DEMO;
@@ -79,13 +79,13 @@ pub fn run(args: Args) -> Result<()> {
         view,
         record: args.record.clone(),
         mute: args.mute,
-        settings_path: Preferences::usual_path(),
+        settings_path: touchline_app::settings_path(),
     };
     interrupt::listen();
     match (touchline_app::watch(launch, options), std::env::var_os(HEADLESS_PICTURE)) {
         (Ok(Ending::Played), _) => Ok(()),
         // The window has printed why already.
-        (Ok(Ending::SourceFailed), _) => std::process::exit(1),
+        (Ok(Ending::Failed), _) => std::process::exit(1),
         (Err(WindowError::NoDisplay), Some(path)) => {
             report::line(
                 "There is no display to open a window on, so here is a picture of the match instead.",

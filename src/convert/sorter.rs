@@ -29,7 +29,7 @@ struct Entry {
 impl Sorter {
     pub fn push(&mut self, message: Message) -> Result<()> {
         match (message, self.matches.last_mut()) {
-            (Message::Init(init), Some((known, _))) if known.match_id == init.match_id => merge(known, *init),
+            (Message::Init(init), Some((known, _))) if is_same_stream(known, &init) => merge(known, *init),
             (Message::Init(init), _) => self.matches.push((*init, Vec::new())),
             (_, None) => {}
             (message, Some((_, entries))) => {
@@ -100,6 +100,10 @@ impl Spool {
         self.position = entry.offset + entry.length as u64;
         Ok(line)
     }
+}
+
+fn is_same_stream(known: &MatchInit, init: &MatchInit) -> bool {
+    known.match_id == init.match_id && known.field.units == init.field.units
 }
 
 /// The later `match.init` wins, but players that it leaves out stay.

@@ -4,18 +4,25 @@
 mod bench_render;
 #[cfg(feature = "viewer")]
 mod clip;
-mod stats;
+mod help;
 mod importing;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod readme;
 mod serve;
 mod simulate;
+mod stats;
 mod streams;
 #[cfg(feature = "viewer")]
 mod window;
 
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use touchline_model::{Message, testing};
+
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// What one run of the binary gave.
 #[derive(Debug)]
@@ -57,6 +64,46 @@ pub fn command(args: &[&str]) -> Command {
 
 pub fn touchline(args: &[&str]) -> Run {
     Run::of(&mut command(args))
+}
+
+/// A process that is killed on drop, as by `kill -9`.
+pub struct Running(pub Child);
+
+impl Running {
+    /// Starts `command`, and waits for its first line of output.
+    fn until_first_line(command: &mut Command) -> std::io::Result<(Self, String)> {
+        let mut running = Self(command.stdout(Stdio::piped()).spawn()?);
+        let line = BufReader::new(running.0.stdout.take().unwrap()).lines().next().unwrap()?;
+        Ok((running, line))
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+/// A server on a free port, and its address.
+pub fn serve(args: &[&str]) -> (Running, String) {
+    let (server, first) =
+        Running::until_first_line(command(&["serve", "--listen", "127.0.0.1:0"]).args(args)).unwrap();
+    (server, first.split('/').nth(2).unwrap().to_owned())
+}
+
+/// An X server that lasts until its last client leaves, and its `DISPLAY`.
+pub fn virtual_display() -> (Running, String) {
+    let mut xvfb = Command::new("Xvfb");
+    xvfb.args(["-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-terminate"]);
+    let (server, number) = Running::until_first_line(xvfb.stderr(Stdio::null()))
+        .expect("the window tests need Xvfb and xdotool, which scripts/test installs");
+    (server, format!(":{number}"))
+}
+
+pub fn wait_until(is_so: impl Fn() -> bool) {
+    let mut tries = (0..1200).inspect(|_| std::thread::sleep(Duration::from_millis(50)));
+    assert!(tries.any(|_| is_so()));
 }
 
 /// A folder that is removed when the test ends.

@@ -1,36 +1,11 @@
 //! What only a process can show: `serve`'s arguments and exits, and being killed.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
-use std::time::Duration;
+use std::process::Stdio;
 
 use touchline_model::testing;
 
-use crate::{Run, Scratch, command, touchline};
-
-/// Killed on drop, as by `kill -9`.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
-
-/// A server on a free port, and its address.
-fn serve(args: &[&str]) -> (Running, String) {
-    let mut child =
-        command(&["serve", "--listen", "127.0.0.1:0"]).args(args).stdout(Stdio::piped()).spawn().unwrap();
-    let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    (Running(child), first.split('/').nth(2).unwrap().to_owned())
-}
-
-fn wait_until(is_so: impl Fn() -> bool) {
-    let mut tries = (0..1200).inspect(|_| std::thread::sleep(Duration::from_millis(50)));
-    assert!(tries.any(|_| is_so()));
-}
+use crate::{Run, Running, Scratch, command, serve, touchline, wait_until};
 
 #[test]
 fn a_killed_publisher_goes_on_where_it_was_and_changes_nothing() {

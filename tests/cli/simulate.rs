@@ -1,8 +1,6 @@
 use std::io::Read;
 
-use crate::{Scratch, touchline};
-
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::{ROOT, Scratch, touchline};
 
 #[test]
 fn a_simulated_match_passes_the_check() {
@@ -25,7 +23,8 @@ fn a_teams_file_picks_the_sides_and_its_mistakes_are_named() {
     };
     simulate(&text.replace("pressing = 45", "pressing = 450")).fails_with(1, "teams[1].pressing");
     assert!(!std::path::Path::new(&output).exists());
-    simulate(&text).succeeds();
+    simulate(&(text.clone() + &"\n".repeat(1 << 20))).fails_with(1, "limit of 1 MiB");
+    simulate(&format!("\u{feff}{text}").replace('\n', "\r\n")).succeeds();
     assert!(std::fs::read_to_string(&output).unwrap().contains("Our Lot"));
 }
 
@@ -51,4 +50,18 @@ fn the_replays_are_what_their_commands_make() {
         flate2::read::MultiGzDecoder::new(packed).read_to_string(&mut kept).unwrap();
         assert!(touchline(&args).succeeds().stdout == kept, "{file} is stale: see replays/README.md");
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_terminated_command_leaves_no_draft() {
+    let scratch = Scratch::new();
+    let file = scratch.path("match.ndjson.gz");
+    let mut simulate = crate::command(&["simulate", "--minutes", "240", "--hz", "100", "-o", &file]);
+    let mut running = crate::Running(simulate.stderr(std::process::Stdio::null()).spawn().unwrap());
+    let files = || std::fs::read_dir(scratch.folder()).unwrap().count();
+    crate::wait_until(|| files() == 1);
+    let kill = format!("kill {}", running.0.id());
+    crate::Run::of(std::process::Command::new("sh").args(["-c", &kill])).succeeds();
+    assert_eq!((running.0.wait().unwrap().code(), files()), (Some(1), 0));
 }

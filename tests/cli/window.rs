@@ -1,22 +1,12 @@
 //! `shot`, and `watch` in a real window on a virtual display, worked by real key presses.
 
 use std::io::{BufRead, BufReader, Lines, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 use touchline_model::{Event, EventKind, testing};
 
-use crate::{Run, Scratch, command, touchline};
-
-/// A process that ends with the test.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
+use crate::{Run, Running, Scratch, command, touchline, virtual_display};
 
 struct Window {
     viewer: Running,
@@ -27,14 +17,7 @@ struct Window {
 
 impl Window {
     fn open(scratch: &Scratch, args: &[&str]) -> Self {
-        let mut xvfb = Command::new("Xvfb");
-        xvfb.args(["-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-terminate"]);
-        let started = xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
-        let mut server =
-            Running(started.expect("the window tests need Xvfb and xdotool, which scripts/test installs"));
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let display = format!(":{number}");
-
+        let (server, display) = virtual_display();
         let mut watch = command(args);
         watch.args(["--size", "480x270", "--quality", "low", "--mute", "--exit-after", "180s"]);
         watch.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("XDG_CONFIG_HOME", scratch.folder());
