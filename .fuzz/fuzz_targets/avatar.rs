@@ -1,0 +1,4 @@
+//! A player's GLB.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(touchline_render::figure::Avatar::parse(bytes)));

@@ -1,0 +1,4 @@
+//! A chunk playlist from a web server.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| touchline_client::fuzz::playlist(bytes));

@@ -1,0 +1,11 @@
+//! A teams file, and the first seconds of its match.
+#![no_main]
+
+use touchline_sim::{Config, Simulation, Teams};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    if let Ok(teams) = Teams::parse(text) {
+        let config = Config { teams: Some(teams), hz: 1, ..Config::default() };
+        assert_eq!(Simulation::new(config).take(20).count(), 20);
+    }
+});
