@@ -14,7 +14,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let options = FeedOptions { strictness: Strictness::Strict, compact: false, ..FeedOptions::default() };
+    let options = FeedOptions::default().with_strictness(Strictness::Strict).with_compact(false);
     let opened = args.source.open(options)?;
     // Generated messages never were text, so they are checked as they would be written.
     let mut as_written = opened.is_generated.then(|| Decoder::new(Strictness::Strict));

@@ -55,7 +55,15 @@ impl ImportFlags {
 
     pub fn open(&self, sources: &[String]) -> Feed {
         let Self { format, orient, units: unit, origin, rate, pitch, home, play } = self.clone();
-        let options = Options { format, orient, unit, origin, rate, pitch, home, play };
+        let options = Options::default()
+            .with_format(format)
+            .with_orient(orient)
+            .with_unit(unit)
+            .with_origin(origin)
+            .with_rate(rate)
+            .with_pitch(pitch)
+            .with_home(home)
+            .with_play(play);
         let paths = sources.to_vec();
         Feed::spawn(move |sender| {
             sender.send(Update::Link(Link::Recorded));

@@ -75,18 +75,19 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<()> {
-    let config = Config {
-        listen: args.listen,
-        speed: args.speed,
-        repeat: args.repeat,
-        chunk_ms: (args.chunk_secs * 1000.0).round() as i64,
-        max_viewers: args.max_viewers,
-        max_per_address: args.max_per_address,
-        heartbeat: Duration::from_secs_f64(args.heartbeat_secs),
-        ingest_token: ingest_token(args.ingest_token_file.as_deref())?,
-        publish: args.publish.as_deref().map(|text| destination(text, args.s3_instance_role)).transpose()?,
-        tts: args.tts,
-    };
+    let config = Config::default()
+        .with_listen(args.listen)
+        .with_speed(args.speed)
+        .with_repeat(args.repeat)
+        .with_chunk_ms((args.chunk_secs * 1000.0).round() as i64)
+        .with_max_viewers(args.max_viewers)
+        .with_max_per_address(args.max_per_address)
+        .with_heartbeat(Duration::from_secs_f64(args.heartbeat_secs))
+        .with_ingest_token(ingest_token(args.ingest_token_file.as_deref())?)
+        .with_publish(
+            args.publish.as_deref().map(|text| destination(text, args.s3_instance_role)).transpose()?,
+        )
+        .with_tts(args.tts);
     let has_ingest = config.ingest_token.is_some();
     if args.sources.is_empty() && !has_ingest {
         args.sources.push(format!("sim:{}", std::time::UNIX_EPOCH.elapsed()?.as_secs() % 1_000_000));
@@ -159,6 +160,7 @@ fn print_notices(mut notices: UnboundedReceiver<Notice>, address: SocketAddr, mu
                 hopes -= 1;
                 report::line(format_args!("error: {}", printable(&text)));
             }
+            Some(_) => {}
             None => return false,
         }
     }
@@ -173,8 +175,7 @@ fn say(text: &str) {
 fn open(text: &str, flags: &SourceFlags) -> Result<Source> {
     let (sources, flags) = ([text.to_owned()], flags.clone());
     // A relay waits for its upstream for as long as it runs.
-    let open =
-        move || source::open(&sources, &flags, FeedOptions { give_up_after: None, ..FeedOptions::default() });
+    let open = move || source::open(&sources, &flags, FeedOptions::default().with_give_up_after(None));
     let first = open()?;
     let location = Location::parse(text)?;
     let kind = match &location {

@@ -44,7 +44,14 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let Args { seed, minutes, hz, knockout, .. } = args;
     let teams = args.teams.as_deref().map(read_teams).transpose()?;
-    let mut simulation = Simulation::new(Config { seed, minutes, hz, teams, knockout });
+    let mut simulation = Simulation::new(
+        Config::default()
+            .with_seed(seed)
+            .with_minutes(minutes)
+            .with_hz(hz)
+            .with_teams(teams)
+            .with_knockout(knockout),
+    );
     let mut output = args.output.create()?;
     let progress = Progress::new("Playing");
     loop {

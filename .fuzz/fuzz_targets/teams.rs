@@ -5,7 +5,7 @@ use touchline_sim::{Config, Simulation, Teams};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(teams) = Teams::parse(text) {
-        let config = Config { teams: Some(teams), hz: 1, ..Config::default() };
+        let config = Config::default().with_teams(Some(teams)).with_hz(1);
         assert_eq!(Simulation::new(config).take(20).count(), 20);
     }
 });

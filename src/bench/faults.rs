@@ -84,9 +84,9 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 async fn start(messages: &[Message], store: &Path) -> Result<Vec<Case>> {
-    let any_port = Config { listen: ([127, 0, 0, 1], 0).into(), ..Config::default() };
+    let any_port = Config::default().with_listen(([127, 0, 0, 1], 0).into());
     let steady = server(any_port.clone(), messages).await?;
-    let publishing = Config { publish: Some(Destination::Folder(store.into())), ..any_port };
+    let publishing = any_port.with_publish(Some(Destination::Folder(store.into())));
     let restarting = server(publishing.clone(), messages).await?;
     let (steady_at, restarting_at) = (steady.address(), restarting.address());
     let messages = messages.to_vec();
@@ -94,10 +94,7 @@ async fn start(messages: &[Message], store: &Path) -> Result<Vec<Case>> {
     tokio::spawn(async move {
         restarting.run(sleep(FAULT_AT)).await;
         sleep(RESTART_TAKES).await;
-        server(Config { listen: restarting_at, ..publishing }, &messages)
-            .await?
-            .run(std::future::pending())
-            .await;
+        server(publishing.with_listen(restarting_at), &messages).await?.run(std::future::pending()).await;
         anyhow::Ok(())
     });
     let mut cases = Vec::new();

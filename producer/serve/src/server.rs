@@ -22,7 +22,9 @@ const PIPE_WAIT: Duration = Duration::from_millis(300);
 const SOURCE_WAIT: Duration = Duration::from_secs(20);
 const SHUTDOWN_WAIT: Duration = Duration::from_secs(3);
 
-#[derive(Clone)]
+#[derive(Clone, derive_setters::Setters)]
+#[setters(prefix = "with_")]
+#[non_exhaustive]
 pub struct Config {
     pub listen: SocketAddr,
     /// How fast replays run. A live source keeps its own pace.
@@ -61,6 +63,7 @@ impl Default for Config {
 
 /// What the person running the server should hear about.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Notice {
     Opened(MatchCard),
     Ended(MatchCard),

@@ -15,7 +15,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut figures = Figures::default();
     for seed in (first.parse()?..).take(count.parse()?) {
         // Play is the same at any frame rate, and the measures need no more than this.
-        figures.add_match(Simulation::with_tuning(Config { hz: 3, ..Config::seeded(seed) }, tuning.clone()));
+        figures.add_match(Simulation::with_tuning(Config::seeded(seed).with_hz(3), tuning.clone()));
     }
     print!("{figures}");
     Ok(())

@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [first, count] = &args[..] else { return Err("give a first seed and a count".into()) };
     for seed in (first.parse()?..).take(count.parse()?) {
         let (mut live_since, mut passes, mut height) = (None, 0, 0.0);
-        let messages = Simulation::new(Config { hz: 10, ..Config::seeded(seed) });
+        let messages = Simulation::new(Config::seeded(seed).with_hz(10));
         for message in messages.take_while(|message| message.t() < Some(LATEST_MS)) {
             match message {
                 Message::State(state) => height = state.ball.pos.z,

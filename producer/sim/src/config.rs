@@ -5,7 +5,9 @@ use touchline_model::Millis;
 use crate::Teams;
 
 /// The match to play. The same values give the same bytes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, derive_setters::Setters)]
+#[setters(prefix = "with_")]
+#[non_exhaustive]
 pub struct Config {
     pub seed: u64,
     /// Both halves together, without added time. Held within [`Config::MINUTES`].

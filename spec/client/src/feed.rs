@@ -16,6 +16,7 @@ const BATCH_WAIT: Duration = Duration::from_millis(5);
 
 /// What a [`Feed`] reports. `Ended` or `Failed` always comes, and comes last.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum Update {
     /// `match.init` is always first. History may come in any order, and never holds transport chatter.
     Messages(Vec<Message>),
@@ -41,7 +42,9 @@ pub enum Link {
     },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, derive_setters::Setters)]
+#[setters(prefix = "with_")]
+#[non_exhaustive]
 pub struct FeedOptions {
     pub strictness: Strictness,
     /// How long a lost link is retried before the feed fails. `None` retries for ever, as a viewer should.

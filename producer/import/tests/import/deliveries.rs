@@ -110,7 +110,7 @@ fn files_of_different_matches_are_refused() {
 fn the_format_can_be_forced() {
     let folder =
         resaved("last_row", |_, text| text.replacen("player_num,team,edgecolor,bgcolor", "a,team,b,c", 1));
-    let open = |format| Import::open(&[folder.path()], &Options { format, ..Options::default() }, |_| {});
+    let open = |format| Import::open(&[folder.path()], &Options::default().with_format(format), |_| {});
     assert!(open(None).is_err());
     assert_eq!(open(Some(Format::LastRow)).unwrap().frame_count(), 3);
 }

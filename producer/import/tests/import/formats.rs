@@ -124,7 +124,7 @@ fn a_providers_pass_is_on_the_trackings_clock_and_axes() {
 
 #[test]
 fn home_left_turns_a_period_round_without_mirroring_it() {
-    let options = Options { orient: Some(Orient::HomeLeft), ..Options::default() };
+    let options = Options::default().with_orient(Some(Orient::HomeLeft));
     for (name, _) in TRACKING {
         let imported = Imported::with(&[fixture(name)], &options);
         for frame in [0, 3] {
@@ -139,7 +139,7 @@ fn home_left_turns_a_period_round_without_mirroring_it() {
 
 #[test]
 fn a_last_row_file_gives_one_of_its_clips() {
-    let play = |name: &str| Options { play: Some(name.into()), ..Options::default() };
+    let play = |name: &str| Options::default().with_play(Some(name.into()));
     let first = Imported::from(&fixture("last_row"));
     first.assert_warns("2: Goal 2");
     assert_eq!((first.frames.len(), first.frames[1].t), (3, 50));

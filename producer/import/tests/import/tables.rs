@@ -62,7 +62,7 @@ fn units_and_origin_are_worked_out_and_said() {
 fn units_that_cannot_be_told_are_asked_for() {
     let folder = long("time", 3, seconds, |pos| Vec2::new(pos.x + 52.5, 34.0 - pos.y) / 0.3048);
     assert_refused(folder.path(), &Options::default(), "--units");
-    let options = Options { unit: Some(Unit::Feet), origin: Some(Origin::TopLeft), ..Options::default() };
+    let options = Options::default().with_unit(Some(Unit::Feet)).with_origin(Some(Origin::TopLeft));
     let imported = Imported::with(&[folder.path()], &options);
     assert_near(imported.player(0, Away, 1).pos, 48.0, -29.0);
     assert!(imported.faults().is_empty());
@@ -91,17 +91,17 @@ fn time_is_read_however_it_is_written() {
 fn frame_numbers_need_a_rate() {
     let folder = long("frame", 3, |frame| format!("\"1,00{frame}\""), |pos| pos);
     assert_refused(folder.path(), &Options::default(), "--rate");
-    assert_eq!(
-        Imported::with(&[folder.path()], &Options { rate: Some(10.0), ..Options::default() }).frames[2].t,
-        200
-    );
+    assert_eq!(Imported::with(&[folder.path()], &Options::default().with_rate(Some(10.0))).frames[2].t, 200);
 }
 
 #[test]
 fn a_wrong_flag_draws_a_warning() {
     let folder = long("frame", 100, |frame| frame.to_string(), |pos| pos);
     let with = |rate, unit, origin| {
-        Imported::with(&[folder.path()], &Options { rate: Some(rate), unit, origin, ..Options::default() })
+        Imported::with(
+            &[folder.path()],
+            &Options::default().with_rate(Some(rate)).with_unit(unit).with_origin(origin),
+        )
     };
     assert!(with(25.0, None, None).faults().is_empty());
     with(500.0, None, None).assert_warns("implausible speeds");
@@ -131,7 +131,7 @@ fn a_wide_table_of_bare_ids_is_split_into_teams_only_where_that_is_clear() {
         assert!((5000..5022).all(|id| (imported.shirt(&id.to_string().into()).0 == Home) == (id < 5011)));
     }
     assert_refused(table(7, 30.0).path(), &Options::default(), "--home");
-    let told = Options { home: (5011..5022).map(|id| id.to_string()).collect(), ..Options::default() };
+    let told = Options::default().with_home((5011..5022).map(|id| id.to_string()).collect());
     let imported = Imported::with(&[table(7, 30.0).path()], &told);
     assert!(
         imported.faults().is_empty()
@@ -142,7 +142,7 @@ fn a_wide_table_of_bare_ids_is_split_into_teams_only_where_that_is_clear() {
 
 #[test]
 fn the_user_can_say_which_team_is_at_home() {
-    let told = |name: &str| Options { home: vec![name.into()], ..Options::default() };
+    let told = |name: &str| Options::default().with_home(vec![name.into()]);
     assert_eq!(
         Imported::with(&[fixture("table_long")], &told("port orrin")).init.teams[0].name,
         "Port Orrin"

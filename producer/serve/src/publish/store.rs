@@ -15,6 +15,7 @@ const IMMUTABLE: &str = "public, max-age=31536000, immutable";
 
 /// Where `--publish` writes. A match goes under `streams/<id>/`, as on the server.
 #[derive(Clone)]
+#[non_exhaustive]
 pub enum Destination {
     Folder(PathBuf),
     S3(S3Bucket),

@@ -32,7 +32,7 @@ fn a_late_joiner_has_the_score_cards_and_line_up_before_his_first_frame() {
     let messages = sample_match(50);
     let rig = Rig::live(config(), &messages);
     for url in transports(rig.address) {
-        let mut client = Client::open(&url, FeedOptions { history: false, ..FeedOptions::viewer() });
+        let mut client = Client::open(&url, FeedOptions::viewer().with_history(false));
         let got = client.read_to_frame(0);
         let first_frame = got.iter().position(|message| matches!(message, Message::State(_))).unwrap();
         assert!(got[first_frame].t() > Some(44_000), "{url}");
@@ -118,7 +118,7 @@ fn a_crowd_over_several_stands_gets_every_message_once() {
 
 #[test]
 fn a_full_server_says_so_and_takes_the_next_viewer_once_one_leaves() {
-    for limited in [Config { max_viewers: 1, ..config() }, Config { max_per_address: Some(1), ..config() }] {
+    for limited in [config().with_max_viewers(1), config().with_max_per_address(Some(1))] {
         let rig = Rig::live(limited, &sample_match(1));
         let first = rig.socket("/");
         let (said, code) = rig.socket("/").read_to_close();
@@ -132,7 +132,7 @@ fn a_full_server_says_so_and_takes_the_next_viewer_once_one_leaves() {
 
 #[test]
 fn a_viewer_who_answers_no_heartbeat_is_dropped_and_pings_are_answered() {
-    let rig = Rig::live(Config { heartbeat: Duration::from_millis(400), ..config() }, &sample_match(1));
+    let rig = Rig::live(config().with_heartbeat(Duration::from_millis(400)), &sample_match(1));
     let mut socket = rig.socket("/");
     socket.0.send(Frame::Ping("there?".into())).unwrap();
     while socket.0.read().unwrap() != Frame::Pong("there?".into()) {}
@@ -154,7 +154,7 @@ fn a_replay_is_put_in_order_and_never_runs_ahead_of_its_speed() {
     let mut file = messages.clone();
     file.sort_by_key(|message| matches!(message, Message::Event(_)));
     let began = Instant::now();
-    let rig = Rig::serving(Config { speed: 10.0, ..config() }, vec![replay(&file)]);
+    let rig = Rig::serving(config().with_speed(10.0), vec![replay(&file)]);
     assert!(Client::recorder(&transports(rig.address)[0]).read_to_end() == messages);
     assert!(began.elapsed() >= Duration::from_millis(990));
     let second_second = split(split(&messages, 2000).0, 1000).1;
@@ -165,7 +165,7 @@ fn a_replay_is_put_in_order_and_never_runs_ahead_of_its_speed() {
 
 #[test]
 fn a_looped_replay_is_a_new_match_each_time_on_the_same_socket() {
-    let rig = Rig::serving(Config { speed: 20.0, repeat: true, ..config() }, vec![replay(&sample_match(1))]);
+    let rig = Rig::serving(config().with_speed(20.0).with_repeat(true), vec![replay(&sample_match(1))]);
     let mut socket = rig.socket("/");
     let texts = std::iter::repeat_with(|| socket.0.read().unwrap().to_string());
     let inits: std::collections::HashSet<_> =

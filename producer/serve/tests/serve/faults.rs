@@ -13,8 +13,7 @@ const SECOND: Duration = Duration::from_secs(1);
 /// A recorder and a viewer on each transport, each a second or two into the match.
 fn clients(address: std::net::SocketAddr) -> Vec<Client> {
     let open = |options: FeedOptions| {
-        transports(address)
-            .map(|url| Client::open(&url, FeedOptions { dead_after: 2 * SECOND, ..options.clone() }))
+        transports(address).map(|url| Client::open(&url, options.clone().with_dead_after(2 * SECOND)))
     };
     let mut clients: Vec<_> =
         [FeedOptions::default(), FeedOptions::viewer()].into_iter().flat_map(open).collect();
@@ -26,7 +25,7 @@ fn survives(fault: LinkFault) {
     let messages = sample_match(9);
     let (opening, rest) = split(&messages, 2600);
     let (middle, ending) = split(rest, 7000);
-    let mut rig = Rig::live(Config { heartbeat: SECOND, ..config() }, opening);
+    let mut rig = Rig::live(config().with_heartbeat(SECOND), opening);
     let link = rig.link_to(rig.address);
     let mut clients = clients(link.address());
     link.inject(fault);
@@ -69,12 +68,12 @@ fn a_stale_playlist_loses_nothing() {
 #[test]
 fn a_producer_restart_loses_nothing() {
     let (messages, folder) = (sample_match(9), tempfile::tempdir().unwrap());
-    let publishing = Config { publish: Some(Destination::Folder(folder.path().into())), ..config() };
+    let publishing = config().with_publish(Some(Destination::Folder(folder.path().into())));
     let mut first = Rig::live(publishing.clone(), split(&messages, 2600).0);
     let mut clients = clients(first.address);
     first.stop();
     let (again, ending) = split(&messages, 7000);
-    let mut second = Rig::live(Config { listen: first.address, ..publishing }, again);
+    let mut second = Rig::live(publishing.with_listen(first.address), again);
     clients.iter_mut().for_each(|client| _ = client.read_to_frame(5000));
     second.end_with(ending);
     clients.into_iter().for_each(|client| assert_same_in_any_order(&client.read_to_end(), &messages));

@@ -6,7 +6,7 @@ use crate::rig::{Rig, Socket, config, transports};
 use crate::{Client, sample_match, split};
 
 fn ingesting() -> Rig {
-    Rig::serving(Config { ingest_token: Some("right".to_owned()), ..config() }, Vec::new())
+    Rig::serving(config().with_ingest_token(Some("right".to_owned())), Vec::new())
 }
 
 fn push(rig: &Rig, messages: &[Message]) -> Socket {
@@ -20,7 +20,7 @@ fn ingest_is_off_without_a_token_and_shut_without_the_right_one() {
     let status = |rig: &Rig, value| rig.try_socket("/v1/ingest", &[("authorization", value)]).err();
     for ingest_token in [None, Some(String::new())] {
         assert_eq!(
-            status(&Rig::serving(Config { ingest_token, ..config() }, Vec::new()), "Bearer "),
+            status(&Rig::serving(config().with_ingest_token(ingest_token), Vec::new()), "Bearer "),
             Some(403)
         );
     }

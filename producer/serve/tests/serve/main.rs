@@ -72,7 +72,7 @@ struct Client {
 
 impl Client {
     fn open(url: &str, options: FeedOptions) -> Self {
-        let options = FeedOptions { give_up_after: None, ..options };
+        let options = options.with_give_up_after(None);
         Self { feed: Feed::open(Location::parse(url).unwrap(), options), messages: Vec::new() }
     }
 

@@ -8,7 +8,7 @@ use crate::rig::{Rig, config, transports};
 use crate::{Client, eventually, sample_match, split};
 
 fn publishing(folder: &Path) -> Config {
-    Config { publish: Some(Destination::Folder(folder.into())), ..config() }
+    config().with_publish(Some(Destination::Folder(folder.into())))
 }
 
 fn published(folder: &Path, id: &str) -> Vec<Message> {

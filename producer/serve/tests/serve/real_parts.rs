@@ -81,7 +81,7 @@ fn behind_nginx_the_origin_serves_each_chunk_once_however_many_watch() {
     let (messages, folder) = (sample_match(6), tempfile::tempdir().unwrap());
     let (opening, rest) = split(&messages, 2500);
     let publish = Some(Destination::Folder(folder.path().join("published")));
-    let mut rig = Rig::live(Config { publish, ..config() }, opening);
+    let mut rig = Rig::live(config().with_publish(publish), opening);
     let Some((_nginx, [address, _])) = edge(folder.path(), rig.address) else { return };
     let began = std::time::Instant::now();
     let [socket, events, playlist] = transports(address);
@@ -178,7 +178,7 @@ fn espeak_speaks_commentary_that_never_reaches_a_shell() {
             Some(format!("'{}' {output}", espeak.display())),
             Some(Destination::Folder(folder.path().into())),
         );
-        let mut rig = Rig::live(Config { tts, publish, ..config() }, &messages);
+        let mut rig = Rig::live(config().with_tts(tts).with_publish(publish), &messages);
         rig.end_with(&[]);
         let published = folder.path().join("streams").join(id);
         eventually("it was published", || published.join("live.m3u8").exists().then_some(()));
@@ -204,8 +204,7 @@ fn a_speech_command_that_cannot_work_stops_the_start() {
     for (command, words) in
         [("no-such-voice", "was not found"), ("false", "it failed"), ("true", "no audio"), ("'", "quote")]
     {
-        let server =
-            runtime.block_on(Server::bind(Config { tts: Some(command.to_owned()), ..config() }, drop));
+        let server = runtime.block_on(Server::bind(config().with_tts(Some(command.to_owned())), drop));
         assert!(server.err().unwrap().to_string().contains(words), "{command}");
     }
 }
@@ -245,8 +244,8 @@ fn s3_gets_the_match_with_its_headers_across_a_restart_and_an_outage() {
         |client: reqwest::Client| client.post(format!("http://127.0.0.1:{}/buckets/matches/", ports[2]));
     eventually("there was a bucket", || helper.request(create).ok().filter(|reply| reply.status == 201));
     let link = helper.link_to(s3);
-    let with_secret = |secret: &str| Config {
-        publish: Some(Destination::S3(S3Bucket {
+    let with_secret = |secret: &str| {
+        config().with_publish(Some(Destination::S3(S3Bucket {
             bucket: "matches".to_owned(),
             prefix: "cup".to_owned(),
             region: None,
@@ -256,8 +255,7 @@ fn s3_gets_the_match_with_its_headers_across_a_restart_and_an_outage() {
                 secret: secret.to_owned(),
                 session_token: None,
             },
-        })),
-        ..config()
+        })))
     };
     let url = |name: &str| format!("http://{s3}/matches/cup/streams/test/{name}");
     let get = |name: &str| helper.request(|client| client.get(url(name))).unwrap();

@@ -39,7 +39,7 @@ impl Reply {
 }
 
 pub fn config() -> Config {
-    Config { listen: ([127, 0, 0, 1], 0).into(), ..Config::default() }
+    Config::default().with_listen(([127, 0, 0, 1], 0).into())
 }
 
 pub fn replay(messages: &[Message]) -> Source {

@@ -5,10 +5,8 @@ use crate::rig::{Rig, config, replay};
 use crate::{Client, sample_match};
 
 fn finished(matches: &[&[Message]]) -> Rig {
-    let rig = Rig::serving(
-        Config { speed: 1e6, ..config() },
-        matches.iter().map(|messages| replay(messages)).collect(),
-    );
+    let rig =
+        Rig::serving(config().with_speed(1e6), matches.iter().map(|messages| replay(messages)).collect());
     (0..matches.len()).for_each(|index| rig.wait_until_ended(index));
     rig
 }
@@ -74,7 +72,7 @@ fn a_hostile_id_or_name_stays_text_in_pages_and_paths() {
     init.teams[0].name = "<script>alert(1)</script>".to_owned();
     let root = tempfile::tempdir().unwrap();
     let publish = Some(touchline_serve::Destination::Folder(root.path().join("a/b")));
-    let mut rig = Rig::serving(Config { speed: 1e6, publish, ..config() }, vec![replay(&messages)]);
+    let mut rig = Rig::serving(config().with_speed(1e6).with_publish(publish), vec![replay(&messages)]);
     let page = rig.get("/").text();
     assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains("<img"));
     let playlist = rig.get("/v1/matches").json()[0]["playlist"].as_str().unwrap().to_owned();

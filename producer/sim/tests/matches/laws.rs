@@ -138,8 +138,7 @@ fn offside_is_given_exactly_when_the_receiver_was_beyond_the_line() {
 
 #[test]
 fn the_sent_off_and_the_substituted_leave_and_never_return() {
-    let played =
-        Played::new(Config { minutes: 30.0, ..Config::seeded(5) }, Tuning { card_chance: 10.0, ..wild() });
+    let played = Played::new(Config::seeded(5).with_minutes(30.0), Tuning { card_chance: 10.0, ..wild() });
     let (mut gone, mut booked, mut counts, mut changes) = (Vec::new(), Vec::new(), [11, 11], [0, 0]);
     for (event, frame) in played.moments() {
         match event {
@@ -171,7 +170,7 @@ fn the_sent_off_and_the_substituted_leave_and_never_return() {
 
 #[test]
 fn the_clock_runs_through_added_time_and_the_teams_change_ends() {
-    let played = Played::new(Config { minutes: 20.0, ..Config::seeded(2) }, Tuning::default());
+    let played = Played::new(Config::seeded(2).with_minutes(20.0), Tuning::default());
     let mut began = 0;
     for (event, frame) in played.moments() {
         let clock = Clock::parse(frame.clock_display.as_ref().unwrap()).unwrap();
@@ -197,7 +196,7 @@ fn a_drawn_knockout_has_extra_time_and_a_shoot_out_that_stops_when_decided() {
     let mut shootouts = 0;
     for seed in 0..8 {
         let played =
-            Played::new(Config { minutes: 1.0, knockout: true, ..Config::seeded(seed) }, Tuning::default());
+            Played::new(Config::seeded(seed).with_minutes(1.0).with_knockout(true), Tuning::default());
         let (mut taken, mut scored) = ([0_u32; 2], [0_u32; 2]);
         let is_decided = |taken: [u32; 2], scored: [u32; 2]| {
             let rounds = taken[0].max(taken[1]).max(5);

@@ -100,7 +100,7 @@ fn for_any_match(rule: impl Fn(&Played)) {
     };
     let matches = (any::<u64>(), 4..=14, any::<bool>(), any::<bool>());
     let result = TestRunner::new(config).run(&matches, |(seed, minutes, knockout, is_wild)| {
-        let config = Config { minutes: minutes as f32, knockout, ..Config::seeded(seed) };
+        let config = Config::seeded(seed).with_minutes(minutes as f32).with_knockout(knockout);
         rule(&Played::new(config, if is_wild { wild() } else { Tuning::default() }));
         Ok(())
     });

@@ -8,7 +8,7 @@ use touchline_sim::{Config, DEMO, Figures, Simulation, Tuning};
 use crate::{Played, for_any_match, wild};
 
 fn short(seed: u64) -> Config {
-    Config { minutes: 2.0, ..Config::seeded(seed) }
+    Config::seeded(seed).with_minutes(2.0)
 }
 
 fn bytes(config: Config) -> Vec<u8> {
@@ -24,7 +24,7 @@ fn a_seed_always_gives_the_same_bytes_and_another_seed_does_not() {
 #[test]
 fn the_frame_rate_changes_the_frames_but_not_the_play() {
     let play = |hz| {
-        Simulation::new(Config { hz, ..short(4) })
+        Simulation::new(short(4).with_hz(hz))
             .skip(1)
             .partition::<Vec<_>, _>(|message| matches!(message, Message::State(_)))
     };
@@ -37,7 +37,7 @@ fn the_frame_rate_changes_the_frames_but_not_the_play() {
 #[test]
 fn a_stream_is_in_order_and_passes_the_strict_check() {
     let messages: Vec<_> =
-        Simulation::with_tuning(Config { hz: 10, knockout: true, ..short(6) }, wild()).collect();
+        Simulation::with_tuning(short(6).with_hz(10).with_knockout(true), wild()).collect();
     assert!(messages.is_sorted_by_key(Message::t));
     assert_eq!(messages.last().unwrap().type_name(), "event.match_end");
     let text = testing::ndjson(&messages);
@@ -49,12 +49,9 @@ fn a_stream_is_in_order_and_passes_the_strict_check() {
 
 #[test]
 fn every_type_of_event_is_sent() {
-    let configs = [
-        Config { minutes: 90.0, ..Config::seeded(1) },
-        Config { minutes: 0.1, knockout: true, ..Config::seeded(1) },
-    ];
-    let messages =
-        configs.into_iter().flat_map(|config| Simulation::with_tuning(Config { hz: 1, ..config }, wild()));
+    let configs =
+        [Config::seeded(1).with_minutes(90.0), Config::seeded(1).with_minutes(0.1).with_knockout(true)];
+    let messages = configs.into_iter().flat_map(|config| Simulation::with_tuning(config.with_hz(1), wild()));
     let types: BTreeSet<String> = messages.map(|message| message.type_name().to_owned()).collect();
     assert_eq!(types.iter().filter(|name| name.starts_with("event.")).count(), 18, "{types:?}");
 }
@@ -89,7 +86,7 @@ fn a_pass_or_shot_says_truly_how_it_ends() {
 
 #[test]
 fn commentary_is_varied_filled_in_and_knows_the_score() {
-    let played = Played::new(Config { minutes: 30.0, ..Config::seeded(8) }, Tuning::default());
+    let played = Played::new(Config::seeded(8).with_minutes(30.0), Tuning::default());
     let (mut lines, mut score) = (Vec::new(), [0, 0]);
     for event in &played.events {
         match &event.kind {
@@ -135,7 +132,7 @@ fn the_demo_soon_shows_a_goal_from_open_play() {
 fn full_matches_have_the_passing_shape_and_running_of_real_ones() {
     let mut figures = Figures::default();
     for seed in 500..504 {
-        figures.add_match(Simulation::new(Config { hz: 3, ..Config::seeded(seed) }));
+        figures.add_match(Simulation::new(Config::seeded(seed).with_hz(3)));
     }
     let rare = ["shots", "on target", "goals", "fouls", "corners", "goal kicks", "offsides", "yellow cards"];
     for row in figures.rows() {

@@ -49,7 +49,7 @@ fn json_reads_the_same_as_toml() {
 fn a_far_better_team_has_most_of_the_shots() {
     let text =
         [HOME.replace("rating = 71", "rating = 95"), AWAY.replace("rating = 70", "rating = 20")].concat();
-    let config = Config { minutes: 40.0, teams: Some(Teams::parse(&text).unwrap()), ..Config::seeded(1) };
+    let config = Config::seeded(1).with_minutes(40.0).with_teams(Some(Teams::parse(&text).unwrap()));
     let played = Played::new(config, Tuning::default());
     let mut shots = [0, 0];
     for (event, _) in played.moments() {

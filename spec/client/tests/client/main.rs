@@ -44,9 +44,9 @@ fn read_with(source: impl ToString, options: FeedOptions) -> Received {
             Update::Messages(messages) => received.messages.extend(messages),
             Update::Warnings(warnings) => received.warnings.extend(warnings.iter().map(ToString::to_string)),
             Update::Link(link) => received.links.push(link),
-            Update::Progress(_) => {}
             Update::Ended => return received,
             Update::Failed(error) => return Received { error: error.to_string(), ..received },
+            _ => {}
         }
     }
 }

@@ -99,8 +99,7 @@ fn a_restarted_producer_plays_as_a_new_match_for_a_viewer() {
         "/live.m3u8" if before > 0 => file(&messages, path, 3, true),
         _ => file(&messages, path, 60, false),
     });
-    let received =
-        read_with(server.url("/live.m3u8"), FeedOptions { history: false, ..FeedOptions::viewer() });
+    let received = read_with(server.url("/live.m3u8"), FeedOptions::viewer().with_history(false));
     let second = received.messages.iter().rposition(|message| message.t().is_none()).unwrap();
     assert!(matches!(&received.messages[second], Message::Init(init) if init.match_id == "test-restart-1"));
     assert_eq!(sorted(received.messages[second + 1..].to_vec()), sample_match(3)[1..]);

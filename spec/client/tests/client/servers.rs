@@ -62,8 +62,7 @@ fn a_cut_or_silent_link_is_reopened_and_what_is_sent_again_is_dropped() {
         let messages = sample_match(4);
         let (_server, url) =
             socket_server(vec![(lines(&messages[..7]), then), (lines(&messages), Then::Close)]);
-        let received =
-            read_with(url, FeedOptions { dead_after: Duration::from_secs(2), ..FeedOptions::default() });
+        let received = read_with(url, FeedOptions::default().with_dead_after(Duration::from_secs(2)));
         assert_eq!(received.messages, messages);
         assert!(received.links.iter().any(|link| matches!(link, Link::Reconnecting { .. })));
     }
@@ -72,7 +71,7 @@ fn a_cut_or_silent_link_is_reopened_and_what_is_sent_again_is_dropped() {
 #[test]
 fn a_command_gives_up_on_a_server_that_stays_away() {
     let (_server, url) = socket_server(vec![(lines(&sample_match(1)), Then::Cut)]);
-    let options = FeedOptions { give_up_after: Some(Duration::from_millis(100)), ..FeedOptions::default() };
+    let options = FeedOptions::default().with_give_up_after(Some(Duration::from_millis(100)));
     let received = read_with(url, options);
     assert_eq!(received.messages, sample_match(1));
     assert!(received.error.contains("could not get it back"), "{received:?}");

@@ -169,7 +169,7 @@ fn receive(mut feed: Feed, shared: &SharedReception, mut record: Option<PathBuf>
                 reception.set_link(link);
             }
             Some(Update::Failed(error)) => outcome = Err(error.to_string()),
-            Some(Update::Ended) | None => {}
+            _ => {}
         }
     }
     if let Some(Err(error)) = recorder.map(Recorder::finish) {
