@@ -112,7 +112,7 @@ fn a_wrong_flag_draws_a_warning() {
 #[test]
 fn one_team_of_22_is_an_implausible_head_count() {
     let rows = (0..22).map(|index| format!("0,home,{index},{},{}\n", spot(index).x, spot(index).y));
-    let folder = folder_with("table.csv", &format!("time,team,player,x,y\n{}", rows.collect::<String>()));
+    let folder = folder_with("table.csv", format!("time,team,player,x,y\n{}", rows.collect::<String>()));
     Imported::from(folder.path()).assert_warns("22 home and 0 away");
 }
 
@@ -122,7 +122,7 @@ fn a_wide_table_of_bare_ids_is_split_into_teams_only_where_that_is_clear() {
         let columns = || (0..22).map(|column| column * stride % 22);
         let titles: String = columns().map(|index| format!(",{0}_x,{0}_y", 5000 + index)).collect();
         let cells: String = columns().map(|index| format!(",{},{}", spot(index).x, spot(index).y)).collect();
-        folder_with("table.csv", &format!("timestamp,ball_x,ball_y{titles}\n0,{ball_x},0{cells}\n"))
+        folder_with("table.csv", format!("timestamp,ball_x,ball_y{titles}\n0,{ball_x},0{cells}\n"))
     };
     // A team at a time in open play, and shuffled at a kick-off.
     for folder in [table(1, 30.0), table(7, 0.0)] {
@@ -165,7 +165,7 @@ fn a_table_that_lacks_a_column_is_told_which() {
         ("time,team,x,y", "called player"),
         ("time,team,player,x", "a y column"),
     ] {
-        let folder = folder_with("table.csv", &format!("{header}\n1,1,1,1\n"));
+        let folder = folder_with("table.csv", format!("{header}\n1,1,1,1\n"));
         assert!(touchline_import::is_delivery(&[folder.path()]));
         assert_refused(folder.path(), &Options::default(), lack);
     }

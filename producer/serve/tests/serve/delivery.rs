@@ -3,7 +3,7 @@ use std::time::{Duration, Instant};
 use tokio_tungstenite::tungstenite::Message as Frame;
 use touchline_client::{Feed, FeedOptions, Location, compact};
 use touchline_model::{Message, Timeline, testing};
-use touchline_serve::{Config, Source, SourceKind};
+use touchline_serve::{Source, SourceKind};
 
 use crate::rig::{Rig, config, replay, transports};
 use crate::{Client, assert_same_in_any_order, eventually, outline, parse, sample_match, split};

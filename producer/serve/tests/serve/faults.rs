@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use touchline_client::FeedOptions;
-use touchline_serve::{Config, Destination, LinkFault};
+use touchline_serve::{Destination, LinkFault};
 
 use crate::rig::{Rig, config, transports};
 use crate::{Client, assert_same_in_any_order, sample_match, split};

@@ -1,6 +1,5 @@
 use tokio_tungstenite::tungstenite::Message as Frame;
 use touchline_model::{Event, EventKind, Message, to_json};
-use touchline_serve::Config;
 
 use crate::rig::{Rig, Socket, config, transports};
 use crate::{Client, sample_match, split};

@@ -10,7 +10,7 @@ use std::process::{Child, Command, Stdio};
 
 use touchline_client::{Assets, Location};
 use touchline_model::{Event, EventKind, Message};
-use touchline_serve::{Config, Destination, S3Bucket, S3Credentials, Server};
+use touchline_serve::{Destination, S3Bucket, S3Credentials, Server};
 
 use crate::rig::{Rig, config, transports};
 use crate::{Client, eventually, parse, sample_match, split};

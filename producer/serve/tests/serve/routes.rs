@@ -1,5 +1,4 @@
 use touchline_model::Message;
-use touchline_serve::Config;
 
 use crate::rig::{Rig, config, replay};
 use crate::{Client, sample_match};
