@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use touchline_model::{Frame, PersonIx, Timeline};
+use touchline_model::{Frame, PersonIx, PersonSample, Timeline};
 
 use crate::Camera;
 
@@ -89,4 +89,29 @@ impl Camera {
         }
         self
     }
+}
+
+/// The direction from which to take a close-up that starts at `t`. It reads nothing later, which a live
+/// stream would not have, and so guesses that everyone keeps going.
+pub fn clear_view_of(timeline: &Timeline, subject: &PersonSample, t: f64) -> Vec2 {
+    // In front of him, leaning to camera 1's side and to the open pitch, where there is room.
+    let best = Vec2::from_angle(subject.facing) + Vec2::NEG_Y * 0.5 - subject.pos / timeline.field_size();
+    let best = best.normalize_or(Vec2::NEG_Y);
+    let others = timeline.sample(t).map_or_else(Vec::new, |sample| sample.people);
+    let cost = |turn: f32| {
+        let from = Vec2::from_angle(turn).rotate(best);
+        let hides = |offset: Vec2| {
+            let is_between = (0.0..15.0).contains(&offset.dot(from));
+            f32::from(is_between) * (1.0 - offset.perp_dot(from).abs() / 1.2).max(0.0)
+        };
+        let passes = |other: &PersonSample| {
+            [0.0, 0.7, 1.4, 2.1].map(|secs| other.pos - subject.pos + (other.vel - subject.vel) * secs)
+        };
+        let blocked: f32 =
+            others.iter().filter(|other| other.ix != subject.ix).flat_map(passes).map(hides).sum();
+        blocked + 0.5 * turn.abs()
+    };
+    let turns = [0.0, 0.35, -0.35, 0.7, -0.7, 1.1, -1.1].map(|turn| (cost(turn), turn));
+    let (_, turn) = turns.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+    Vec2::from_angle(turn).rotate(best)
 }

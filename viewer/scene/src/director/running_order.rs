@@ -1,8 +1,8 @@
 //! The shots that follow each kind of stoppage. Any that would not fit before the restart are dropped.
 
-use glam::Vec2;
 use touchline_model::{Event, EventKind, Id, Millis, Restart, Severity, Timeline};
 
+use super::framing::clear_view_of;
 use super::rig::Rig;
 use super::stoppage::{HORIZON_MS, is_set_for_kickoff, restart_after};
 
@@ -147,10 +147,8 @@ impl<'a> Order<'a> {
     fn close_up(mut self, who: &Id, length_ms: f64) -> Self {
         let person = self.timeline.find(who).and_then(|ix| self.timeline.person_at(ix, self.cursor));
         if let Some(person) = person {
-            // From in front of him, leaning to camera 1's side and to the open pitch, where there is room.
-            let from =
-                Vec2::from_angle(person.facing) + Vec2::NEG_Y * 0.5 - person.pos / self.timeline.field_size();
-            self.show(Rig::PlayerTrack { ix: person.ix, from: from.normalize_or(Vec2::NEG_Y) }, length_ms);
+            let from = clear_view_of(self.timeline, &person, self.cursor);
+            self.show(Rig::PlayerTrack { ix: person.ix, from }, length_ms);
         }
         self
     }

@@ -212,3 +212,16 @@ fn the_ball_stays_in_frame_through_a_real_match_in_landscape_and_portrait() {
         assert!(in_frame / live >= 0.995 && near_middle / live >= 0.9);
     }
 }
+
+#[test]
+fn a_close_up_goes_round_someone_who_stands_in_the_way() {
+    let view = |other: Vec2| {
+        let frame = testing::frame(0, Vec3::ZERO, &[("H9", Vec2::ZERO), ("H7", other)]);
+        let timeline = testing::timeline([Message::from(frame)]);
+        let subject = timeline.person_at(timeline.find("H9").unwrap(), 0.0).unwrap();
+        super::framing::clear_view_of(&timeline, &subject, 0.0)
+    };
+    let open = view(Vec2::new(-30.0, 20.0));
+    assert_eq!(view(open * -3.0), open);
+    assert!(view(open * 3.0).perp_dot(open * 3.0).abs() > 0.9);
+}
