@@ -117,13 +117,11 @@ fn terrace(
     let has_exit =
         section.corner_step.is_none() && section.index.is_multiple_of(2) && [13, 16].contains(&rows.start);
     let exit_share = if has_exit { exit(model, section, tier, rows.start) } else { 0.0 };
-    let first_person = model.people.len();
     for row in rows.clone().rev() {
         let profile = tier.at(row as f32 + 0.35);
         let left = if row < rows.start + 5 { exit_share } else { 0.0 };
         crowd.add_row(model, section, profile, left.max(section.aisle_share(profile.x)));
     }
-    crowd.order_for_the_gantry(&mut model.people[first_person..], section);
     let lift = Vec2::Y * HEADROOM;
     model.close_block(hull(section, &[from, to, from + lift, to + lift]), true);
 }

@@ -15,8 +15,6 @@ const STREET_CLOTHES: [u32; 12] = [
     0xe9e9e6, 0xe9e9e6, 0xd8d4c8, 0x22252b, 0x22252b, 0x27354f, 0x4d6a94, 0x8b8f94, 0x56595e, 0xa9c1d9,
     0x5c6647, 0x9c4a3c,
 ];
-/// How far behind the near touchline the main camera stands.
-const GANTRY_SETBACK: f32 = 45.0;
 const STEWARD_JACKETS: [u32; 2] = [0xff6a1a, 0xd6f024];
 
 /// Mirrored by surface_crowd.wgsl.
@@ -92,17 +90,6 @@ impl Crowd {
         }
     }
 
-    /// Cards are drawn in order, which is back row first. The main camera looks along the end stands' rows,
-    /// so where it can see them, they are put farthest from it first.
-    pub fn order_for_the_gantry(&self, cards: &mut [PersonVertex], section: &Section) {
-        let gantry = Vec3::new(0.0, -self.half_size.y - GANTRY_SETBACK, 0.0);
-        let distance = |depth: f32| section.point(0.5, Vec2::X * depth).distance(gantry);
-        if distance(1.0) > distance(0.0) + 0.3 {
-            let (cards, _) = cards.as_chunks_mut::<4>();
-            cards.sort_by_cached_key(|card| Reverse(card[0].position.distance_squared(gantry).to_bits()));
-        }
-    }
-
     fn supporter_shirt(&mut self, side: usize, loyalty: f32) -> Color {
         let pick = self.random();
         let color = if pick < loyalty {
@@ -133,4 +120,17 @@ impl Crowd {
             |corner: u8| PersonVertex { position, shirt, traits: [corner, role as u8, seeds[0], seeds[1]] };
         model.people.extend([0, 1, 2, 3].map(corner));
     }
+}
+
+/// The order in which to blend `cards`, which stand at `places`. Rows are no guide: a camera that looks along
+/// a stand sees each row cross the next.
+pub fn farthest_first(
+    cards: impl Iterator<Item = u32>,
+    places: &[Vec2],
+    eye: Vec2,
+) -> impl Iterator<Item = u32> {
+    let distance = |card: u32| Reverse(places[card as usize].distance_squared(eye).to_bits());
+    let mut cards: Vec<_> = cards.map(|card| (distance(card), card)).collect();
+    cards.sort_unstable();
+    cards.into_iter().map(|(_, card)| card)
 }

@@ -16,7 +16,7 @@ mod sprites;
 mod tests;
 
 use bytemuck::Pod;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use goals::{Goals, NetVertex};
 use model::{Block, Layer, Model, PersonVertex, Vertex};
 use sightline::Sightlines;
@@ -74,10 +74,14 @@ struct Built {
     design: Design,
     blocks: Vec<Block>,
     bars: Vec<[Vec3; 2]>,
+    /// Where each spectator stands.
+    places: Vec<Vec2>,
     /// The signs' texture and the spectators' sprites.
     textures: wgpu::BindGroup,
     /// The blocks in the index buffers, farthest first.
     shown: Vec<usize>,
+    /// Where the spectators were sorted from, to the metre.
+    eye: Vec2,
 }
 
 struct Mesh {
@@ -144,17 +148,21 @@ impl Stadium {
             .filter(|built| built.design == design)
             .unwrap_or_else(|| self.build(gpu, design));
         let shown = blocks_to_show(&built.blocks, scene, view);
-        if shown != built.shown {
+        let eye = scene.camera.position.truncate().round();
+        if shown != built.shown || eye != built.eye {
             for layer in [Layer::Solid, Layer::Signs, Layer::People, Layer::Halos] {
                 let quads = |&block: &usize| built.blocks[block].quads[layer as usize].clone();
-                // Spectators are blended, so the farthest go first. For the rest, nearest first saves shading.
+                // What is blended goes farthest first. For the rest, nearest first saves shading.
                 let indices = match layer {
-                    Layer::People | Layer::Halos => quad_indices(shown.iter().flat_map(quads)),
+                    Layer::People => {
+                        quad_indices(crowd::farthest_first(shown.iter().flat_map(quads), &built.places, eye))
+                    }
+                    Layer::Halos => quad_indices(shown.iter().flat_map(quads)),
                     Layer::Solid | Layer::Signs => quad_indices(shown.iter().rev().flat_map(quads)),
                 };
                 self.layers[layer as usize].indices.write(gpu, &indices);
             }
-            built.shown = shown;
+            (built.shown, built.eye) = (shown, eye);
         }
         self.built = Some(built);
     }
@@ -170,7 +178,16 @@ impl Stadium {
         self.caster_indices.write(gpu, &quad_indices(0..casters));
         let signs = upload::mipmapped(gpu, "signs", &signs::paint(&design));
         let textures = upload::bind_textures(gpu, &self.layout, &[&signs, &self.sprites]);
-        Built { design, blocks: model.blocks, bars: goals.bars, textures, shown: Vec::new() }
+        let places = model.people.iter().step_by(4).map(|corner| corner.position.truncate()).collect();
+        Built {
+            design,
+            blocks: model.blocks,
+            bars: goals.bars,
+            places,
+            textures,
+            shown: Vec::new(),
+            eye: Vec2::ZERO,
+        }
     }
 
     /// The ends of every bar that casts a shadow.

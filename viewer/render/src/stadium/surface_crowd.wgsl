@@ -1,4 +1,4 @@
-// One upright card a spectator, turned to the camera. Cards are blended from the back row forward, so their
+// One upright card a spectator, turned to the camera. Cards are blended from the farthest forward, so their
 // edges are smooth without multisampling.
 
 struct Person {
@@ -66,7 +66,6 @@ fn person_vertex(in: Person) -> PersonVaryings {
 
     let cell = vec2f(f32(in.traits.z & 7u), f32(cheers));
     let uv = (cell + vec2f(0.5, 1.0) + on_sprite / SPRITE_METRES * vec2f(1.0, -1.0)) / SPRITE_CELLS;
-    
 
     let facing = normalize(UP * 0.8 - frame.camera_forward);
     let sun = roof_light(in.position) * (0.45 + 0.5 * saturate(dot(facing, frame.sun_direction)));
@@ -75,7 +74,7 @@ fn person_vertex(in: Person) -> PersonVaryings {
     let light = (frame.fill_color * 1.3 + frame.sun_color * sun) * (0.72 + 0.5 * fract(random.y * 7.0)) * level * gain_at(in.position);
     let skin = mix(vec3f(0.62, 0.35, 0.24), vec3f(0.12, 0.055, 0.03), random.x * random.x);
     let hair = mix(vec3f(0.012, 0.009, 0.007), vec3f(0.3, 0.22, 0.13), pow(random.w, 6.0));
-    let dusk = frame.sky_horizon * haze + vec3f(0.007, 0.008, 0.012) * light;
+    let dusk = frame.sky_horizon * haze + mix(vec3f(0.01, 0.012, 0.018), vec3f(0.04, 0.06, 0.1), random.z * random.z) * light;
     return PersonVaryings(to_clip(world), uv, mixable(linear_from_srgb(in.shirt.rgb) * light), mixable(skin * light), mixable(hair * light), dusk);
 }
 

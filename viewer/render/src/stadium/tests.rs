@@ -1,4 +1,3 @@
-use glam::Vec2;
 use touchline_scene::Surface;
 
 use super::*;
@@ -85,4 +84,12 @@ fn attendance_is_the_share_of_seats_taken() {
     };
     assert!((people(0.5) / people(1.0) - 0.5).abs() < 0.03);
     assert!(people(0.0) / people(1.0) < 0.02);
+}
+
+#[test]
+fn a_nearer_spectator_covers_a_farther_one_from_either_end_of_a_row() {
+    let places = [Vec2::new(60.0, -5.0), Vec2::new(60.8, 5.0), Vec2::new(60.8, -9.0)];
+    let order = |eye| crowd::farthest_first(0..3, &places, eye).collect::<Vec<_>>();
+    assert_eq!(order(Vec2::new(50.0, -30.0)), [1, 0, 2]);
+    assert_eq!(order(Vec2::new(50.0, 30.0)), [2, 0, 1]);
 }
