@@ -26,6 +26,8 @@ pub struct Figure {
     pub gait: Gait,
     /// The one-shot that is playing over the gait.
     pub action: Option<Action>,
+    /// An assistant referee carries one.
+    pub has_flag: bool,
     /// How wide his mouth is open, from 0 to 1.
     pub shout: f32,
     /// In world space, in the order of [`Bone::ALL`].
@@ -47,6 +49,7 @@ impl Figure {
             scale,
             gait: Gait::Idle,
             action: None,
+            has_flag: false,
             shout: 0.0,
             joints,
         }

@@ -9,10 +9,10 @@ use glam::Vec3;
 use touchline_model::BALL_RADIUS;
 use touchline_scene::Bone::{self, *};
 
-use super::head;
 use super::loft::Detail::{self, *};
 use super::loft::{Binding, Mesh, Ring, Tube, mound, ramp, ring};
 use super::rows::Material;
+use super::{head, props};
 
 const SHIRT: [Ring; 11] = [
     ring(0.935, -0.006, 0.0, [0.116, 0.133, 0.183], Outline),
@@ -176,6 +176,7 @@ pub fn add_footballer(mesh: &mut Mesh, detail: Detail) {
     mesh.vertices[first..]
         .iter_mut()
         .for_each(|vertex| vertex.openness *= openness(vertex.position, vertex.normal));
+    props::add(mesh, detail);
 }
 
 pub fn add_ball(mesh: &mut Mesh, detail: Detail) {

@@ -69,7 +69,7 @@ fn body_vertex(vertex: BodyVertex) -> BodyPoint {
 
 @vertex
 fn body_shadow(vertex: BodyVertex) -> @builtin(position) vec4f {
-    // The bun is the last material, and not everyone has one.
+    // Not everyone has the materials after the head, so they cast no shadow.
     // A caster is drawn just under the skin, so that it does not speckle the finer mesh that is seen.
     let position = select(vertex.position - vertex.normal * 0.008, vec3f(0.0, 0.0, 1.7), vertex.indices.z > HEAD);
     return frame.shadow_from_world * vec4f(pose_body(vertex, position).world, 1.0);

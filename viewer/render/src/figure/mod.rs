@@ -5,6 +5,7 @@ mod body;
 mod head;
 mod loft;
 mod print;
+mod props;
 mod rows;
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@
 
 use glam::{Quat, UVec2, Vec3, Vec4};
 use touchline_model::{Color, Role};
-use touchline_scene::{Ball, Bone, Figure, HairStyle, Joint, Look};
+use touchline_scene::{Action, Ball, Bone, Figure, HairStyle, Joint, Look};
 
 use crate::Gpu;
 use crate::gpu::upload;
@@ -21,6 +21,8 @@ const MAX_ROWS: usize = touchline_model::MAX_PLAYERS + 1;
 const CLOTH_ROUGHNESS: f32 = 0.8;
 const SKIN_ROUGHNESS: f32 = 0.55;
 const GLOVES: Color = Color::hex(0xF0F0EA);
+const YELLOW: Color = Color::hex(0xFFDD11);
+const RED: Color = Color::hex(0xF01818);
 
 /// Mirrored by the constants in body.wgsl.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,18 +38,22 @@ pub enum Material {
     Hand,
     Head,
     Bun,
+    Card,
+    Flag,
 }
 
 impl Material {
-    const ALL: [Self; 11] = {
+    const ALL: [Self; 13] = {
         use Material::*;
-        [Shirt, Sleeve, Shorts, Socks, Trim, Boot, Skin, Arm, Hand, Head, Bun]
+        [Shirt, Sleeve, Shorts, Socks, Trim, Boot, Skin, Arm, Hand, Head, Bun, Card, Flag]
     };
 
     /// Its colour and roughness, then the colour of what is printed on it and how far it stands proud.
-    fn texels(self, look: &Look) -> [Vec4; 2] {
+    fn texels(self, figure: &Figure, look: &Look) -> [Vec4; 2] {
         let (kit, is_keeper) = (look.kit, look.role == Role::Keeper);
         let girth = (look.girth - 1.0) * 0.09;
+        // The shader shrinks a part that stands -1 proud to a point.
+        let optional = |color, is_shown: bool| (color, 0.7, color, if is_shown { 0.0 } else { -1.0 });
         let (color, roughness, accent, proud) = match self {
             Self::Shirt => (kit.shirt, CLOTH_ROUGHNESS, kit.text, girth),
             Self::Sleeve if look.long_sleeves => (kit.shirt, CLOTH_ROUGHNESS, kit.shirt, girth * 0.6),
@@ -66,10 +72,10 @@ impl Material {
             Self::Skin | Self::Arm => (look.skin, SKIN_ROUGHNESS, look.skin, girth * 0.5),
             Self::Hand => (look.skin, SKIN_ROUGHNESS, look.skin, 0.0),
             Self::Head => (look.skin, SKIN_ROUGHNESS, look.hair, 0.0),
-            // Without long hair, the bun is drawn down into the skull.
-            Self::Bun => {
-                (look.hair, 0.7, look.hair, if look.hair_style == HairStyle::Long { 0.0 } else { -1.0 })
-            }
+            Self::Bun => optional(look.hair, look.hair_style == HairStyle::Long),
+            Self::Card if figure.action == Some(Action::RedCard) => optional(RED, true),
+            Self::Card => optional(YELLOW, figure.action == Some(Action::YellowCard)),
+            Self::Flag => optional(YELLOW, figure.has_flag),
         };
         // No cloth is as white or as black as a screen's extremes.
         let albedo = |color: Color| color.to_linear() * 0.86 + 0.008;
@@ -131,7 +137,7 @@ impl Rows {
             HairStyle::Long => [0.009, 0.009, 0.0, 1.0],
         });
         for (texels, material) in row[PALETTE..].chunks_exact_mut(2).zip(Material::ALL) {
-            texels.copy_from_slice(&material.texels(look));
+            texels.copy_from_slice(&material.texels(figure, look));
         }
         self.push(row)
     }

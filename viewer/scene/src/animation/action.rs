@@ -9,6 +9,7 @@ pub const GETTING_UP_SECS: f32 = 1.0;
 
 /// A one-shot, set off by an event or by an `anim` tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Action {
     Pass,
     Kick,
@@ -27,6 +28,12 @@ pub enum Action {
     Catch,
     Dive,
     Jump,
+    /// The referee shows the way that play restarts.
+    Point,
+    YellowCard,
+    RedCard,
+    /// An assistant raises his flag.
+    Flag,
 }
 
 impl Action {
@@ -40,6 +47,7 @@ impl Action {
             Self::Fall => (0.0, 1.0 + GETTING_UP_SECS),
             Self::Celebrate => (0.0, 3.0),
             Self::Cheer | Self::Despair => (0.0, 3.5),
+            Self::Point | Self::YellowCard | Self::RedCard | Self::Flag => (0.0, 2.6),
             Self::Throw => (1.3, 0.5),
             Self::Catch => (0.35, 0.6),
             Self::Dive => (0.4, 0.7 + GETTING_UP_SECS),

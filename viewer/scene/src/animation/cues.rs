@@ -5,6 +5,7 @@ use touchline_model::{Anim, Event, EventKind, Id, PersonIx, Restart, Role, Timel
 
 use super::action::{self, Action, Cue, GETTING_UP_SECS};
 use super::contact::{self, Contact};
+use super::signals;
 use super::track::{Sighting, Track};
 use crate::Look;
 use crate::cast::chance;
@@ -57,6 +58,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn event_cue(&self, event: &Event) -> Option<Cue> {
+        if self.look.role == Role::Official {
+            return signals::signal(self.timeline, self.track, event);
+        }
         let secs = self.track.secs(event.t as f64);
         let me = self.id;
         match &event.kind {

@@ -16,12 +16,13 @@ mod moves;
 mod path;
 mod plan;
 mod pose;
+mod signals;
 mod spin;
 mod steps;
 mod track;
 
 use glam::{Vec2, Vec3};
-use touchline_model::{BALL_RADIUS, PersonSample, Timeline, wrap_angle};
+use touchline_model::{BALL_RADIUS, PersonSample, Role, Timeline, wrap_angle};
 
 pub use action::Action;
 use correction::Correction;
@@ -101,6 +102,8 @@ impl Animator {
                 scale: root.scale,
                 gait,
                 action,
+                has_flag: cast.look(person.ix).role == Role::Official
+                    && signals::runs_the_line(person.pos, timeline.field_size()),
                 shout: pose.shout.clamp(0.0, 1.0),
                 joints: pose.joints(&root),
             };

@@ -160,9 +160,15 @@ fn yaws(track: &Track, ticks: &Range<usize>, guards: &[f32], cues: &[Cue]) -> Ve
 
 fn turn_towards(cue: &Cue, track: &Track, yaws: &mut [f32]) {
     let (held, most) = match cue.action {
-        Action::Celebrate | Action::Cheer | Action::Despair | Action::Jump | Action::Trap => return,
+        Action::Celebrate | Action::Cheer | Action::Despair | Action::Jump | Action::Trap | Action::Flag => {
+            return;
+        }
         Action::Fall | Action::Dive | Action::Throw => ((cue.start + 0.2, cue.end - 0.4), f32::INFINITY),
         Action::Tackle if cue.slides => ((cue.start, cue.end), f32::INFINITY),
+        Action::Point | Action::YellowCard | Action::RedCard => {
+            let speed = track.vel(cue.start).length().max(track.vel(cue.end).length());
+            ((cue.start + 0.3, cue.end - 0.5), 2.0 * ease(3.0, 1.0, speed))
+        }
         _ => (
             (cue.moment - 0.05, cue.moment + 0.1),
             3.2.lerp(0.7, ease(1.5, 5.0, track.vel(cue.moment).length())),

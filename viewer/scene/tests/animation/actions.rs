@@ -167,3 +167,19 @@ fn a_fouled_player_lies_for_a_second_and_gets_up() {
     let head = |since| at(&timeline, MOMENT + since).0.joint(Bone::Head).pos.z;
     assert!(head(-200) > 1.3 && head(600) < 0.5 && head(1000) < 0.5 && head(2200) > 1.4);
 }
+
+#[test]
+fn the_referee_points_and_books_and_only_the_nearer_assistant_flags() {
+    let hand = |name, after_ms| {
+        let (figure, _) = at(&Drill::named(name).unwrap().timeline(), MOMENT + after_ms);
+        let reach = figure.joint(Bone::RightHand).pos - figure.joint(Bone::RightArm).pos;
+        (figure.action, figure.has_flag, reach.normalize())
+    };
+    assert!(matches!(hand("card", 4000), (Some(Action::RedCard), false, arm) if arm.z > 0.9));
+    assert!(matches!(hand("flag", 1800), (Some(Action::Flag), true, arm) if arm.z > 0.9));
+    let to_corner = vec3(22.5, 34.0, 0.0).normalize();
+    assert!(matches!(hand("corner", 1800), (Some(Action::Point), false, arm) if arm.dot(to_corner) > 0.9));
+
+    let events = Drill::named("flag").unwrap().events;
+    assert_eq!(actions(&Drill { events, ..Drill::officiating(vec2(-20.0, -35.0)) }), []);
+}

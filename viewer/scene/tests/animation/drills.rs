@@ -8,9 +8,10 @@ use touchline_model::{
 /// When each drill's deed happens.
 pub const MOMENT: Millis = 4000;
 pub const LENGTH: Millis = 10_000;
+const OFFICIAL: &str = "official";
 
 /// The drills that are not named after an `anim` tag.
-pub const OTHERS: [&str; 12] = [
+pub const OTHERS: [&str; 15] = [
     "backpedal",
     "sidestep",
     "turn",
@@ -23,6 +24,9 @@ pub const OTHERS: [&str; 12] = [
     "throw-in",
     "goal",
     "strike",
+    "card",
+    "corner",
+    "flag",
 ];
 
 pub struct Drill {
@@ -83,6 +87,11 @@ impl Drill {
         drill.ball(ball + goal.extend(0.0), Vec3::NEG_X * 18.0, vec3(3.0, 6.0, 0.0))
     }
 
+    pub fn officiating(pos: Vec2) -> Self {
+        let drill = Self { player: OFFICIAL, ..Self::along(move |_| (pos, 0.0)) };
+        drill.ball(vec3(52.0, 20.0, BALL_RADIUS), Vec3::ZERO, Vec3::ZERO)
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         let Some(tag) = Anim::from_name(name) else { return Self::other(name) };
         let drill = match tag {
@@ -112,6 +121,7 @@ impl Drill {
     fn other(name: &str) -> Option<Self> {
         let (player, rival) = (|| "H9".into(), || "A4".into());
         let save = || EventKind::Save { keeper: "H1".into() };
+        let out_for = |restart| EventKind::OutOfBounds { touched_by: None, restart };
         Some(match name {
             "backpedal" => Self::moving(vec2(-2.4, 0.0)),
             "sidestep" => Self::moving(vec2(0.0, 1.6)),
@@ -134,7 +144,7 @@ impl Drill {
             "high-dive" => Self::keeping(vec3(0.3, -2.2, 2.0)).event(0, save()),
             "throw-in" => Self::along(|_| (vec2(0.0, -34.2), 0.3))
                 .ball(vec3(0.3, -34.2, BALL_RADIUS), Vec3::ZERO, vec3(9.0, 2.0, 5.0))
-                .event(-3500, EventKind::OutOfBounds { touched_by: None, restart: Restart::ThrowIn })
+                .event(-3500, out_for(Restart::ThrowIn))
                 .event(
                     0,
                     EventKind::Pass { from: player(), to: None, target: vec2(12.0, -31.0), success: None },
@@ -143,6 +153,10 @@ impl Drill {
                 0,
                 EventKind::Goal { player: player(), team: "H".into(), assist: None, own_goal: false },
             ),
+            "card" => Self::officiating(vec2(0.0, 0.0))
+                .event(0, EventKind::Foul { player: rival(), victim: None, severity: Severity::Red }),
+            "corner" => Self::officiating(vec2(30.0, 0.0)).event(0, out_for(Restart::Corner)),
+            "flag" => Self::officiating(vec2(20.0, 35.0)).event(0, out_for(Restart::ThrowIn)),
             // The event is 0.3 s early, as one from real tracking may be.
             "strike" => Self::kicking(3.0, vec3(24.0, 5.0, 2.0)).event(
                 -300,
@@ -167,6 +181,9 @@ impl Drill {
             frame.players[0].facing = facing;
             if (self.tag.1..self.tag.2).contains(&secs) {
                 frame.players[0].anim = self.tag.0;
+            }
+            if self.player == OFFICIAL {
+                frame.officials = std::mem::take(&mut frame.players);
             }
             messages.push(frame.into());
             messages.extend(

@@ -4,6 +4,7 @@ mod emotion;
 mod ground;
 mod kick;
 mod leap;
+mod signal;
 mod throw;
 
 use glam::Vec2;
@@ -32,6 +33,9 @@ pub fn play(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) -> Vec2 {
         Action::Fall => ground::fall(cue, secs, pose),
         Action::Dive => ground::dive(cue, secs, now, pose),
         Action::Celebrate | Action::Cheer => emotion::celebrate(cue, secs, now, pose),
+        Action::Point | Action::YellowCard | Action::RedCard | Action::Flag => {
+            signal::signal(cue, secs, now, pose)
+        }
         Action::Despair => emotion::despair(cue, secs, now, pose),
         Action::Throw if now.look.role == Role::Keeper => return throw::overarm(cue, secs, pose),
         Action::Throw => return throw::throw_in(cue, secs, pose),
