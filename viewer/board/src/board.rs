@@ -71,6 +71,10 @@ impl Board {
         self.layout.margins = (top, bottom);
     }
 
+    pub fn shows_panel(&self) -> bool {
+        self.panel.is_open()
+    }
+
     /// The marked range, in stream milliseconds.
     pub fn range(&self) -> Option<(f64, f64)> {
         self.options.marked(self.layout.span)

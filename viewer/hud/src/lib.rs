@@ -74,6 +74,8 @@ pub struct Hud {
     pub knows_score: bool,
     /// Points at the foot of the picture to keep clear of, for a player's controls.
     pub bottom_inset: f32,
+    /// A panel of the player's lies where the radar would.
+    pub is_beside_panel: bool,
     /// Square faces, for nameplates and captions.
     pub portraits: HashMap<PersonIx, TextureHandle>,
     possession: Possession,
@@ -117,6 +119,7 @@ impl Default for Hud {
             sheet: Sheet::Auto,
             knows_score: true,
             bottom_inset: 0.0,
+            is_beside_panel: false,
             portraits: HashMap::new(),
             possession: Possession::default(),
         }
@@ -195,7 +198,7 @@ impl Hud {
         let Moment { timeline, scene, t, .. } = *moment;
         let is_narrow = safe.width() < 800.0;
         let is_wide_shot = !matches!(scene.direction.shot, Shot::GoalReplay | Shot::PlayerTrack);
-        if self.radar && is_wide_shot && timeline.shootout_at(t).is_none() {
+        if self.radar && !self.is_beside_panel && is_wide_shot && timeline.shootout_at(t).is_none() {
             let corner = if is_narrow { safe.right_top() + vec2(0.0, radar::SIZE.y) } else { safe.max };
             let plate = Rect::from_min_size(corner - radar::SIZE, radar::SIZE);
             // In a narrow picture it lies over the crowd, which would show through as noise.

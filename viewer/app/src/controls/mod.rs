@@ -150,6 +150,10 @@ impl Controls {
         }
     }
 
+    pub fn shows_events(&self) -> bool {
+        self.events.is_some()
+    }
+
     /// The analysis panel opens in the same place.
     pub fn close_events(&mut self) {
         self.events = None;

@@ -292,6 +292,7 @@ impl Player {
         }
         self.studio.hud.knows_score = reception.score_at(t).is_some();
         self.studio.hud.bottom_inset = self.controls.bottom_inset();
+        self.studio.hud.is_beside_panel = self.controls.shows_events() || self.studio.board.shows_panel();
         // After a rest, a camera change should still be seen to ease.
         let scene = self.studio.scene(timeline, t, picture.aspect_ratio(), dt_secs.min(0.1) as f32);
         self.studio.paint(&ui.painter().with_clip_rect(picture), picture, timeline, &scene, t);

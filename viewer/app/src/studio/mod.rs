@@ -82,7 +82,7 @@ impl Studio {
     pub fn clone_for_export(&self) -> Self {
         let mut hud = self.hud.clone();
         // Textures belong to the window's egui context.
-        (hud.bottom_inset, hud.portraits) = Default::default();
+        (hud.bottom_inset, hud.is_beside_panel, hud.portraits) = Default::default();
         let mut stage = stage_on(self.stage.camera());
         stage.follow(self.stage.followed());
         Self {

@@ -220,7 +220,9 @@ impl ApplicationHandler for Shell {
         if self.open.is_some() || self.no_gpu.is_some() {
             return;
         }
-        let remembered = LogicalSize::<u32>::from(self.player.preferences.window_size).into();
+        let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+        let screen = monitor.map(|monitor| monitor.size().to_logical(monitor.scale_factor()));
+        let remembered = fitted(self.player.preferences.window_size.into(), screen).into();
         let size: Size = self.size.map_or(remembered, |size| PhysicalSize::new(size.x, size.y).into());
         match event_loop.create_window(Window::default_attributes().with_title(TITLE).with_inner_size(size)) {
             Ok(window) => self.start_drawing(event_loop, Arc::new(window)),
@@ -289,4 +291,13 @@ impl ApplicationHandler for Shell {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         (self.open, self.no_gpu) = (None, None);
     }
+}
+
+/// Shrinks a window that would put its controls off the screen, as after a change of monitor or scale.
+fn fitted(wanted: LogicalSize<f64>, screen: Option<LogicalSize<f64>>) -> LogicalSize<f64> {
+    // The rest is for the title bar and the desktop's panels.
+    let room =
+        |screen: LogicalSize<f64>| (screen.width / wanted.width).min(0.9 * screen.height / wanted.height);
+    let scale = screen.map(room).filter(|&room| room > 0.0).map_or(1.0, |room| room.min(1.0));
+    LogicalSize::new(wanted.width * scale, wanted.height * scale)
 }

@@ -98,3 +98,11 @@ fn with_no_gpu_the_window_says_so() {
         assert_eq!(desktop.shell.ending(), Ending::Failed);
     });
 }
+
+#[test]
+fn a_window_opens_no_larger_than_the_screen() {
+    let on = |screen: [f64; 2]| <[f64; 2]>::from(super::fitted([1280.0, 720.0].into(), Some(screen.into())));
+    assert_eq!(on([1920.0, 1080.0]), [1280.0, 720.0]);
+    assert_eq!(on([800.0, 450.0]), [720.0, 405.0]);
+    assert_eq!(on([0.0, 0.0]), [1280.0, 720.0]);
+}

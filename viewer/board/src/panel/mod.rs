@@ -45,7 +45,7 @@ enum Tab {
 }
 
 impl PanelState {
-    fn is_open(&self) -> bool {
+    pub fn is_open(&self) -> bool {
         self.wanted[usize::from(self.is_on_board)].unwrap_or(self.is_on_board && self.has_room)
     }
 
