@@ -6,6 +6,9 @@ use std::str::FromStr;
 use crate::text::excerpt;
 use crate::{Clock, Millis, Timeline};
 
+/// Past this, a time in seconds no longer holds its milliseconds.
+const MAX_EXACT_MS: f64 = 1e15;
+
 /// A time as a person gives it. Parse one from text, then [`resolve`](Self::resolve) it against a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -66,7 +69,7 @@ impl FromStr for TimeSpec {
         let text = text.trim();
         let scaled = |number: &str, scale: f64| {
             let millis = number.parse::<f64>().ok()? * scale;
-            millis.is_finite().then(|| Self::Stream(millis.round() as Millis))
+            (millis.abs() < MAX_EXACT_MS).then(|| Self::Stream(millis.round() as Millis))
         };
         let parsed = if let Some(number) = text.strip_prefix("goal:") {
             number.parse().ok().filter(|&number| number > 0).map(Self::Goal)

@@ -45,10 +45,11 @@ impl Clock {
 /// `67:30` or `45+2:10`, as a time is given on the command line.
 impl fmt::Display for Clock {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.added {
-            Some(added) => write!(f, "{}+{}:{:02}", self.seconds / 60, added / 60, added % 60),
-            None => write!(f, "{:02}:{:02}", self.seconds / 60, self.seconds % 60),
+        match (self.seconds / 60, self.seconds % 60, self.added) {
+            (minutes, 0, Some(_)) => write!(f, "{minutes}")?,
+            (minutes, seconds, _) => write!(f, "{minutes:02}:{seconds:02}")?,
         }
+        self.added.map_or(Ok(()), |added| write!(f, "+{}:{:02}", added / 60, added % 60))
     }
 }
 
@@ -59,7 +60,7 @@ fn duration(word: &str, may_be_minutes: bool) -> Option<u32> {
     match parts?[..] {
         [minutes] if may_be_minutes => Some(minutes * 60),
         [minutes, seconds @ 0..60] => Some(minutes * 60 + seconds),
-        [hours, minutes @ 0..60, seconds @ 0..60] => Some(hours * 3600 + minutes * 60 + seconds),
+        [hours @ 0..1000, minutes @ 0..60, seconds @ 0..60] => Some(hours * 3600 + minutes * 60 + seconds),
         _ => None,
     }
 }

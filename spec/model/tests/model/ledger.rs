@@ -90,6 +90,16 @@ fn producers_clocks_are_read_in_their_usual_forms() {
 }
 
 #[test]
+fn a_time_is_written_as_it_was_read_or_else_refused() {
+    for text in ["44:05+2:10", "45+2:10", "07:00", "1750000000.001s"] {
+        assert_eq!(text.parse::<TimeSpec>().unwrap().to_string(), text);
+    }
+    for text in ["65535:00:00", "9007199254740993ms", "infs"] {
+        assert!(text.parse::<TimeSpec>().is_err(), "{text}");
+    }
+}
+
+#[test]
 fn clock_times_are_found_when_the_clock_is_missing_restarts_or_counts_down() {
     let found = |frame: &dyn Fn(i64) -> (Option<u8>, Option<i64>)| {
         let frames = (0..120).map(|second| {
