@@ -1,6 +1,8 @@
 //! A provider's delivery: its files, with `<<FILE>>` between them.
 #![no_main]
 
+mod extremes;
+
 use touchline_import::{Import, Options};
 use touchline_model::Message;
 

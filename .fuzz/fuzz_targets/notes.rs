@@ -1,6 +1,8 @@
 //! A drawings file, and its marks on the grass.
 #![no_main]
 
+mod extremes;
+
 use std::sync::LazyLock;
 
 use touchline_board::Board;

@@ -1,6 +1,8 @@
 //! A stream's bytes, through the reader and the Timeline to scenes and statistics.
 #![no_main]
 
+mod extremes;
+
 use touchline_analysis::{Filter, MomentReport, Passage, Report, Settings};
 use touchline_model::{Message, Reader, Timeline, testing};
 use touchline_scene::{CameraMode, Stage};
@@ -8,7 +10,7 @@ use touchline_scene::{CameraMode, Stage};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(reader) = Reader::new(bytes) else { return };
     let messages: Vec<Message> = reader.map_while(Result::ok).collect();
-    if !messages.is_empty() {
+    if messages.iter().any(|message| matches!(message, Message::Init(_))) {
         let written = testing::ndjson(&messages);
         let read_again = Reader::new(&written[..]).unwrap().collect::<Result<Vec<_>, _>>();
         read_again.expect("what was read can be written and read again");

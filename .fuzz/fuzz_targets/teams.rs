@@ -1,6 +1,8 @@
 //! A teams file, and the first seconds of its match.
 #![no_main]
 
+mod extremes;
+
 use touchline_sim::{Config, Simulation, Teams};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
