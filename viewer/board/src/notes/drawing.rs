@@ -14,6 +14,7 @@ const SPOTLIGHT_METRES: f32 = 2.6;
 const ROOM_FOR_FIGURE_METRES: f32 = 8.0;
 /// Anything shorter was a slip of the hand.
 const SHORTEST_METRES: f32 = 0.5;
+const FARTHEST_METRES: f32 = 1000.0;
 
 impl Pen {
     pub const ALL: [Self; 4] = [Self::Green, Self::Plain, Self::Cyan, Self::Pink];
@@ -41,10 +42,10 @@ impl Figure {
 }
 
 impl Anchor {
-    /// `None` while its player is not on the pitch.
+    /// `None` while its player is not on the pitch, or if it is nowhere near one.
     pub fn place(&self, timeline: &Timeline, t: f64) -> Option<Vec2> {
         match self {
-            Self::Place(place) => Some(*place).filter(|place| place.is_finite()),
+            Self::Place(place) => Some(*place).filter(|place| place.length() < FARTHEST_METRES),
             Self::Player(id) => Some(timeline.person_at(timeline.find(id)?, t)?.pos),
         }
     }

@@ -164,3 +164,17 @@ fn a_file_of_version_1_opens_whole_and_is_saved_as_it_was() {
     desk.apply(BoardCommand::Undo);
     assert_eq!(saved(&folder.path().join(NOTES)), serde_json::from_str::<Value>(stored).unwrap());
 }
+
+#[test]
+fn a_drawing_absurdly_far_away_is_not_drawn() {
+    let marks = |x: &str| {
+        let zone =
+            format!(r#"{{"during":{{"from":0,"to":9000}},"kind":"zone","points":[[{x},-20],[52,20]]}}"#);
+        let (folder, mut board, timeline) = (tempfile::tempdir().unwrap(), Board::default(), short_match());
+        fs::write(folder.path().join(NOTES), format!(r#"{{"version":1,"drawings":[{zone}]}}"#)).unwrap();
+        board.open_notes(&folder.path().join("game.ndjson")).unwrap();
+        board.ground_marks(&timeline, &scene(&timeline, 5000.0, CameraMode::Broadcast))
+    };
+    assert!(!marks("30").is_empty());
+    assert_eq!(marks("3e38"), []);
+}
