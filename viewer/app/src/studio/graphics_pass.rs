@@ -14,6 +14,8 @@ use wgpu::util::DeviceExt;
 
 /// A run of plain triangles that costs fewer pixels than this is not worth a draw call of its own.
 const WORTH_A_CALL_PIXELS: f32 = 1500.0;
+/// Only the costliest runs get one, or the board would take two calls for each numbered disc.
+const MOST_PLAIN_CALLS: usize = 7;
 /// A software driver shades whole blocks, so even a sliver costs about this many pixels.
 const LEAST_TRIANGLE_PIXELS: f32 = 24.0;
 
@@ -29,6 +31,13 @@ struct Call {
     /// In pixels.
     scissor: Rect,
     texture: Option<TextureId>,
+}
+
+/// Consecutive triangles that are all plain, or all textured.
+struct Run {
+    triangles: u32,
+    /// Zero if they are textured.
+    plain_pixels: f32,
 }
 
 impl GraphicsPass {
@@ -105,17 +114,23 @@ impl GraphicsPass {
         let target = Rect::from_min_size(Pos2::ZERO, vec2(size.x as f32, size.y as f32));
         let scale = 2.0 * pixels_per_point * egui::Vec2::ONE / target.size();
         let (mut vertices, mut indices, mut calls) = (Vec::<Vertex>::new(), Vec::<u32>::new(), Vec::new());
-        for ClippedPrimitive { clip_rect, primitive } in primitives {
-            let clip = *clip_rect * pixels_per_point;
-            let scissor = Rect::from_min_max(clip.min.round(), clip.max.round()).intersect(target);
-            if let (Primitive::Mesh(mesh), true) = (primitive, scissor.is_positive()) {
-                calls.extend(split(mesh, indices.len() as u32, scissor, pixels_per_point));
-                indices.extend(mesh.indices.iter().map(|index| index + vertices.len() as u32));
-                let in_clip_space = |pos: Pos2| pos2(pos.x * scale.x - 1.0, 1.0 - pos.y * scale.y);
-                vertices.extend(
-                    mesh.vertices.iter().map(|vertex| Vertex { pos: in_clip_space(vertex.pos), ..*vertex }),
-                );
-            }
+        let meshes: Vec<_> = primitives
+            .iter()
+            .filter_map(|ClippedPrimitive { clip_rect, primitive }| {
+                let Primitive::Mesh(mesh) = primitive else { return None };
+                let clip = *clip_rect * pixels_per_point;
+                let scissor = Rect::from_min_max(clip.min.round(), clip.max.round()).intersect(target);
+                scissor.is_positive().then(|| (mesh, scissor, runs(mesh, pixels_per_point)))
+            })
+            .collect();
+        let bar = bar_for_a_call(meshes.iter().flat_map(|(.., runs)| runs));
+        for (mesh, scissor, runs) in &meshes {
+            calls.extend(split(runs, bar, mesh.texture_id, indices.len() as u32, *scissor));
+            indices.extend(mesh.indices.iter().map(|index| index + vertices.len() as u32));
+            let in_clip_space = |pos: Pos2| pos2(pos.x * scale.x - 1.0, 1.0 - pos.y * scale.y);
+            vertices.extend(
+                mesh.vertices.iter().map(|vertex| Vertex { pos: in_clip_space(vertex.pos), ..*vertex }),
+            );
         }
         if calls.is_empty() {
             return 0;
@@ -177,8 +192,7 @@ impl GraphicsPass {
     }
 }
 
-/// A mesh as runs of plain and of textured triangles, whose indices start at `first`.
-fn split(mesh: &Mesh, first: u32, scissor: Rect, pixels_per_point: f32) -> Vec<Call> {
+fn runs(mesh: &Mesh, pixels_per_point: f32) -> Vec<Run> {
     let plain_cost = |triangle: [u32; 3]| {
         let [a, b, c] = triangle.map(|index| mesh.vertices[index as usize]);
         let is_plain =
@@ -187,10 +201,25 @@ fn split(mesh: &Mesh, first: u32, scissor: Rect, pixels_per_point: f32) -> Vec<C
         is_plain.then_some(pixels + LEAST_TRIANGLE_PIXELS)
     };
     let costs: Vec<Option<f32>> = mesh.triangles().map(plain_cost).collect();
+    let run =
+        |run: &[Option<f32>]| Run { triangles: run.len() as u32, plain_pixels: run.iter().flatten().sum() };
+    costs.chunk_by(|a, b| a.is_some() == b.is_some()).map(run).collect()
+}
+
+/// The pixels that a plain run must exceed to get a call of its own.
+fn bar_for_a_call<'a>(runs: impl Iterator<Item = &'a Run>) -> f32 {
+    let mut costs: Vec<_> =
+        runs.map(|run| run.plain_pixels).filter(|&cost| cost > WORTH_A_CALL_PIXELS).collect();
+    costs.sort_unstable_by(|a, b| b.total_cmp(a));
+    costs.get(MOST_PLAIN_CALLS).copied().unwrap_or(WORTH_A_CALL_PIXELS)
+}
+
+/// The calls for one mesh, whose indices start at `first`.
+fn split(runs: &[Run], bar: f32, texture: TextureId, first: u32, scissor: Rect) -> Vec<Call> {
     let (mut calls, mut start) = (Vec::<Call>::new(), first);
-    for run in costs.chunk_by(|a, b| a.is_some() == b.is_some()) {
-        let end = start + 3 * run.len() as u32;
-        let texture = (run.iter().flatten().sum::<f32>() < WORTH_A_CALL_PIXELS).then_some(mesh.texture_id);
+    for run in runs {
+        let end = start + 3 * run.triangles;
+        let texture = (run.plain_pixels <= bar).then_some(texture);
         match calls.last_mut().filter(|call| call.texture == texture) {
             Some(call) => call.indices.end = end,
             None => calls.push(Call { indices: start..end, scissor, texture }),
@@ -206,15 +235,28 @@ mod tests {
 
     use super::*;
 
-    #[test]
-    fn a_panel_is_drawn_plain_and_a_speck_between_glyphs_shares_their_call() {
+    /// The calls for plain squares of these sides, with a glyph after each.
+    fn calls(sides: &[f32]) -> Vec<(Range<u32>, bool)> {
         let mut mesh = Mesh::default();
         let square = |side| Rect::from_min_size(Pos2::ZERO, vec2(side, side));
-        mesh.add_colored_rect(square(300.0), Color32::BLUE);
-        mesh.add_rect_with_uv(square(10.0), square(0.5), Color32::WHITE);
-        mesh.add_colored_rect(square(3.0), Color32::RED);
-        mesh.add_rect_with_uv(square(10.0), square(0.5), Color32::WHITE);
-        let calls = split(&mesh, 60, square(400.0), 1.0).into_iter().map(|call| (call.indices, call.texture));
-        assert_eq!(calls.collect::<Vec<_>>(), [(60..66, None), (66..84, Some(TextureId::default()))]);
+        for &side in sides {
+            mesh.add_colored_rect(square(side), Color32::BLUE);
+            mesh.add_rect_with_uv(square(10.0), square(0.5), Color32::WHITE);
+        }
+        let runs = runs(&mesh, 1.0);
+        let calls = split(&runs, bar_for_a_call(runs.iter()), mesh.texture_id, 60, square(400.0));
+        calls.into_iter().map(|call| (call.indices, call.texture.is_none())).collect()
+    }
+
+    #[test]
+    fn a_panel_is_drawn_plain_and_a_speck_between_glyphs_shares_their_call() {
+        assert_eq!(calls(&[300.0, 3.0]), [(60..66, true), (66..84, false)]);
+    }
+
+    #[test]
+    fn of_many_shapes_only_the_largest_get_calls_of_their_own() {
+        let sides: Vec<_> = (0..30).map(|index| 90.0 - index as f32).collect();
+        let calls = calls(&sides);
+        assert_eq!((calls.len(), &calls[0]), (2 * MOST_PLAIN_CALLS, &(60..66, true)));
     }
 }
