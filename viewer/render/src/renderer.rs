@@ -170,8 +170,10 @@ impl Renderer {
         let output = upload::target(gpu, "warm-up", size, self.output_format, 1);
         let scenes = sampler_scenes(scene);
         let chosen = self.settings.clone();
-        for (quality, fx) in Quality::ALL.into_iter().flat_map(|quality| [(quality, true), (quality, false)])
-        {
+        // A software driver takes seconds over each preset, and is too slow to leave the one it starts on.
+        let qualities =
+            Quality::ALL.into_iter().filter(|&quality| quality == chosen.quality || !gpu.is_software());
+        for (quality, fx) in qualities.flat_map(|quality| [(quality, true), (quality, false)]) {
             self.settings = Settings { quality, fx, theme: chosen.theme.clone(), ..Settings::default() };
             for scene in if fx { &scenes[..] } else { &scenes[..1] } {
                 let mut encoder = gpu.encoder();
