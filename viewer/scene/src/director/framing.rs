@@ -9,6 +9,8 @@ use crate::Camera;
 
 /// The damper trails its target by 1/λ, so aiming this far ahead cancels the lag.
 pub(super) const LEAD_MS: f64 = 250.0;
+/// How far the camera stands from the subject of a close-up.
+pub(super) const CLOSE_UP_METRES: f32 = 15.0;
 
 /// The ball's mean position within `reach_ms` either side of the lead, never looking across a cut.
 /// Averaging does a dead zone's job, ignoring small touches, and needs no memory.
@@ -101,7 +103,7 @@ pub fn clear_view_of(timeline: &Timeline, subject: &PersonSample, t: f64) -> Vec
     let cost = |turn: f32| {
         let from = Vec2::from_angle(turn).rotate(best);
         let hides = |offset: Vec2| {
-            let is_between = (0.0..15.0).contains(&offset.dot(from));
+            let is_between = (0.0..CLOSE_UP_METRES).contains(&offset.dot(from));
             f32::from(is_between) * (1.0 - offset.perp_dot(from).abs() / 1.2).max(0.0)
         };
         let passes = |other: &PersonSample| {
@@ -109,9 +111,11 @@ pub fn clear_view_of(timeline: &Timeline, subject: &PersonSample, t: f64) -> Vec
         };
         let blocked: f32 =
             others.iter().filter(|other| other.ix != subject.ix).flat_map(passes).map(hides).sum();
-        blocked + 0.5 * turn.abs()
+        // From behind a goal line, the net would be in the way.
+        let behind = (subject.pos + from * CLOSE_UP_METRES).x.abs() - timeline.field_size().x / 2.0;
+        blocked + behind.max(0.0) + 0.5 * turn.abs()
     };
-    let turns = [0.0, 0.35, -0.35, 0.7, -0.7, 1.1, -1.1].map(|turn| (cost(turn), turn));
+    let turns = [0.0, 0.35, -0.35, 0.7, -0.7, 1.1, -1.1, 1.7, -1.7, 2.5].map(|turn| (cost(turn), turn));
     let (_, turn) = turns.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
     Vec2::from_angle(turn).rotate(best)
 }

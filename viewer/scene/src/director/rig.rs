@@ -3,7 +3,7 @@
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 use touchline_model::{PersonIx, Timeline};
 
-use super::framing::{LEAD_MS, crowd_around, lead_person, steady_ball};
+use super::framing::{CLOSE_UP_METRES, LEAD_MS, crowd_around, lead_person, steady_ball};
 use crate::Camera;
 
 const WIDESCREEN: f32 = 16.0 / 9.0;
@@ -55,7 +55,7 @@ impl Rig {
             }
             Self::PlayerTrack { ix, from } => {
                 let player = lead_person(timeline, ix, t);
-                let position = inside_boards(player + from * 15.0).extend(2.1);
+                let position = inside_boards(player + from * CLOSE_UP_METRES).extend(2.1);
                 Camera::framing(position, player.extend(1.05), 3.3)
             }
             Self::GoalLine { end, side } => {

@@ -213,15 +213,22 @@ fn the_ball_stays_in_frame_through_a_real_match_in_landscape_and_portrait() {
     }
 }
 
+/// The direction from which H9, who faces +x, gets his close-up.
+fn close_up_view(place: Vec2, other: Vec2) -> Vec2 {
+    let frame = testing::frame(0, Vec3::ZERO, &[("H9", place), ("H7", other)]);
+    let timeline = testing::timeline([Message::from(frame)]);
+    let subject = timeline.person_at(timeline.find("H9").unwrap(), 0.0).unwrap();
+    super::framing::clear_view_of(&timeline, &subject, 0.0)
+}
+
 #[test]
 fn a_close_up_goes_round_someone_who_stands_in_the_way() {
-    let view = |other: Vec2| {
-        let frame = testing::frame(0, Vec3::ZERO, &[("H9", Vec2::ZERO), ("H7", other)]);
-        let timeline = testing::timeline([Message::from(frame)]);
-        let subject = timeline.person_at(timeline.find("H9").unwrap(), 0.0).unwrap();
-        super::framing::clear_view_of(&timeline, &subject, 0.0)
-    };
-    let open = view(Vec2::new(-30.0, 20.0));
-    assert_eq!(view(open * -3.0), open);
-    assert!(view(open * 3.0).perp_dot(open * 3.0).abs() > 0.9);
+    let open = close_up_view(Vec2::ZERO, Vec2::new(-30.0, 20.0));
+    assert_eq!(close_up_view(Vec2::ZERO, open * -3.0), open);
+    assert!(close_up_view(Vec2::ZERO, open * 3.0).perp_dot(open * 3.0).abs() > 0.9);
+}
+
+#[test]
+fn a_close_up_is_not_taken_through_the_net() {
+    assert!(close_up_view(Vec2::new(50.0, 1.0), Vec2::ZERO).x < 0.2);
 }
