@@ -123,11 +123,23 @@ impl Reader<'_> {
             }
             Anim::Tackle => self.tackle(middle),
             Anim::Fall => lasting(Action::Fall, GETTING_UP_SECS * 0.5),
+            // Some producers tag all twenty-two.
+            Anim::Celebrate if self.has_just_conceded(secs) => return None,
             Anim::Celebrate => lasting(Action::Celebrate, 0.0),
             Anim::Catch => self.catch(secs - 0.2, secs + 0.6),
             Anim::Jump if self.look.role == Role::Keeper => self.keepers_leap(secs),
             Anim::Jump => self.plain(Action::Jump, secs + 0.3),
         })
+    }
+
+    fn has_just_conceded(&self, secs: f32) -> bool {
+        let t = self.track.time(secs);
+        let scorers = |event: &Event| match &event.kind {
+            EventKind::Goal { team, .. } => self.timeline.init().side_of_team(team),
+            _ => None,
+        };
+        let latest = self.timeline.events_between(t - 20_000.0, t + 500.0).iter().rev().find_map(scorers);
+        latest.zip(self.look.side).is_some_and(|(scorers, his)| scorers != his)
     }
 
     fn plain(&self, action: Action, secs: f32) -> Cue {

@@ -72,6 +72,8 @@ fn team_mates_join_a_celebration_and_the_other_side_does_not() {
     assert_eq!(reaction(goal("H7", "H", false)), Action::Cheer);
     assert_eq!(reaction(goal("A7", "A", false)), Action::Despair);
     assert_eq!(reaction(goal("H9", "A", true)), Action::Despair);
+    let mistagged = Drill::named("celebrate").unwrap().event(0, goal("A7", "A", false));
+    assert_eq!(actions(&mistagged), [(Action::Despair, 3.5)]);
 
     let mut messages = testing::jogging_match(5000, 100);
     messages.push(Message::Event(touchline_model::Event::new(1000, goal("H9", "H", false))));
