@@ -50,6 +50,10 @@ impl Board {
         result
     }
 
+    pub fn saves_notes(&self) -> bool {
+        self.replay.is_some()
+    }
+
     /// A board that shows the same, with no panel and no file.
     pub fn clone_for_export(&self) -> Self {
         Self {

@@ -38,6 +38,7 @@ pub struct Reception {
 /// Dropping it stops the source and finishes any recording.
 pub struct Intake {
     pub sources: Vec<String>,
+    pub recorded_to: Option<PathBuf>,
     reception: SharedReception,
     /// Kept only while recording, since a source may take a while to notice that it is not wanted.
     recording: Option<JoinHandle<()>>,
@@ -67,7 +68,7 @@ impl Intake {
             backfill: Backfill::default(),
             is_closed: false,
         })));
-        let is_recording = record.is_some();
+        let recorded_to = record.clone();
         let (shared, to_open) = (reception.clone(), sources.clone());
         let thread = std::thread::spawn(move || {
             let outcome = opener(&to_open).and_then(|feed| receive(feed, &shared, record));
@@ -77,7 +78,7 @@ impl Intake {
                 is_empty.then(|| "the stream has no frames, so there is nothing to show".to_owned());
             (reception.supply, reception.failure) = (Supply::Complete, outcome.err().or(no_frames));
         });
-        Self { sources, reception, recording: is_recording.then_some(thread) }
+        Self { sources, reception, recording: recorded_to.is_some().then_some(thread), recorded_to }
     }
 
     pub fn reception(&self) -> SharedReception {

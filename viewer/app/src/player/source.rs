@@ -39,7 +39,12 @@ impl Player {
 
     fn begin_match(&mut self, timeline: &Timeline) {
         (self.playhead, self.scene) = (Playhead::default(), None);
-        if let Err(error) = self.studio.begin_match(&self.intake.sources) {
+        let mut notes = self.studio.begin_match(&self.intake.sources);
+        if let Some(recording) = self.intake.recorded_to.as_ref().filter(|_| !self.studio.board.saves_notes())
+        {
+            notes = self.studio.board.open_notes(recording);
+        }
+        if let Err(error) = notes {
             self.controls.notices.warn(error);
         }
         self.controls.begin_match();

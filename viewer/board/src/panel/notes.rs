@@ -43,7 +43,10 @@ impl Panel<'_> {
             ui,
             match file {
                 Some(name) => format!("Notes are saved as you go, in {}", name.to_string_lossy()),
-                None => "Notes are not saved, because the source is not a local file.".to_owned(),
+                None => {
+                    "Notes are not saved, because the source is not a file. Start with --record to keep them."
+                        .to_owned()
+                }
             },
         );
     }

@@ -227,6 +227,16 @@ fn a_recording_holds_all_that_came_before_the_viewer_closed() {
 }
 
 #[test]
+fn notes_on_a_source_that_is_no_file_are_saved_beside_its_recording() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer =
+        Viewer::loaded(Launch { record: Some(folder.path().join("kept.ndjson")), ..launch("made-up") });
+    viewer.press(Key::B);
+    let notes = std::fs::read_to_string(folder.path().join("kept.ndjson.notes.json")).unwrap();
+    assert_eq!(notes.matches("during").count(), 1);
+}
+
+#[test]
 fn a_source_that_fails_leaves_an_earlier_recording_alone() {
     let folder = tempfile::tempdir().unwrap();
     let earlier = short_match_in(folder.path());
