@@ -11,7 +11,7 @@ use url::{Url, form_urlencoded};
 use crate::layout::{ARCHIVE_HEADER, EDGE_HEADER, RESUME_HEADER};
 use crate::playlist::{self, Fetcher};
 use crate::session::{Fault, Session};
-use crate::{Link, http, socket, sse};
+use crate::{Backoff, Link, http, socket, sse};
 
 const HOLE_CHECK: Duration = Duration::from_secs(1);
 
@@ -62,25 +62,34 @@ pub(crate) async fn follow(
 }
 
 /// Fetches from the archive what a viewer's connection does not bring: the play before he joined, and any
-/// frames that were shed. It ends after the connections do.
+/// frames that were shed. It outlasts a bad link, and ends after the connections do.
 async fn fill_in(
     session: &Session<'_>,
     fetcher: &Fetcher,
     mut archive: watch::Receiver<Option<Url>>,
 ) -> Result<(), Fault> {
+    // The time back to which play is missing.
+    let (mut owed, mut backoff) = (None, Backoff::default());
     loop {
         let change = tokio::time::timeout(HOLE_CHECK, archive.changed()).await;
+        let (is_new, is_over) = (matches!(change, Ok(Ok(()))), matches!(change, Ok(Err(_))));
         let url = archive.borrow_and_update().clone();
-        let hole = if matches!(change, Ok(Ok(()))) { None } else { session.take_hole() };
-        let result = match (url, &change, hole) {
-            (Some(url), Ok(Ok(())), _) => playlist::read_history(session, fetcher, &url).await,
-            (Some(url), _, Some(t)) => playlist::read_back_to(session, fetcher, &url, t).await,
-            (_, Ok(Err(_)), _) => return Ok(()),
-            _ => Ok(()),
+        owed = [owed, is_new.then_some(Millis::MIN), session.take_hole()].into_iter().flatten().min();
+        let result = match url.zip(owed) {
+            Some((url, Millis::MIN)) => playlist::read_history(session, fetcher, &url).await,
+            Some((url, t)) => playlist::read_back_to(session, fetcher, &url, t).await,
+            None if is_over => return Ok(()),
+            None => Ok(()),
         };
-        if let Err(fault) = result {
-            session.warn("earlier play could not be fetched", fault.to_string());
+        match result {
+            Err(Fault::Link(_)) if !is_over => {
+                tokio::time::sleep(backoff.next_wait()).await;
+                continue;
+            }
+            Err(fault) => session.warn("earlier play could not be fetched", fault.to_string()),
+            Ok(()) => {}
         }
+        (owed, backoff) = (None, Backoff::default());
     }
 }
 

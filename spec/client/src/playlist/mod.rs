@@ -27,6 +27,9 @@ use crate::session::{Fault, Session};
 
 /// How many of the newest chunks a viewer needs before it can start.
 const EDGE_CHUNKS: usize = 4;
+/// How often the archive is asked for while live play waits on it, and while it does not.
+const BLOCKING_TRIES: u32 = 4;
+const BACKGROUND_TRIES: u32 = 20;
 const MIN_POLL: Duration = Duration::from_millis(100);
 /// A playlist that has been seen to move may rest for a half-time before a recording gives it up.
 const LONGEST_BREAK: Duration = Duration::from_secs(25 * 60);
@@ -112,7 +115,7 @@ async fn read_stream(loader: &Loader<'_>, url: &Url, playlist: &Playlist) -> Res
     session.set_link(if playlist.ended { Link::Recorded } else { live_link(playlist) });
     loader.init(&playlist.init).await?;
     if options.in_order && (options.history || playlist.ended) {
-        let mut chunks = earlier_chunks(loader, playlist).await;
+        let mut chunks = earlier_chunks(loader, playlist, BLOCKING_TRIES).await;
         chunks.extend_from_slice(&playlist.chunks);
         loader.in_order(&chunks, playlist.ended).await?;
         return if playlist.ended { Ok(None) } else { follow(loader, url, playlist).await };
@@ -129,7 +132,7 @@ async fn read_stream(loader: &Loader<'_>, url: &Url, playlist: &Playlist) -> Res
         if !options.history && !playlist.ended {
             return Ok(());
         }
-        let mut chunks = earlier_chunks(loader, playlist).await;
+        let mut chunks = earlier_chunks(loader, playlist, BACKGROUND_TRIES).await;
         chunks.extend_from_slice(older);
         loader.by_need(&chunks, if playlist.ended { 0 } else { chunks.len() }).await
     };
@@ -183,7 +186,7 @@ async fn follow(loader: &Loader<'_>, url: &Url, first: &Playlist) -> Result<Opti
             News::Nothing => {}
             News::From(index) => loader.in_order(&playlist.chunks[index..], false).await?,
             News::Missed(count) => {
-                let earlier = earlier_chunks(loader, &playlist).await;
+                let earlier = earlier_chunks(loader, &playlist, BLOCKING_TRIES).await;
                 let missed = &earlier[earlier.len().saturating_sub(count as usize)..];
                 if (missed.len() as u64) < count {
                     session.warn("chunks left the playlist unread", format!("{count} in a row"));
@@ -212,13 +215,13 @@ async fn follow(loader: &Loader<'_>, url: &Url, first: &Playlist) -> Result<Opti
 }
 
 /// The chunks that have left a playlist's window, if an archive beside it lists them.
-async fn earlier_chunks(loader: &Loader<'_>, playlist: &Playlist) -> Vec<Chunk> {
+async fn earlier_chunks(loader: &Loader<'_>, playlist: &Playlist, tries: u32) -> Vec<Chunk> {
     let has_slid = playlist.first_number > 0 && !playlist.url.path().ends_with(ARCHIVE);
     let (true, Some(first), Ok(url)) = (has_slid, playlist.chunks.first(), playlist.url.join(ARCHIVE)) else {
         return Vec::new();
     };
     let mut backoff = crate::Backoff::default();
-    for _ in 0..4 {
+    for _ in 0..tries {
         match loader.fetcher.playlist(&url).await {
             Ok(archive) => {
                 let is_earlier = |chunk: &Chunk| chunk.url.path() != first.url.path();

@@ -46,21 +46,31 @@ fn a_viewer_gets_the_live_edge_first_and_the_history_after() {
     assert_eq!(sorted(received.messages), sample_match(50));
 }
 
-#[test]
-fn frames_that_a_server_shed_are_filled_in_from_its_archive() {
+/// What a viewer gets from an event stream that leaves out `gap`, and whose archive first answers with `first`.
+fn read_around(gap: std::ops::Range<i64>, first: fn() -> Response) -> Vec<Message> {
     let messages = sample_match(20);
-    let sent = messages.iter().filter(|message| !(Some(5000)..Some(15_000)).contains(&message.t()));
+    let sent = messages.iter().filter(|message| !message.t().is_some_and(|t| gap.contains(&t)));
     let body: String = sent.map(|message| format!("data: {}\n\n", to_json(message))).collect();
     let server = Mock::web(move |path, before| match path {
         "/stream" => {
             let headers = [(EDGE_HEADER, "0"), (ARCHIVE_HEADER, "archive.m3u8")];
             (headers, format!("{body}{END_COMMENT}\n")).into_response()
         }
-        // Empty on joining, so that only the hole can explain what is fetched.
-        "/archive.m3u8" if before == 0 => file(&messages, path, 0, true),
+        "/archive.m3u8" if before == 0 => first(),
         _ => file(&messages, path, 20, true),
     });
-    assert_eq!(sorted(read_with(server.url("/stream"), FeedOptions::viewer()).messages), sample_match(20));
+    sorted(read_with(server.url("/stream"), FeedOptions::viewer()).messages)
+}
+
+#[test]
+fn frames_that_a_server_shed_are_filled_in_from_its_archive() {
+    // Empty on joining, so that only the hole can explain what is fetched.
+    assert_eq!(read_around(5000..15_000, || file(&[], "archive.m3u8", 0, true)), sample_match(20));
+}
+
+#[test]
+fn the_play_before_joining_is_asked_for_again_if_the_archive_fails() {
+    assert_eq!(read_around(0..15_000, || StatusCode::BAD_GATEWAY.into_response()), sample_match(20));
 }
 
 #[test]
