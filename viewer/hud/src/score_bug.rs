@@ -26,8 +26,9 @@ pub fn paint(canvas: &Canvas, corner: Pos2, moment: &Moment) {
         None => (format!("{:02}:{:02}", clock.seconds / 60, clock.seconds % 60), clock.added),
     };
     let codes = Side::BOTH.map(|side| names::team_code(canvas, timeline, side));
-    let score =
-        [0, 1].map(|side| moment.score().map_or_else(|| "·".to_owned(), |score| score[side].to_string()));
+    let score = moment
+        .score()
+        .map_or_else(|| ["·"; 2].map(str::to_owned), |score| score.map(|goals| goals.to_string()));
 
     let clock_width =
         if moment.is_replay() { 0.0 } else { canvas.figures_width(&reading, CLOCK).max(50.0) + 22.0 };

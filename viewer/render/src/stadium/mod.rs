@@ -149,21 +149,22 @@ impl Stadium {
             .unwrap_or_else(|| self.build(gpu, design));
         let shown = blocks_to_show(&built.blocks, scene, view);
         let eye = scene.camera.position.truncate().round();
-        if shown != built.shown || eye != built.eye {
-            for layer in [Layer::Solid, Layer::Signs, Layer::People, Layer::Halos] {
-                let quads = |&block: &usize| built.blocks[block].quads[layer as usize].clone();
-                // What is blended goes farthest first. For the rest, nearest first saves shading.
-                let indices = match layer {
-                    Layer::People => {
-                        quad_indices(crowd::farthest_first(shown.iter().flat_map(quads), &built.places, eye))
-                    }
-                    Layer::Halos => quad_indices(shown.iter().flat_map(quads)),
-                    Layer::Solid | Layer::Signs => quad_indices(shown.iter().rev().flat_map(quads)),
-                };
-                self.layers[layer as usize].indices.write(gpu, &indices);
+        for layer in [Layer::Solid, Layer::Signs, Layer::People, Layer::Halos] {
+            if shown == built.shown && (eye == built.eye || !matches!(layer, Layer::People)) {
+                continue;
             }
-            (built.shown, built.eye) = (shown, eye);
+            let quads = |&block: &usize| built.blocks[block].quads[layer as usize].clone();
+            // What is blended goes farthest first. For the rest, nearest first saves shading.
+            let indices = match layer {
+                Layer::People => {
+                    quad_indices(crowd::farthest_first(shown.iter().flat_map(quads), &built.places, eye))
+                }
+                Layer::Halos => quad_indices(shown.iter().flat_map(quads)),
+                Layer::Solid | Layer::Signs => quad_indices(shown.iter().rev().flat_map(quads)),
+            };
+            self.layers[layer as usize].indices.write(gpu, &indices);
         }
+        (built.shown, built.eye) = (shown, eye);
         self.built = Some(built);
     }
 

@@ -100,17 +100,17 @@ pub fn clear_view_of(timeline: &Timeline, subject: &PersonSample, t: f64) -> Vec
     let best = Vec2::from_angle(subject.facing) + Vec2::NEG_Y * 0.5 - subject.pos / timeline.field_size();
     let best = best.normalize_or(Vec2::NEG_Y);
     let others = timeline.sample(t).map_or_else(Vec::new, |sample| sample.people);
+    let passes = |other: &PersonSample| {
+        [0.0, 0.7, 1.4, 2.1].map(|secs| other.pos - subject.pos + (other.vel - subject.vel) * secs)
+    };
+    let offsets: Vec<_> = others.iter().filter(|other| other.ix != subject.ix).flat_map(passes).collect();
     let cost = |turn: f32| {
         let from = Vec2::from_angle(turn).rotate(best);
         let hides = |offset: Vec2| {
             let is_between = (0.0..CLOSE_UP_METRES).contains(&offset.dot(from));
             f32::from(is_between) * (1.0 - offset.perp_dot(from).abs() / 1.2).max(0.0)
         };
-        let passes = |other: &PersonSample| {
-            [0.0, 0.7, 1.4, 2.1].map(|secs| other.pos - subject.pos + (other.vel - subject.vel) * secs)
-        };
-        let blocked: f32 =
-            others.iter().filter(|other| other.ix != subject.ix).flat_map(passes).map(hides).sum();
+        let blocked: f32 = offsets.iter().copied().map(hides).sum();
         // From behind a goal line, the net would be in the way.
         let behind = (subject.pos + from * CLOSE_UP_METRES).x.abs() - timeline.field_size().x / 2.0;
         blocked + behind.max(0.0) + 0.5 * turn.abs()
