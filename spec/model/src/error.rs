@@ -10,7 +10,10 @@ pub enum StreamError {
     )]
     Version { found: String },
 
-    #[error("not a match stream: it seems to be {seems}; a stream is JSON lines that start with match.init")]
+    #[error(
+        "not a match stream: it seems to be {seems}; the formats that Touchline reads are listed in \
+         docs/importing.md, and under --format in the help"
+    )]
     NotAStream { seems: &'static str },
 
     #[error(

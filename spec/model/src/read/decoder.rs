@@ -4,12 +4,14 @@ use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
-use super::framer::{Framer, Kind, Piece};
+use super::event_stream::EventStream;
+use super::object_scan::Kind;
+use super::splitter::{JsonSplitter, Piece};
 use super::tolerant::{BAD_LINE, Parser};
 use super::{quick_state, sniff};
 use crate::check::Checker;
 use crate::limits::MAX_PART_MEMORY_BYTES;
-use crate::text::excerpt;
+use crate::text::{decode_text, excerpt};
 use crate::{Id, Limit, Message, State, StreamError, Warnings};
 
 /// How far into the input `match.init` may be. Past this the input is taken not to have one.
@@ -37,7 +39,9 @@ pub enum Strictness {
 /// type with no `t`, such as a server's `x_hello`.
 #[derive(Default)]
 pub struct Decoder {
-    framer: Framer,
+    splitter: JsonSplitter,
+    /// Unset until the first visible byte shows whether the input may be one.
+    event_stream: Option<Option<EventStream>>,
     sequence: Sequence,
     warnings: Warnings,
     head: Vec<u8>,
@@ -74,7 +78,7 @@ impl Decoder {
         for bytes in bytes.chunks(super::READ_BYTES) {
             self.bytes_fed += bytes.len() as u64;
             self.sequence.budget.spend_bytes(bytes.len())?;
-            self.framer.push(bytes);
+            self.push(bytes);
             self.drain(false, emit)?;
             let is_overdue =
                 self.bytes_fed > MAX_BYTES_BEFORE_INIT || self.sequence.held_bytes > MAX_HELD_BYTES;
@@ -90,7 +94,7 @@ impl Decoder {
         if self.sequence.match_id.is_none() {
             return Err(StreamError::NoInit);
         }
-        Ok(self.sequence.accept(frame.into(), self.framer.line(), b"", &mut self.warnings, emit)?)
+        Ok(self.sequence.accept(frame.into(), self.splitter.line(), b"", &mut self.warnings, emit)?)
     }
 
     /// Adds the messages of one socket message or chunk to `batch`. A cut-off one costs only itself.
@@ -121,7 +125,7 @@ impl Decoder {
     /// Reports that unpacking failed here, before [`finish`](Self::finish).
     pub(super) fn note_damaged_tail(&mut self, error: &std::io::Error) {
         self.warnings
-            .add(CUT_OFF, Some(self.framer.line()), || format!("the gzip data is damaged ({error})"));
+            .add(CUT_OFF, Some(self.splitter.line()), || format!("the gzip data is damaged ({error})"));
         self.tail_reported = true;
     }
 
@@ -130,22 +134,41 @@ impl Decoder {
         std::mem::take(&mut self.warnings)
     }
 
+    fn push(&mut self, bytes: &[u8]) {
+        if self.event_stream.is_none() {
+            let first = bytes.iter().find(|byte| byte.is_ascii_graphic());
+            self.event_stream =
+                first.map(|&byte| EventStream::may_start_with(byte).then(EventStream::default));
+        }
+        match &mut self.event_stream {
+            Some(Some(events)) => self.splitter.push(&events.data(bytes)),
+            _ => self.splitter.push(bytes),
+        }
+    }
+
     fn drain(&mut self, at_end: bool, emit: &mut dyn FnMut(Message)) -> Result<(), StreamError> {
         let (sequence, warnings) = (&mut self.sequence, &mut self.warnings);
         let is_tolerant = sequence.checker.is_none();
         loop {
-            let next = self.framer.next(at_end, |bytes| is_tolerant.then(|| quick_state::parse(bytes))?);
+            let next =
+                self.splitter.next_piece(at_end, |bytes| is_tolerant.then(|| quick_state::parse(bytes))?);
             let Piece { line, text, kind } = match next {
                 Ok(Some(piece)) => piece,
                 Ok(None) => return Ok(()),
-                Err(limit) => return Err(StreamError::OverLimit { limit, line: Some(self.framer.line()) }),
+                // A large document of another kind is better named than measured.
+                Err(Limit::LineBytes | Limit::Values)
+                    if sequence.match_id.is_none() && !sniff::is_like_stream(&self.head) =>
+                {
+                    return Err(self.no_init());
+                }
+                Err(limit) => return Err(StreamError::OverLimit { limit, line: Some(self.splitter.line()) }),
             };
             let message = match kind {
                 Kind::Parsed(state) => Some(Message::State(state)),
                 Kind::Object => sequence.parse(text, line, warnings)?,
                 Kind::Garbage => {
                     warnings.add(BAD_LINE, Some(line), || {
-                        format!("not a whole JSON object: {}", excerpt(String::from_utf8_lossy(text).trim()))
+                        format!("not a whole JSON object: {}", excerpt(decode_text(text).trim()))
                     });
                     None
                 }
@@ -174,7 +197,7 @@ impl Decoder {
                     .map_or_else(|| "it is not a message".to_owned(), |warning| warning.detail.clone()),
             }
         } else {
-            StreamError::NotAStream { seems: sniff::describe(&self.head) }
+            StreamError::NotAStream { seems: sniff::describe_file(&self.head) }
         }
     }
 }

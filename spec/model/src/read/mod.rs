@@ -2,9 +2,11 @@
 
 mod budget;
 mod decoder;
-mod framer;
+mod event_stream;
+mod object_scan;
 mod quick_state;
 mod sniff;
+mod splitter;
 mod tolerant;
 mod unpack;
 
@@ -12,6 +14,8 @@ use std::collections::VecDeque;
 use std::io::{ErrorKind, Read};
 
 pub use decoder::{Decoder, Strictness};
+pub use sniff::describe_file;
+pub use splitter::{JsonSplitter, Record};
 pub use unpack::unpack;
 
 use crate::{Message, StreamError, Warnings};

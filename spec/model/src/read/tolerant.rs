@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::check::event_fields;
 use crate::limits::MAX_ABS_T;
 use crate::message::lenient;
-use crate::text::excerpt;
+use crate::text::{decode_text, excerpt};
 use crate::{
     Anim, BallState, Color, Event, EventKind, Extra, Limit, MatchInit, Message, Millis, PlayerState, State,
     StreamError, Warnings,
@@ -27,10 +27,10 @@ pub(super) struct Parser<'a> {
 
 impl Parser<'_> {
     pub fn object(&mut self, bytes: &[u8]) -> Option<Extra> {
-        let text = std::str::from_utf8(bytes).map(Cow::Borrowed).unwrap_or_else(|_| {
+        let text = decode_text(bytes);
+        if let Cow::Owned(_) = text {
             self.warn("text that is not UTF-8 read as Windows-1252", String::new);
-            encoding_rs::WINDOWS_1252.decode(bytes).0
-        });
+        }
         let error = match serde_json::from_str(&text) {
             Ok(fields) => return Some(fields),
             Err(error) => error,

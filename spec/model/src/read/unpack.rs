@@ -2,9 +2,9 @@
 
 use std::io::{self, BufReader, Cursor, ErrorKind, Read, Take};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
+
+use crate::text::without_utf16;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// A server may compress a `.gz` again.
@@ -20,10 +20,7 @@ pub fn unpack<'a>(source: impl Read + Send + 'a) -> io::Result<Source<'a>> {
             (head, source) = peek(Box::new(Gunzip::new(source)))?;
         }
     }
-    Ok(match utf16(&head) {
-        Some(encoding) => Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(source)),
-        None => source,
-    })
+    Ok(Box::new(without_utf16(source, &head)))
 }
 
 /// Gives up on gzip that keeps taking bytes and giving none, as a second layer of empty members can for hours.
@@ -67,12 +64,4 @@ fn peek(mut source: Source<'_>) -> io::Result<(Vec<u8>, Source<'_>)> {
         }
     })?;
     Ok((head.clone(), Box::new(Cursor::new(head).chain(source))))
-}
-
-fn utf16(head: &[u8]) -> Option<&'static Encoding> {
-    match head {
-        [0xff, 0xfe] | [1..=0x7f, 0] => Some(UTF_16LE),
-        [0xfe, 0xff] | [0, 1..=0x7f] => Some(UTF_16BE),
-        _ => None,
-    }
 }

@@ -1,7 +1,7 @@
 use std::io::Write;
 
 use serde_json::{Value, json};
-use touchline_model::{Anim, Color, Decoder, Message, Timeline, testing, to_json};
+use touchline_model::{Anim, Color, Decoder, JsonSplitter, Message, Timeline, testing, to_json};
 
 use crate::{frame_line, read, stream, timeline_of};
 
@@ -242,5 +242,52 @@ fn pretty_and_damaged_text_reads_the_same_however_it_is_cut() {
         }
         let warnings = decoder.take_warnings().iter().map(ToString::to_string).collect();
         assert_eq!((messages, warnings), whole, "in pieces of {size}");
+    }
+}
+
+#[test]
+fn a_saved_event_stream_reads_like_a_file_however_it_is_cut() {
+    let event = |line: &str| {
+        let pretty = format!("{:#}", serde_json::from_str::<Value>(line).unwrap());
+        let data: String = pretty.lines().map(|line| format!("data: {line}\r\n")).collect();
+        format!("id: 7\r\nevent: message\r\n{data}\r\n: still here\r\n")
+    };
+    let plain: String = clean().lines().map(|line| format!("data:{line}\n\n")).collect();
+    for text in [plain, format!("\u{feff}retry: 500\n\n{}", clean().lines().map(event).collect::<String>())] {
+        assert_eq!(read(&text), read(clean()));
+        let (mut decoder, mut messages) = (Decoder::default(), Vec::new());
+        for byte in text.bytes() {
+            decoder.feed(&[byte], &mut |message| messages.push(message)).unwrap();
+        }
+        assert!(messages == read(clean()).0 && decoder.take_warnings().is_empty());
+    }
+}
+
+#[test]
+fn a_large_document_of_another_kind_is_named_and_not_measured() {
+    let refusal = refusal(format!(r#"{{"frames":[{}0]}}"#, "0,".repeat(1 << 20)));
+    assert!(refusal.contains("JSON of another kind") && refusal.contains("docs/importing.md"), "{refusal}");
+}
+
+#[test]
+fn a_damaged_record_of_a_list_costs_only_itself_however_it_is_cut() {
+    let pretty = format!("{:#}", json!([1, 2, 3].map(|n| json!({"a": [{"b": n}, {"b": 0}], "n": n}))));
+    let lines = "[\n{\"n\":1},\n{\"a\":[\n{\"n\":3}\n]".to_owned();
+    let stray_brace = pretty.replace("\"b\": 2", "\"b\": 2}");
+    let unclosed = pretty.replace("\"n\": 2\n  },", "\"n\":");
+    for text in [lines, stray_brace, unclosed, r#"[{"n":1},oops,{"n":3}]"#.to_owned()] {
+        for size in [1, 5, text.len()] {
+            let (mut splitter, mut numbers, mut damaged) = (JsonSplitter::default(), Vec::new(), 0);
+            for piece in text.as_bytes().chunks(size).chain([&b""[..]]) {
+                splitter.push(piece);
+                while let Some(record) = splitter.next_record(piece.is_empty()) {
+                    match record.object.ok().and_then(|text| serde_json::from_slice::<Value>(text).ok()) {
+                        Some(object) => numbers.push(object["n"].clone()),
+                        None => damaged += 1,
+                    }
+                }
+            }
+            assert!(numbers == [1, 3] && damaged > 0, "{numbers:?} from {text} in pieces of {size}");
+        }
     }
 }
