@@ -1,19 +1,35 @@
 //! Turns tracking providers' files into a match stream.
 //!
-//! `delivery` works out which file is which. A reader in `formats` takes them, through `input`, into a
-//! `recording`. `derive` adds what the provider left out, and `stream` makes the messages.
+//! The modules are layers, and each uses only those before it:
+//!
+//! | module | job |
+//! |---|---|
+//! | `files` | bytes, from disk or from the caller |
+//! | `recording` | a match as its provider recorded it |
+//! | `input` | unpacks a file into lines, rows, records or a tree |
+//! | `delivery` | one match's files, by role |
+//! | `formats` | a reader for each format: a delivery becomes a recording |
+//! | `gather` | works out which file is which |
+//! | `derive` | adds what the provider left out |
+//! | `stream` | makes the messages |
+//!
+//! [`Import::open_files`] uses no disk, thread or clock, so it also runs in a browser's worker.
 
 mod delivery;
 mod derive;
 mod error;
+mod files;
 mod formats;
+mod gather;
 mod input;
 mod limits;
 mod options;
 mod recording;
 mod stream;
+mod value;
 
-pub use delivery::is_delivery;
 pub use error::ImportError;
+pub use files::SourceFile;
+pub use gather::{files_are_delivery, is_delivery};
 pub use options::{Format, Options, Orient, Origin, Unit};
 pub use stream::Import;

@@ -194,3 +194,12 @@ pub fn quoted(text: &str) -> String {
         None => format!("\"{text}\""),
     }
 }
+
+/// The first few of `names`, for a message.
+pub fn listed(names: &[String]) -> String {
+    const MAX_SHOWN: usize = 6;
+    match names.split_at_checked(MAX_SHOWN) {
+        Some((shown, rest)) if !rest.is_empty() => format!("{} and {} more", shown.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
+}

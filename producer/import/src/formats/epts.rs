@@ -10,9 +10,10 @@ use super::frame_ranges::FrameRanges;
 use super::metrica_events;
 use crate::delivery::{Delivery, Role};
 use crate::error::{Damage, Result};
+use crate::input::Input;
 use crate::input::tree::Node;
-use crate::input::{Input, value};
 use crate::recording::{Axes, Recording, Who};
+use crate::value;
 use crate::{Origin, Unit};
 
 const PERIOD_NAMES: [&str; 4] = ["first_half", "second_half", "first_extra_half", "second_extra_half"];

@@ -6,9 +6,10 @@ use touchline_model::{EventKind, Id, Millis, Restart, Severity, Side};
 
 use super::goal_mouth;
 use crate::error::Result;
+use crate::input::Input;
 use crate::input::table::Table;
-use crate::input::{Input, value};
 use crate::recording::{Recording, millis, team_id};
+use crate::value;
 
 const TYPE: &[&str] = &["type", "event", "event_type", "type_name"];
 const SIDE: &[&str] = &["side", "team"];

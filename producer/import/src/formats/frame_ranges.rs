@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 use touchline_model::Millis;
 
 use crate::error::Result;
-use crate::input::{Input, value};
+use crate::input::Input;
 use crate::recording::{Frame, Recording, millis};
+use crate::value;
 
 pub struct FrameRanges {
     periods: Vec<(u8, RangeInclusive<i64>)>,

@@ -4,9 +4,10 @@ use touchline_model::{Color, Side};
 
 use crate::delivery::{Delivery, Role};
 use crate::error::Result;
+use crate::input::Input;
 use crate::input::table::Table;
-use crate::input::{Input, value};
 use crate::recording::{Axes, Frame, Recording, millis};
+use crate::value;
 use crate::{Origin, Unit};
 
 const RATE: f64 = 20.0;

@@ -7,9 +7,10 @@ use touchline_model::{Millis, Side};
 use super::metrica_events;
 use crate::delivery::{Delivery, Role};
 use crate::error::Result;
+use crate::input::Input;
 use crate::input::table::Table;
-use crate::input::{Input, value};
 use crate::recording::{Axes, Frame, Recording, Who, millis};
+use crate::value;
 use crate::{Origin, Unit};
 
 const USUAL_RATE: f64 = 25.0;

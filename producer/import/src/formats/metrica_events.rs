@@ -4,10 +4,11 @@ use glam::Vec2;
 use touchline_model::{Anim, EventKind, Id, Millis, Restart, Severity, Side};
 
 use crate::error::{Damage, Result};
+use crate::input::Input;
 use crate::input::table::{Row, Table};
 use crate::input::tree::Node;
-use crate::input::{Input, value};
 use crate::recording::{Axes, Recording, millis, team_id};
+use crate::value;
 use crate::{Origin, Unit};
 
 const TYPES: [&str; 10] = [

@@ -7,8 +7,8 @@ use crate::delivery::{Delivery, Role};
 use crate::error::{Damage, Result};
 use crate::input::json::{Number, Text};
 use crate::input::tree::{ABSENT, Node};
-use crate::input::value;
 use crate::recording::{Frame, Placed, Recording, millis};
+use crate::value;
 
 /// The smoothed positions beside these are not read: near the ends of a period they are tens of metres out.
 #[derive(Default, Deserialize)]

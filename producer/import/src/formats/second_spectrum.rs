@@ -8,8 +8,8 @@ use crate::delivery::{Delivery, Role};
 use crate::error::{Damage, Result};
 use crate::input::json::{Number, Text};
 use crate::input::tree::Node;
-use crate::input::value;
 use crate::recording::{Frame, Recording, millis};
+use crate::value;
 
 /// One of the two ways of saying that the ball is not tracked. The other is null.
 const NO_BALL: [Option<f64>; 3] = [Some(0.0), Some(0.0), Some(-10.0)];

@@ -9,8 +9,8 @@ use crate::delivery::{Delivery, Role};
 use crate::error::{Damage, Result};
 use crate::input::json::{Number, Text};
 use crate::input::tree::Node;
-use crate::input::value;
 use crate::recording::{Frame, Placed, Recording, Who, clock_at_start, millis};
+use crate::value;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

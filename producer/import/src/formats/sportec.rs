@@ -3,15 +3,16 @@
 use std::io;
 
 use quick_xml::events::attributes::Attributes;
-use touchline_model::{Color, Side};
+use touchline_model::{Color, Side, decode_text};
 
 use super::sportec_events;
 use crate::delivery::{Delivery, Role};
 use crate::error::{Damage, Result};
 use crate::input::tree::Node;
-use crate::input::{Input, Piece, Tally, decode, read_piece, too_long, value};
+use crate::input::{Input, Piece, Tally, read_piece, too_long};
 use crate::limits::clipped;
 use crate::recording::{Frame, Recording, Who, millis};
+use crate::value;
 
 const RATE: f64 = 25.0;
 /// Each period's name and first frame number.
@@ -93,7 +94,7 @@ impl Positions {
         let mut tally = Tally::of(input);
         loop {
             let outcome = match read_piece(&mut source, b'<', &mut bytes) {
-                Ok(Piece::Whole) => self.read_tag(&decode(&bytes), recording),
+                Ok(Piece::Whole) => self.read_tag(&decode_text(&bytes), recording),
                 Ok(Piece::TooLong) => Err(too_long()),
                 Ok(Piece::End) if matches!(self.set, Set::Unknown) => return Ok(()),
                 end => {

@@ -6,10 +6,11 @@ use touchline_model::{Anim, EventKind, Id, Millis, Restart, Severity, Side};
 use super::goal_mouth;
 use super::sportec::period_called;
 use crate::error::Result;
+use crate::input::Input;
 use crate::input::tree::{ABSENT, Node};
-use crate::input::{Input, value};
 use crate::limits::{Limit, MAX_EVENTS};
 use crate::recording::{Recording, team_id};
+use crate::value;
 
 struct Entry<'a> {
     event: &'a Node,

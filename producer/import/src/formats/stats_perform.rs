@@ -5,9 +5,9 @@ use touchline_model::{EventKind, Millis, Severity, Side};
 use crate::delivery::{Delivery, Role};
 use crate::error::{Damage, Result};
 use crate::input::tree::Node;
-use crate::input::value;
 use crate::limits::clipped;
 use crate::recording::{Axes, Frame, Recording, clock_at_start, millis, team_id};
+use crate::value;
 use crate::{Origin, Unit};
 
 pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {

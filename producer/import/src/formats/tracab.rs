@@ -10,8 +10,8 @@ use crate::delivery::{Delivery, Role};
 use crate::error::{Damage, Result};
 use crate::input::json::{Number, Text};
 use crate::input::tree::Node;
-use crate::input::value;
 use crate::recording::{Axes, Frame, Recording};
+use crate::value;
 use crate::{Origin, Unit};
 
 const TEAMS: [&str; 2] = ["HomeTeam", "AwayTeam"];

@@ -1,17 +1,11 @@
 //! What a file is, going by how it starts.
 
 use crate::Format;
+use crate::delivery::Role;
 use crate::formats::{event_table, last_row, metrica_csv, metrica_events, table};
 use crate::input::table::Table;
-use crate::input::{Input, value, zip};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    Tracking,
-    Metadata,
-    Rosters,
-    Events,
-}
+use crate::input::{Input, zip};
+use crate::value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -89,13 +83,14 @@ pub fn identify(input: &Input) -> Kind {
 }
 
 fn sealed(input: &Input) -> Option<&'static str> {
-    let starts = |magic| input.head.starts_with(magic);
-    let is_office = starts(zip::MAGIC)
-        && ["xl/", "[Content_Types]", "mimetype"].iter().any(|part| input.head.contains(part));
+    let starts = |magic: &str| input.head.starts_with(magic);
+    let is_zip = input.head.as_bytes().starts_with(zip::MAGIC);
+    let is_office =
+        is_zip && ["xl/", "[Content_Types]", "mimetype"].iter().any(|part| input.head.contains(part));
     // The second is how old Excel files start, read as Windows-1252.
     Some(if is_office || starts("ÐÏ\x11à") {
         "it is a spreadsheet or another office document; save it as CSV"
-    } else if starts(zip::MAGIC) {
+    } else if is_zip {
         "it is a zip inside other packing; unpack the outer one first"
     } else if starts("PAR1") {
         "it is a Parquet file; save it as CSV"

@@ -1,172 +1,133 @@
 //! Sorts the files that the user named into one provider's delivery for one match.
 
-mod files;
 mod identify;
+mod paths;
 
 use std::path::Path;
 
 use touchline_model::Warnings;
 
-pub use files::is_delivery;
-pub use identify::Role;
 use identify::{Kind, identify};
+use paths::Finder;
 
 use crate::Format;
+use crate::delivery::{Delivery, Role};
 use crate::error::{ImportError, Result};
-use crate::input::{Input, Progress};
+use crate::files::{Disk, FileSystem, SourceFile, Supplied};
+use crate::input::Input;
 use crate::limits::Limit;
+use crate::value::listed;
 
-pub struct Delivery {
-    pub format: Format,
-    parts: Vec<(Role, Input)>,
-    pub event_table: Option<Input>,
-    /// Why a file could not be read. It may be the very companion that is missing.
-    unreadable: Option<String>,
+/// Whether `paths` (files, folders or zips) hold a provider's files, and not a match stream or a folder of chunks.
+/// Only the start of each file is read.
+pub fn is_delivery<P: AsRef<Path>>(paths: &[P]) -> bool {
+    Finder(&Disk).is_delivery(paths)
 }
 
-impl Delivery {
-    pub fn gather<P: AsRef<Path>>(
-        paths: &[P],
-        wanted: Option<Format>,
-        warnings: &mut Warnings,
-    ) -> Result<Self> {
-        let mut files = files::identified(paths, warnings)?;
-        let format = match wanted {
-            Some(format) => {
-                force(format, &mut files);
-                format
+/// [`is_delivery`], for files that the caller supplies.
+pub fn files_are_delivery(files: &[SourceFile]) -> bool {
+    let supplied = Supplied::new(files);
+    Finder(&supplied).is_delivery(&supplied.roots())
+}
+
+pub fn gather<P: AsRef<Path>>(
+    system: &dyn FileSystem,
+    paths: &[P],
+    wanted: Option<Format>,
+    warnings: &mut Warnings,
+) -> Result<Delivery> {
+    let mut files = Finder(system).identified(paths, warnings)?;
+    let format = match wanted {
+        Some(format) => {
+            force(format, &mut files);
+            format
+        }
+        None => leading_format(&files)?,
+    };
+    let unreadable = warnings.iter().find(|warning| warning.kind == paths::UNREADABLE_FILE);
+    let unreadable = unreadable.map(|warning| warning.detail.clone());
+    let mut delivery = Delivery { format, parts: Vec::new(), event_table: None, unreadable };
+    let mut skipped = Vec::new();
+    for (kind, input) in files {
+        match role_in(format, kind) {
+            Some(role) => delivery.parts.push((role, input)),
+            None if kind == Kind::EventTable && delivery.event_table.is_none() => {
+                delivery.event_table = Some(input)
             }
-            None => leading_format(&files)?,
-        };
-        let unreadable = warnings.iter().find(|warning| warning.kind == files::UNREADABLE_FILE);
-        let unreadable = unreadable.map(|warning| warning.detail.clone());
-        let mut delivery = Self { format, parts: Vec::new(), event_table: None, unreadable };
-        let mut skipped = Vec::new();
-        for (kind, input) in files {
-            match role_in(format, kind) {
-                Some(role) => delivery.parts.push((role, input)),
-                None if kind == Kind::EventTable && delivery.event_table.is_none() => {
-                    delivery.event_table = Some(input)
-                }
-                None => skipped.push(input.name),
-            }
-        }
-        if !skipped.is_empty() {
-            warnings.advise(&format!("skipped files that are not {} data", format.title()), None, || {
-                listed(&skipped)
-            });
-        }
-        delivery.fetch_companions(warnings);
-        delivery.keep_one_match(warnings)?;
-        let others = delivery.parts.iter_mut().filter(|(role, _)| *role != Role::Tracking);
-        for input in others.map(|(_, input)| input).chain(&mut delivery.event_table) {
-            input.is_document = true;
-        }
-        Ok(delivery)
-    }
-
-    pub fn all(&self, role: Role) -> impl Iterator<Item = &Input> {
-        self.parts.iter().filter(move |(own, _)| *own == role).map(|(_, input)| input)
-    }
-
-    pub fn get(&self, role: Role) -> Option<&Input> {
-        self.all(role).next()
-    }
-
-    pub fn need(&self, role: Role) -> Result<&Input> {
-        self.get(role).ok_or_else(|| self.missing(companion(self.format, role)))
-    }
-
-    /// A companion that the match can do without, at the cost of `loss`.
-    pub fn want(&self, role: Role, loss: &str, warnings: &mut Warnings) -> Option<&Input> {
-        if self.get(role).is_none() {
-            warnings.add(&format!("missing {}", companion(self.format, role)), None, || loss.to_owned());
-        }
-        self.get(role)
-    }
-
-    pub fn missing(&self, companion: &'static str) -> ImportError {
-        let file = self
-            .main()
-            .map_or_else(|| format!("--format {}", self.format.name()), |input| input.name.clone());
-        match &self.unreadable {
-            Some(why) => ImportError::Unusable(format!("{file} needs {companion}, and {why}")),
-            None => ImportError::MissingCompanion { file, companion },
+            None => skipped.push(input.name),
         }
     }
-
-    /// The tracking file, or else the most important one there is.
-    pub fn main(&self) -> Option<&Input> {
-        [Role::Tracking, Role::Events, Role::Metadata, Role::Rosters]
-            .into_iter()
-            .find_map(|role| self.get(role))
-    }
-
-    pub fn report_progress(&mut self, report: impl Fn(f32) + Send + Sync + 'static) -> Progress {
-        let sizes = self.parts.iter().map(|(_, input)| input.source.packed_bytes());
-        let progress = Progress::new(sizes.sum(), report);
-        self.parts.iter_mut().for_each(|(_, input)| input.progress = progress.clone());
-        progress
-    }
-
-    /// Lets one file stand for its delivery, where its folder leaves no doubt about the rest.
-    fn fetch_companions(&mut self, warnings: &mut Warnings) {
-        let [(_, only)] = &self.parts[..] else { return };
-        if matches!(self.format, Format::Table | Format::LastRow) {
-            return;
-        }
-        let inputs = files::beside(&only.source.path).into_iter();
-        let found: Vec<_> =
-            inputs.filter_map(|input| Some((role_in(self.format, identify(&input))?, input))).collect();
-        let count = |role| found.iter().filter(|(own, _)| *own == role).count();
-        if found.iter().any(|(role, _)| count(*role) > files_per_match(self.format, *role)) {
-            return;
-        }
-        let (name, head) = (only.name.clone(), only.head.clone());
-        let others: Vec<_> = found
-            .into_iter()
-            .filter(|(role, input)| {
-                input.head != head && (*role != Role::Events || self.format == Format::StatsBomb)
-            })
-            .collect();
-        if !others.is_empty() {
-            let names: Vec<_> = others.iter().map(|(_, input)| input.name.clone()).collect();
-            warnings.advise(&format!("also read the files beside {name}"), None, || listed(&names));
-            self.parts.extend(others);
-        }
-    }
-
-    /// Refuses two matches' frames. Of several metadata or event files, keeps the likeliest.
-    fn keep_one_match(&mut self, warnings: &mut Warnings) -> Result<()> {
-        let main_role = if self.format == Format::StatsBomb { Role::Events } else { Role::Tracking };
-        let mains: Vec<_> = self.all(main_role).map(|input| input.name.clone()).collect();
-        if mains.len() > files_per_match(self.format, main_role) {
-            return Err(several_matches(&mains));
-        }
-        let numbers = |name: &str| -> Vec<String> {
-            name.split(|c: char| !c.is_ascii_digit())
-                .filter(|digits| !digits.is_empty())
-                .map(Into::into)
-                .collect()
-        };
-        let main_numbers = mains.first().map(|name| numbers(name)).unwrap_or_default();
-        self.parts.sort_by_cached_key(|(role, input)| {
-            let shares_number = numbers(&input.name).iter().any(|number| main_numbers.contains(number));
-            (*role, !shares_number, !input.head.contains("Players"), input.name.clone())
+    if !skipped.is_empty() {
+        warnings.advise(&format!("skipped files that are not {} data", format.title()), None, || {
+            listed(&skipped)
         });
-        // Second Spectrum splits its metadata over an XML and a JSON file.
-        let is_split = self.format == Format::SecondSpectrum;
-        self.parts.dedup_by(|(role, spare), (kept_role, kept)| {
-            let are_halves = is_split && spare.is_xml() != kept.is_xml();
-            let is_spare = role == kept_role && *role != main_role && !are_halves;
-            if is_spare {
-                let kind = format!("read {} and skipped its like", kept.name);
-                warnings.advise(&kind, None, || format!("{}; name the files to choose another", spare.name));
-            }
-            is_spare
-        });
-        Ok(())
     }
+    fetch_companions(&mut delivery, Finder(system), warnings);
+    keep_one_match(&mut delivery, warnings)?;
+    let others = delivery.parts.iter_mut().filter(|(role, _)| *role != Role::Tracking);
+    for input in others.map(|(_, input)| input).chain(&mut delivery.event_table) {
+        input.is_document = true;
+    }
+    Ok(delivery)
+}
+
+/// Lets one file stand for its delivery, where its folder leaves no doubt about the rest.
+fn fetch_companions(delivery: &mut Delivery, finder: Finder<'_>, warnings: &mut Warnings) {
+    let [(_, only)] = &delivery.parts[..] else { return };
+    if matches!(delivery.format, Format::Table | Format::LastRow) {
+        return;
+    }
+    let inputs = finder.beside(only.source.path()).into_iter();
+    let found: Vec<_> =
+        inputs.filter_map(|input| Some((role_in(delivery.format, identify(&input))?, input))).collect();
+    let count = |role| found.iter().filter(|(own, _)| *own == role).count();
+    if found.iter().any(|(role, _)| count(*role) > files_per_match(delivery.format, *role)) {
+        return;
+    }
+    let (name, head) = (only.name.clone(), only.head.clone());
+    let others: Vec<_> = found
+        .into_iter()
+        .filter(|(role, input)| {
+            input.head != head && (*role != Role::Events || delivery.format == Format::StatsBomb)
+        })
+        .collect();
+    if !others.is_empty() {
+        let names: Vec<_> = others.iter().map(|(_, input)| input.name.clone()).collect();
+        warnings.advise(&format!("also read the files beside {name}"), None, || listed(&names));
+        delivery.parts.extend(others);
+    }
+}
+
+/// Refuses two matches' frames. Of several metadata or event files, keeps the likeliest.
+fn keep_one_match(delivery: &mut Delivery, warnings: &mut Warnings) -> Result<()> {
+    let main_role = if delivery.format == Format::StatsBomb { Role::Events } else { Role::Tracking };
+    let mains: Vec<_> = delivery.all(main_role).map(|input| input.name.clone()).collect();
+    if mains.len() > files_per_match(delivery.format, main_role) {
+        return Err(several_matches(&mains));
+    }
+    let numbers = |name: &str| -> Vec<String> {
+        name.split(|c: char| !c.is_ascii_digit())
+            .filter(|digits| !digits.is_empty())
+            .map(Into::into)
+            .collect()
+    };
+    let main_numbers = mains.first().map(|name| numbers(name)).unwrap_or_default();
+    delivery.parts.sort_by_cached_key(|(role, input)| {
+        let shares_number = numbers(&input.name).iter().any(|number| main_numbers.contains(number));
+        (*role, !shares_number, !input.head.contains("Players"), input.name.clone())
+    });
+    // Second Spectrum splits its metadata over an XML and a JSON file.
+    let is_split = delivery.format == Format::SecondSpectrum;
+    delivery.parts.dedup_by(|(role, spare), (kept_role, kept)| {
+        let are_halves = is_split && spare.is_xml() != kept.is_xml();
+        let is_spare = role == kept_role && *role != main_role && !are_halves;
+        if is_spare {
+            let kind = format!("read {} and skipped another of its kind", kept.name);
+            warnings.advise(&kind, None, || format!("{}; name the files to choose another", spare.name));
+        }
+        is_spare
+    });
+    Ok(())
 }
 
 fn files_per_match(format: Format, role: Role) -> usize {
@@ -242,41 +203,9 @@ fn role_in(format: Format, kind: Kind) -> Option<Role> {
     }
 }
 
-fn companion(format: Format, role: Role) -> &'static str {
-    match (format, role) {
-        (Format::Metrica, _) => "the Metrica tracking files (home and away CSV, or EPTS text with its XML)",
-        (Format::Epts, Role::Tracking) => "the EPTS tracking text file",
-        (Format::Epts, _) => "the EPTS metadata XML",
-        (Format::Tracab, Role::Tracking) => "the Tracab tracking file (.dat or JSON)",
-        (Format::Tracab, _) => "the Tracab metadata file (XML or JSON)",
-        (Format::SecondSpectrum, Role::Tracking) => "the Second Spectrum tracking file (.jsonl)",
-        (Format::SecondSpectrum, _) => "the Second Spectrum metadata file (JSON or XML)",
-        (Format::SkillCorner, Role::Tracking) => "the SkillCorner tracking file (JSON or .jsonl)",
-        (Format::SkillCorner, _) => "the SkillCorner match metadata JSON",
-        (Format::Sportec, Role::Tracking) => "the Sportec positions XML",
-        (Format::Sportec, _) => "the Sportec match information (metadata) XML",
-        (Format::Pff, Role::Tracking) => "the PFF tracking file (.jsonl or .jsonl.bz2)",
-        (Format::Pff, Role::Rosters) => "the PFF rosters file",
-        (Format::Pff, _) => "the PFF metadata file",
-        (Format::StatsPerform, Role::Tracking) => "the Stats Perform MA25 tracking text file",
-        (Format::StatsPerform, _) => "the Stats Perform MA1 metadata file (XML or JSON)",
-        (Format::StatsBomb, Role::Events) => "the StatsBomb events JSON",
-        (Format::StatsBomb, _) => "the StatsBomb lineups JSON",
-        (Format::LastRow | Format::Table, _) => "a table of positions",
-    }
-}
-
 fn several_matches(names: &[String]) -> ImportError {
     ImportError::Unusable(format!(
         "these seem to be more than one match: {}; name the files of one, after unpacking any zip",
         listed(names)
     ))
-}
-
-fn listed(names: &[String]) -> String {
-    const MAX_SHOWN: usize = 6;
-    match names.split_at_checked(MAX_SHOWN) {
-        Some((shown, rest)) if !rest.is_empty() => format!("{} and {} more", shown.join(", "), rest.len()),
-        _ => names.join(", "),
-    }
 }

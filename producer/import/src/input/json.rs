@@ -4,12 +4,13 @@ use std::fmt;
 use std::io::{self, BufRead};
 
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, Visitor};
-use touchline_model::MAX_LINE_BYTES;
+use touchline_model::{JsonSplitter, decode_text};
 
-use super::{Input, Tally, decode, too_long, value};
+use super::{Input, Tally};
 use crate::error::{Damage, Result};
 use crate::limits::{Limit, clipped};
 use crate::recording::Recording;
+use crate::value;
 
 impl Input {
     /// Calls `read` with each object of a JSON-lines file, of a top-level list, or of the list under `list_key`.
@@ -42,111 +43,39 @@ impl Input {
         }
 
         let (mut source, mut tally) = (self.open()?, Tally::of(self));
-        let mut splitter =
-            Splitter { lists_to_enter: list_start.unwrap_or(0), line: 1, ..Splitter::default() };
-        while !(splitter.has_left_list && list_start.is_some()) {
-            let chunk = match source.fill_buf() {
-                Ok([]) if splitter.depth == 0 => break,
-                Ok([]) => {
-                    let cause = io::Error::other("it ends inside a record");
-                    return self.report_cut(&mut recording.warnings, splitter.record_line, cause);
+        let mut splitter = JsonSplitter::default();
+        let mut line = 1;
+        // Only the line ends of what comes before the list are kept, so that line numbers stay true.
+        for _ in 0..list_start.unwrap_or(0) {
+            let mut before = Vec::new();
+            source.read_until(b'[', &mut before).map_err(|cause| self.source.unreadable(cause))?;
+            before.retain(|&byte| byte == b'\n');
+            splitter.push(&before);
+        }
+        loop {
+            let count = match source.fill_buf() {
+                Ok(bytes) => {
+                    splitter.push(bytes);
+                    bytes.len()
                 }
-                Ok(chunk) => chunk,
-                Err(cause) => return self.report_cut(&mut recording.warnings, splitter.line, cause),
+                Err(cause) => return self.report_cut(&mut recording.warnings, line, cause),
             };
-            let (used, found) = splitter.feed(chunk);
-            source.consume(used);
-            if let Some((line, found)) = found {
-                let outcome = found.and_then(|()| take(recording, &decode(&splitter.record)));
+            source.consume(count);
+            while let Some(record) = splitter.next_record(count == 0) {
+                line = record.line;
+                if record.is_cut_off {
+                    let cause = io::Error::other("it ends inside a record");
+                    return self.report_cut(&mut recording.warnings, line, cause);
+                } else if record.is_after_list && list_start.is_some() {
+                    return Ok(());
+                }
+                let outcome = record.object.and_then(|object| take(recording, &decode_text(object)));
                 tally.count(outcome, line, recording)?;
             }
-        }
-        Ok(())
-    }
-}
-
-/// Finds objects by counting braces. After damage, it starts afresh at the next object indented like the last.
-#[derive(Default)]
-struct Splitter {
-    lists_to_enter: usize,
-    has_left_list: bool,
-    record: Vec<u8>,
-    record_line: u64,
-    /// The indent of the last record, if that began its line.
-    record_indent: Option<usize>,
-    line: u64,
-    indent: usize,
-    is_past_indent: bool,
-    depth: usize,
-    in_string: bool,
-    is_escaped: bool,
-    is_lost: bool,
-}
-
-/// The line of a record, and whether it is whole.
-type Ending = (u64, Result<(), Damage>);
-
-impl Splitter {
-    /// Returns the bytes used, and any record that ended there.
-    fn feed(&mut self, chunk: &[u8]) -> (usize, Option<Ending>) {
-        for (index, &byte) in chunk.iter().enumerate() {
-            match byte {
-                b'\n' => {
-                    (self.line, self.indent, self.is_past_indent, self.in_string) =
-                        (self.line + 1, 0, false, false);
-                    continue;
-                }
-                b' ' | b'\t' | b'\r' if !self.in_string => {
-                    self.indent += usize::from(!self.is_past_indent);
-                    continue;
-                }
-                _ => {}
-            }
-            let indent = (!self.is_past_indent).then_some(self.indent);
-            let begins_record = byte == b'{' && indent.is_some() && indent == self.record_indent;
-            if self.depth > 0 && (begins_record || self.record.len() > MAX_LINE_BYTES) {
-                (self.depth, self.in_string) = (0, false);
-                let damage = if begins_record { "the record does not end".into() } else { too_long() };
-                return (index, Some((self.record_line, Err(damage))));
-            }
-            self.is_past_indent = true;
-            if self.lists_to_enter > 0 {
-                self.lists_to_enter -= usize::from(byte == b'[');
-            } else if self.depth > 0 {
-                if self.extend_record(byte) {
-                    return (index + 1, Some((self.record_line, Ok(()))));
-                }
-            } else if byte == b'{' && (begins_record || !self.is_lost || self.record_indent.is_none()) {
-                self.record.clear();
-                self.record.push(byte);
-                (self.depth, self.record_line, self.record_indent, self.is_lost) =
-                    (1, self.line, indent, false);
-            } else if self.is_lost || matches!(byte, b',' | b'[' | 0x1a) {
-                continue;
-            } else if byte == b']' && indent.zip(self.record_indent).is_none_or(|(own, record)| own <= record)
-            {
-                self.has_left_list = true;
-                return (index + 1, None);
-            } else {
-                self.is_lost = true;
-                return (index + 1, Some((self.line, Err("there is text between the records".into()))));
+            if count == 0 {
+                return Ok(());
             }
         }
-        (chunk.len(), None)
-    }
-
-    /// Returns whether `byte` ends the record.
-    fn extend_record(&mut self, byte: u8) -> bool {
-        self.record.push(byte);
-        match byte {
-            _ if self.is_escaped => self.is_escaped = false,
-            b'\\' => self.is_escaped = self.in_string,
-            b'"' => self.in_string = !self.in_string,
-            b'{' if !self.in_string => self.depth += 1,
-            b'}' if !self.in_string => self.depth -= 1,
-            _ => {}
-        }
-        self.depth == 0
     }
 }
 

@@ -1,18 +1,16 @@
-//! The one place that turns files, as people save them, into text, numbers, rows and trees.
+//! Turns files, as people save them, into lines, rows, records and trees.
 
 pub mod json;
 mod progress;
 mod source;
 pub mod table;
 pub mod tree;
-pub mod value;
 pub mod zip;
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufRead, Read};
 
-use touchline_model::{MAX_LINE_BYTES, Warnings};
+use touchline_model::{MAX_LINE_BYTES, Warnings, decode_text};
 
 pub use progress::Progress;
 pub use source::Source;
@@ -21,6 +19,7 @@ use crate::error::{Damage, ImportError, Result};
 use crate::limits::{Limit, MAX_EVENTS, MAX_USELESS_LINES};
 use crate::recording::Recording;
 
+const BUFFER_BYTES: usize = 1 << 16;
 /// Enough to hold the first few records of any format.
 const HEAD_BYTES: u64 = 48 << 10;
 
@@ -46,7 +45,7 @@ impl Input {
             return Err(input.source.unreadable(cause));
         }
         // Line by line, so that a character cut in half at the end does not change how the rest is read.
-        input.head = head.split_inclusive(|byte| b"\r\n".contains(byte)).map(decode).collect();
+        input.head = head.split_inclusive(|byte| b"\r\n".contains(byte)).map(decode_text).collect();
         Ok(input)
     }
 
@@ -60,7 +59,7 @@ impl Input {
         let read =
             self.source.open(true, &self.progress).and_then(|mut source| source.read_to_end(&mut bytes));
         read.map_err(|cause| self.source.unreadable(cause))?;
-        Ok(decode(&bytes).into_owned())
+        Ok(decode_text(&bytes).into_owned())
     }
 
     pub fn is_xml(&self) -> bool {
@@ -84,16 +83,14 @@ impl Input {
             let outcome = match read_piece(&mut source, line_end, &mut bytes) {
                 Ok(Piece::End) => break,
                 Ok(Piece::TooLong) => Err(too_long()),
-                // DOS tools end a file with Ctrl-Z, and files joined by `cat` keep their marks.
-                Ok(Piece::Whole) => {
-                    match decode(&bytes).trim_matches(['\r', '\n', ' ', '\x1a', '\u{feff}']) {
-                        line if line.trim_start().is_empty() => {
-                            tally.skip()?;
-                            continue;
-                        }
-                        line => read(recording, number, line),
+                // DOS tools end a file with Ctrl-Z.
+                Ok(Piece::Whole) => match decode_text(&bytes).trim_matches(['\r', '\n', ' ', '\x1a']) {
+                    line if line.trim_start().is_empty() => {
+                        tally.skip()?;
+                        continue;
                     }
-                }
+                    line => read(recording, number, line),
+                },
                 Err(cause) => return self.report_cut(&mut recording.warnings, number, cause),
             };
             tally.count(outcome, number, recording)?;
@@ -176,13 +173,5 @@ pub fn read_piece(source: &mut impl BufRead, end: u8, bytes: &mut Vec<u8>) -> io
         0 => Ok(Piece::End),
         MAX_LINE_BYTES if bytes.last() != Some(&end) => source.skip_until(end).map(|_| Piece::TooLong),
         _ => Ok(Piece::Whole),
-    }
-}
-
-/// UTF-8 where the bytes are valid as that, and otherwise Windows-1252.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    match str::from_utf8(bytes) {
-        Ok(text) => Cow::Borrowed(text),
-        Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0,
     }
 }

@@ -1,33 +1,31 @@
 //! Where a file's bytes are, and unpacking them within the limits.
 
 use std::fmt;
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use touchline_model::MAX_UNPACKED_BYTES;
 
-use super::{Progress, zip};
+use super::{BUFFER_BYTES, Progress, zip};
 use crate::error::{ImportError, Result};
+use crate::files::SourceFile;
 use crate::limits::{FREE_UNPACKED_BYTES, Limit, MAX_DOCUMENT_BYTES, MAX_DOCUMENT_VALUES, MAX_EXPANSION};
 
-const BUFFER_BYTES: usize = 1 << 16;
-
-/// A file on disk, or one in a zip.
+/// A file, or one in a zip.
 #[derive(Clone)]
 pub struct Source {
-    pub path: PathBuf,
+    file: SourceFile,
     member: Option<zip::Member>,
 }
 
 impl Source {
-    /// The file at `path`, or the files in it if it is a zip.
-    pub fn all_at(path: &Path) -> Result<Vec<Self>> {
-        let whole = Self { path: path.to_owned(), member: None };
-        if !zip::is_zip(path) {
+    /// The file itself, or the files in it if it is a zip.
+    pub fn all_in(file: SourceFile) -> Result<Vec<Self>> {
+        let whole = Self { file, member: None };
+        if !whole.file.starts_with(zip::MAGIC) {
             return Ok(vec![whole]);
         }
-        Ok(match zip::members(path).map_err(|cause| whole.unreadable(cause))? {
+        Ok(match zip::members(&whole.file).map_err(|cause| whole.unreadable(cause))? {
             Some(members) => {
                 members.into_iter().map(|member| Self { member: Some(member), ..whole.clone() }).collect()
             }
@@ -35,10 +33,14 @@ impl Source {
         })
     }
 
+    pub fn path(&self) -> &Path {
+        self.file.path()
+    }
+
     pub fn name(&self) -> String {
-        let on_disk =
-            || self.path.file_name().unwrap_or(self.path.as_os_str()).to_string_lossy().into_owned();
-        self.member.as_ref().map_or_else(on_disk, |member| member.name.clone())
+        let whole =
+            || self.path().file_name().unwrap_or(self.path().as_os_str()).to_string_lossy().into_owned();
+        self.member.as_ref().map_or_else(whole, |member| member.name.clone())
     }
 
     pub fn is_in_zip(&self) -> bool {
@@ -46,8 +48,8 @@ impl Source {
     }
 
     pub fn packed_bytes(&self) -> u64 {
-        let on_disk = self.path.metadata().map_or(0, |file| file.len());
-        self.member.as_ref().map_or(on_disk, |member| member.packed_bytes().min(on_disk))
+        let whole = self.file.length();
+        self.member.as_ref().map_or(whole, |member| member.packed_bytes().min(whole))
     }
 
     /// The bytes, without zip, gzip, bzip2, UTF-16 or a byte-order mark.
@@ -64,8 +66,8 @@ impl Source {
         };
 
         let file = match &self.member {
-            Some(member) => member.open(&self.path, |packed| progress.counting(packed))?,
-            None => Box::new(progress.counting(File::open(&self.path)?)),
+            Some(member) => member.open(&self.file, progress)?,
+            None => Box::new(progress.counting(self.file.reader(0))),
         };
         // Each layer has a budget, as a bomb may unpack to gigabytes that the next layer turns into nothing.
         let mut file = BufReader::with_capacity(BUFFER_BYTES, Guarded(file, layer));
@@ -74,13 +76,7 @@ impl Source {
         } else {
             touchline_model::unpack(file)?
         };
-        let mut text = Guarded(text, if is_document { document } else { layer });
-        let mut start = Vec::new();
-        text.by_ref().take(3).read_to_end(&mut start)?;
-        if start == b"\xef\xbb\xbf" {
-            start.clear();
-        }
-        Ok(BufReader::with_capacity(BUFFER_BYTES, io::Cursor::new(start).chain(text)))
+        Ok(BufReader::with_capacity(BUFFER_BYTES, Guarded(text, if is_document { document } else { layer })))
     }
 
     pub fn unreadable(&self, cause: io::Error) -> ImportError {
@@ -94,8 +90,8 @@ impl Source {
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.member {
-            Some(member) => write!(f, "{} in {}", member.name, self.path.display()),
-            None => self.path.display().fmt(f),
+            Some(member) => write!(f, "{} in {}", member.name, self.path().display()),
+            None => self.path().display().fmt(f),
         }
     }
 }

@@ -6,10 +6,11 @@ use std::borrow::Cow;
 
 use glam::Vec2;
 
-use super::{Input, value};
+use super::Input;
 use crate::error::{Damage, Result};
 use crate::limits::{MAX_COLUMNS, clipped};
 use crate::recording::Recording;
+use crate::value;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// How far down a header may be, below titles and notes.

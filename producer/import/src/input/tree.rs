@@ -3,9 +3,10 @@
 use quick_xml::events::{BytesStart, Event};
 use serde_json::Value;
 
-use super::{Input, json, value};
+use super::{Input, json};
 use crate::error::{ImportError, Result};
 use crate::limits::{Limit, MAX_NESTING, clipped};
+use crate::value;
 
 /// An element, attribute or JSON value. The items of a JSON list are siblings named after the list.
 /// Names match in any letter case, and a path is names joined by dots.

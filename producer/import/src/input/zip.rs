@@ -1,15 +1,17 @@
 //! The files in a zip archive. They are read in place, so no name in an archive ever becomes a path.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
-use rawzip::{CompressionMethod, FileReader, RECOMMENDED_BUFFER_SIZE, ZipArchive, ZipArchiveEntryWayfinder};
+use rawzip::{
+    CompressionMethod, RECOMMENDED_BUFFER_SIZE, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator,
+};
+use touchline_model::decode_text;
 
-use super::decode;
+use super::{BUFFER_BYTES, Progress};
+use crate::files::SourceFile;
 use crate::limits::{Limit, MAX_FILES, clipped};
 
-pub const MAGIC: &str = "PK\x03\x04";
+pub const MAGIC: &[u8] = b"PK\x03\x04";
 /// Excel's and OpenDocument's files are zips that hold one of these.
 const OFFICE_PARTS: [&str; 2] = ["[Content_Types].xml", "mimetype"];
 
@@ -22,21 +24,13 @@ pub struct Member {
     is_encrypted: bool,
 }
 
-pub fn is_zip(path: &Path) -> bool {
-    let mut start = [0; MAGIC.len()];
-    // Looking into a pipe would use up its start.
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == MAGIC.as_bytes()
-}
-
 /// The files at any depth, less hidden ones. `None` for a spreadsheet or another office document.
-pub fn members(path: &Path) -> io::Result<Option<Vec<Member>>> {
+pub fn members(file: &SourceFile) -> io::Result<Option<Vec<Member>>> {
     let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
-    let archive = archive(path, &mut buffer)?;
+    let archive = archive(file, &mut buffer)?;
     let (mut entries, mut members) = (archive.entries(&mut buffer), Vec::new());
     while let Some(entry) = entries.next_entry().map_err(damaged)? {
-        let inner_path = decode(entry.file_path().as_bytes()).into_owned();
+        let inner_path = decode_text(entry.file_path().as_bytes()).into_owned();
         if OFFICE_PARTS.contains(&inner_path.as_str()) {
             return Ok(None);
         }
@@ -62,20 +56,16 @@ impl Member {
         self.place.compressed_size_hint()
     }
 
-    /// Its contents, checked against the archive's checksum at their end. `watch` wraps the packed bytes.
-    pub fn open<R: Read + Send + 'static>(
-        &self,
-        path: &Path,
-        watch: impl FnOnce(io::Take<File>) -> R,
-    ) -> io::Result<Box<dyn Read + Send>> {
+    /// Its contents, checked against the archive's checksum at their end.
+    pub fn open(&self, file: &SourceFile, progress: &Progress) -> io::Result<Box<dyn Read + Send>> {
         if self.is_encrypted {
             return Err(io::Error::other("it has a password; unpack the zip first"));
         }
-        let archive = archive(path, &mut vec![0; RECOMMENDED_BUFFER_SIZE])?;
+        let archive = archive(file, &mut vec![0; RECOMMENDED_BUFFER_SIZE])?;
         let entry = archive.get_entry(self.place).map_err(damaged)?;
-        let ((start, end), mut file) = (entry.compressed_data_range(), File::open(path)?);
-        file.seek(SeekFrom::Start(start))?;
-        let packed = BufReader::new(watch(file.take(end.saturating_sub(start))));
+        let (start, end) = entry.compressed_data_range();
+        let packed = progress.counting(file.reader(start).take(end.saturating_sub(start)));
+        let packed = BufReader::with_capacity(BUFFER_BYTES, packed);
         Ok(Box::new(entry.verifying_reader(self.unpack(packed)?)))
     }
 
@@ -91,8 +81,18 @@ impl Member {
     }
 }
 
-fn archive(path: &Path, buffer: &mut [u8]) -> io::Result<ZipArchive<FileReader>> {
-    ZipArchive::from_file(File::open(path)?, buffer).map_err(damaged)
+#[derive(Clone)]
+struct Archived(SourceFile);
+
+impl ReaderAt for Archived {
+    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+        self.0.read_at(offset, buffer)
+    }
+}
+
+fn archive(file: &SourceFile, buffer: &mut [u8]) -> io::Result<ZipArchive<Archived>> {
+    let located = ZipLocator::new().locate_in_reader(Archived(file.clone()), buffer, file.length());
+    located.map_err(|(_, cause)| damaged(cause))
 }
 
 fn damaged(cause: rawzip::Error) -> io::Error {

@@ -16,8 +16,8 @@ pub use spool::{Cursor, Spool};
 
 use crate::Options;
 use crate::error::{ImportError, Result};
-use crate::input::value;
 use crate::limits::{Limit, MAX_EVENTS};
+use crate::value;
 
 const DEFAULT_PITCH: Vec2 = Vec2::new(105.0, 68.0);
 /// The minute on the match clock at which each period starts. The fifth is the shoot-out.
@@ -125,7 +125,7 @@ pub struct Recording {
 }
 
 impl Recording {
-    pub fn new(options: &Options) -> Self {
+    pub fn new(options: &Options, frames: Spool) -> Self {
         let team = |name: &str, shirt, shorts| {
             let mut team =
                 TeamSheet { name: name.to_owned(), short_name: String::new(), kit: Kit::default() };
@@ -142,7 +142,7 @@ impl Recording {
             teams: [team("Home", 0xC8102E, 0xF4F4F4), team("Away", 0xF4F4F4, 0x16264C)],
             roster: Roster::default(),
             axes: Axes::METRES,
-            frames: Spool::default(),
+            frames,
             period_starts: BTreeMap::new(),
             frame_rate: None,
             events: Vec::new(),

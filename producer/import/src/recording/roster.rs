@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use touchline_model::{Id, MAX_PLAYERS, Millis, Side};
 
-use crate::input::value;
+use crate::value;
 
 /// A place in the [`Roster`].
 pub type Who = u16;

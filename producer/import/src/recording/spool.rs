@@ -2,7 +2,7 @@
 //!
 //! A stream must name everyone before its first frame, and several formats are ordered by object and not by
 //! time, so files are read to the end first. Positions go into buckets of a few seconds each, in a temporary
-//! file; reading back sorts one bucket at a time. Memory stays flat whatever the length or order of the input.
+//! file where there is a disk; reading back sorts one bucket at a time.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fs::File;
@@ -54,6 +54,7 @@ pub struct Spool {
     pending_samples: usize,
     samples: usize,
     pub limit_passed: Option<Limit>,
+    is_in_memory: bool,
     file: Option<File>,
     failure: Option<io::Error>,
 }
@@ -70,6 +71,10 @@ pub struct Cursor {
 }
 
 impl Spool {
+    pub fn in_memory() -> Self {
+        Self { is_in_memory: true, ..Self::default() }
+    }
+
     pub fn push(&mut self, frame: &Frame) {
         let bucket = self.buckets.entry((frame.period, frame.t.div_euclid(BUCKET_MS))).or_insert_with(|| {
             Bucket { span: (frame.t, frame.t), count: 0, stored: Vec::new(), pending: Vec::new() }
@@ -108,6 +113,10 @@ impl Spool {
 
     fn store(&mut self) -> io::Result<()> {
         self.pending_samples = 0;
+        if self.is_in_memory {
+            self.buckets.values_mut().for_each(|bucket| bucket.pending.shrink_to_fit());
+            return Ok(());
+        }
         let file = match &mut self.file {
             Some(file) => file,
             none => none.insert(tempfile::tempfile()?),

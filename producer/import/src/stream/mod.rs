@@ -11,12 +11,13 @@ use touchline_model::{
     BALL_RADIUS, BallState, Event, EventKind, MatchInit, Message, Millis, PlayerState, State, Warnings,
 };
 
-use crate::delivery::Delivery;
 use crate::derive::motion::{self, Motion, Surroundings, WINDOW_MS};
 use crate::derive::{self, Spell};
 use crate::error::{ImportError, Result};
+use crate::files::{Disk, FileSystem, SourceFile, Supplied};
+use crate::gather::gather;
 use crate::input::Progress;
-use crate::recording::{Cursor, Frame, Recording, Who, team_id};
+use crate::recording::{Cursor, Frame, Recording, Spool, Who, team_id};
 use crate::{Format, Options, formats};
 use schedule::Schedule;
 
@@ -50,8 +51,27 @@ impl Import {
         options: &Options,
         progress: impl Fn(f32) + Send + Sync + 'static,
     ) -> Result<Self> {
-        let mut recording = Recording::new(options);
-        let mut delivery = Delivery::gather(paths, options.format, &mut recording.warnings)?;
+        Self::read(&Disk, paths, Recording::new(options, Spool::default()), progress)
+    }
+
+    /// Like [`open`](Self::open), for files that the caller supplies. Their paths may imply folders. The frames are
+    /// kept in memory, about 60 MB for a match, and no disk, thread or clock is used.
+    pub fn open_files(
+        files: &[SourceFile],
+        options: &Options,
+        progress: impl Fn(f32) + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let supplied = Supplied::new(files);
+        Self::read(&supplied, &supplied.roots(), Recording::new(options, Spool::in_memory()), progress)
+    }
+
+    fn read<P: AsRef<Path>>(
+        system: &dyn FileSystem,
+        paths: &[P],
+        mut recording: Recording,
+        progress: impl Fn(f32) + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let mut delivery = gather(system, paths, recording.options.format, &mut recording.warnings)?;
         let progress = delivery.report_progress(progress);
         formats::read(&delivery, &mut recording)?;
         let derived = derive::complete(&mut recording)?;

@@ -6,6 +6,7 @@ mod formats;
 mod limits;
 mod samples;
 mod saved_files;
+mod supplied;
 mod tables;
 mod variants;
 mod zips;

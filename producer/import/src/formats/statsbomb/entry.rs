@@ -6,8 +6,8 @@ use touchline_model::{Millis, Side};
 use super::words::RESTARTS;
 use crate::error::Damage;
 use crate::input::tree::Node;
-use crate::input::value;
 use crate::recording::{Recording, SHOOTOUT, Who, millis};
+use crate::value;
 
 const GRID: Vec2 = Vec2::new(120.0, 80.0);
 /// A location names a cell of a tenth of a yard, by its far corner.

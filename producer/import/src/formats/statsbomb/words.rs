@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::input::value;
 use crate::recording::Recording;
+use crate::value;
 
 /// Where a `{id, name}` is, and the names there that change the reconstruction.
 #[rustfmt::skip]

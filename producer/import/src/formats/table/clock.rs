@@ -1,9 +1,10 @@
 //! A table's time: frame numbers, seconds, milliseconds, a clock or a date.
 
 use crate::error::{Damage, Result};
+use crate::input::Input;
 use crate::input::table::{Row, Table};
-use crate::input::{Input, value};
 use crate::recording::{Frame, Recording, clock_at_start, millis};
+use crate::value;
 
 const FRAME: &[&str] =
     &["frame", "frame_id", "frameid", "frame_number", "frame_no", "frame_idx", "frame_num", "frame_index"];

@@ -11,9 +11,10 @@ use touchline_model::Side;
 
 use crate::delivery::{Delivery, Role};
 use crate::error::{Damage, Result};
+use crate::input::Input;
 use crate::input::table::{Row, Table};
-use crate::input::{Input, value};
 use crate::recording::{Frame, Recording, Who};
+use crate::value;
 use clock::Clock;
 use columns::{Long, Shape, Wide};
 use extent::Extent;

@@ -6,9 +6,10 @@ use touchline_model::Side;
 use super::columns::{Long, Wide};
 use super::side_in;
 use crate::error::{Damage, Result};
+use crate::input::Input;
 use crate::input::table::Row;
-use crate::input::{Input, value};
 use crate::recording::{Recording, Who};
+use crate::value;
 
 const OFFICIALS: &[&str] = &["referee", "referees", "ref", "official", "officials"];
 

@@ -1,0 +1,93 @@
+//! One match's files, by the part that each plays.
+
+use touchline_model::Warnings;
+
+use crate::Format;
+use crate::error::{ImportError, Result};
+use crate::input::{Input, Progress};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Tracking,
+    Metadata,
+    Rosters,
+    Events,
+}
+
+pub struct Delivery {
+    pub format: Format,
+    pub parts: Vec<(Role, Input)>,
+    pub event_table: Option<Input>,
+    /// Why a file could not be read. It may be the very companion that is missing.
+    pub unreadable: Option<String>,
+}
+
+impl Delivery {
+    pub fn all(&self, role: Role) -> impl Iterator<Item = &Input> {
+        self.parts.iter().filter(move |(own, _)| *own == role).map(|(_, input)| input)
+    }
+
+    pub fn get(&self, role: Role) -> Option<&Input> {
+        self.all(role).next()
+    }
+
+    pub fn need(&self, role: Role) -> Result<&Input> {
+        self.get(role).ok_or_else(|| self.missing(companion(self.format, role)))
+    }
+
+    /// A companion that the match can do without, at the cost of `loss`.
+    pub fn want(&self, role: Role, loss: &str, warnings: &mut Warnings) -> Option<&Input> {
+        if self.get(role).is_none() {
+            warnings.add(&format!("missing {}", companion(self.format, role)), None, || loss.to_owned());
+        }
+        self.get(role)
+    }
+
+    pub fn missing(&self, companion: &'static str) -> ImportError {
+        let file = self
+            .main()
+            .map_or_else(|| format!("--format {}", self.format.name()), |input| input.name.clone());
+        match &self.unreadable {
+            Some(why) => ImportError::Unusable(format!("{file} needs {companion}, and {why}")),
+            None => ImportError::MissingCompanion { file, companion },
+        }
+    }
+
+    /// The tracking file, or else the most important one there is.
+    pub fn main(&self) -> Option<&Input> {
+        [Role::Tracking, Role::Events, Role::Metadata, Role::Rosters]
+            .into_iter()
+            .find_map(|role| self.get(role))
+    }
+
+    pub fn report_progress(&mut self, report: impl Fn(f32) + Send + Sync + 'static) -> Progress {
+        let sizes = self.parts.iter().map(|(_, input)| input.source.packed_bytes());
+        let progress = Progress::new(sizes.sum(), report);
+        self.parts.iter_mut().for_each(|(_, input)| input.progress = progress.clone());
+        progress
+    }
+}
+
+fn companion(format: Format, role: Role) -> &'static str {
+    match (format, role) {
+        (Format::Metrica, _) => "the Metrica tracking files (home and away CSV, or EPTS text with its XML)",
+        (Format::Epts, Role::Tracking) => "the EPTS tracking text file",
+        (Format::Epts, _) => "the EPTS metadata XML",
+        (Format::Tracab, Role::Tracking) => "the Tracab tracking file (.dat or JSON)",
+        (Format::Tracab, _) => "the Tracab metadata file (XML or JSON)",
+        (Format::SecondSpectrum, Role::Tracking) => "the Second Spectrum tracking file (.jsonl)",
+        (Format::SecondSpectrum, _) => "the Second Spectrum metadata file (JSON or XML)",
+        (Format::SkillCorner, Role::Tracking) => "the SkillCorner tracking file (JSON or .jsonl)",
+        (Format::SkillCorner, _) => "the SkillCorner match metadata JSON",
+        (Format::Sportec, Role::Tracking) => "the Sportec positions XML",
+        (Format::Sportec, _) => "the Sportec match information (metadata) XML",
+        (Format::Pff, Role::Tracking) => "the PFF tracking file (.jsonl or .jsonl.bz2)",
+        (Format::Pff, Role::Rosters) => "the PFF rosters file",
+        (Format::Pff, _) => "the PFF metadata file",
+        (Format::StatsPerform, Role::Tracking) => "the Stats Perform MA25 tracking text file",
+        (Format::StatsPerform, _) => "the Stats Perform MA1 metadata file (XML or JSON)",
+        (Format::StatsBomb, Role::Events) => "the StatsBomb events JSON",
+        (Format::StatsBomb, _) => "the StatsBomb lineups JSON",
+        (Format::LastRow | Format::Table, _) => "a table of positions",
+    }
+}
