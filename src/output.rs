@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use tempfile::NamedTempFile;
 use touchline_client::{ChunkFolder, Recorder};
-pub use touchline_client::{draft_beside, publish};
+use touchline_files::Draft;
 use touchline_model::{Message, Writer};
 
 use crate::interrupt;
@@ -35,8 +34,8 @@ enum Sink {
     Pipe(Writer<BufWriter<Stdout>>),
     /// Such as `/dev/null` or a named pipe, which must be written to and not replaced.
     Device(Writer<BufWriter<std::fs::File>>),
-    Plain(Writer<BufWriter<NamedTempFile>>),
-    Gzip(Box<Writer<BufWriter<GzEncoder<NamedTempFile>>>>),
+    Plain(Writer<BufWriter<Draft>>),
+    Gzip(Box<Writer<BufWriter<GzEncoder<Draft>>>>),
     Chunks(Box<ChunkFolder>),
     Recording(Box<Recorder>),
 }
@@ -71,10 +70,10 @@ impl OutputArgs {
             } else if is_live {
                 Sink::Recording(Box::new(Recorder::create(path)?))
             } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
-                let gzip = GzEncoder::new(draft_beside(path)?, Compression::new(GZIP_LEVEL));
+                let gzip = GzEncoder::new(Draft::create(path)?, Compression::new(GZIP_LEVEL));
                 Sink::Gzip(Box::new(Writer::new(BufWriter::with_capacity(1 << 16, gzip))))
             } else {
-                Sink::Plain(Writer::new(BufWriter::with_capacity(1 << 16, draft_beside(path)?)))
+                Sink::Plain(Writer::new(BufWriter::with_capacity(1 << 16, Draft::create(path)?)))
             })
         };
         Ok(Output { sink: sink().with_context(|| cannot_write(path))?, path: path.to_owned(), is_live })
@@ -106,8 +105,8 @@ impl Output {
         self.check_interrupt()?;
         let finish = || match self.sink {
             Sink::Pipe(_) | Sink::Device(_) => Ok(()),
-            Sink::Plain(writer) => publish(writer.into_inner().into_inner()?, &self.path),
-            Sink::Gzip(writer) => publish(writer.into_inner().into_inner()?.finish()?, &self.path),
+            Sink::Plain(writer) => writer.into_inner().into_inner()?.commit(),
+            Sink::Gzip(writer) => writer.into_inner().into_inner()?.finish()?.commit(),
             Sink::Chunks(folder) => folder.finish(),
             Sink::Recording(recorder) => recorder.finish(),
         };

@@ -9,11 +9,11 @@ use bytes::Bytes;
 use tokio::sync::watch;
 use touchline_client::compact::Encoder;
 use touchline_client::layout::gzip;
-use touchline_model::{Decoder, Event, EventKind, MatchInit, Message, Millis, Severity, to_json};
+use touchline_model::{Decoder, EventKind, MatchInit, Message, Millis, Severity, to_json};
 
 use crate::channel::{Channel, unpacked};
 use crate::hub::Hub;
-use crate::key::{digest, key_of};
+use crate::key::key_of;
 use crate::log::{Entry, Frame, Spool};
 use crate::publish::{self, Claim};
 use crate::{MatchCard, Notice};
@@ -115,7 +115,7 @@ impl Broadcast {
     pub fn is_repeat(&self, message: &Message) -> bool {
         match message {
             Message::Init(init) => **init == self.source_init,
-            _ if is_kept(message) => self.kept_digests.contains(&identity(message)),
+            _ if is_kept(message) => self.kept_digests.contains(&message.identity()),
             _ => self.resume_after.is_some_and(|after| message.t().is_none_or(|t| t <= after)),
         }
     }
@@ -156,7 +156,7 @@ impl Broadcast {
 
     fn log_other(&mut self, message: &Message, json: Bytes) {
         if is_kept(message) {
-            self.kept_digests.insert(identity(message));
+            self.kept_digests.insert(message.identity());
             self.channel.log().push_kept(json, message.t(), is_milestone(message));
         } else {
             self.channel.log().push(Entry { json, frame: None });
@@ -223,13 +223,4 @@ fn is_milestone(message: &Message) -> bool {
         MatchEnd | ShootoutStart | PenaltyAttempt { .. } | ShootoutEnd { .. } => true,
         _ => false,
     }
-}
-
-/// The same for a line of commentary before and after it is given a voice.
-fn identity(message: &Message) -> u64 {
-    let mut message = message.clone();
-    if let Message::Event(Event { kind: EventKind::Commentary { audio_uri, .. }, .. }) = &mut message {
-        *audio_uri = None;
-    }
-    digest(to_json(&message).as_bytes())
 }

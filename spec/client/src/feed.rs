@@ -5,80 +5,14 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TryRecvError
 use std::time::{Duration, Instant};
 
 use tokio::sync::watch;
-use touchline_model::{Message, Millis, Strictness, Warnings};
+use touchline_model::{Message, Millis, Warnings};
 
-use crate::{BoxedError, FeedError, Location};
+use crate::{BoxedError, FeedError, FeedOptions, Link, Location, Update};
 
 const QUEUED_UPDATES: usize = 32;
 const BATCH_MESSAGES: usize = 256;
 /// A source slower than this hands over each message as it comes.
 const BATCH_WAIT: Duration = Duration::from_millis(5);
-
-/// What a [`Feed`] reports. `Ended` or `Failed` always comes, and comes last.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Update {
-    /// `match.init` is always first. History may come in any order, and never holds transport chatter.
-    Messages(Vec<Message>),
-    Warnings(Warnings),
-    /// How much of a finite source has been read, from 0 to 1.
-    Progress(f32),
-    Link(Link),
-    Ended,
-    Failed(FeedError),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Link {
-    Connecting,
-    /// Finite: play it from its start. A pipe starts so, and turns `Live` if it keeps real-time pace.
-    Recorded,
-    /// `chunk_secs` is how much arrives at once, on a playlist.
-    Live {
-        chunk_secs: Option<f32>,
-    },
-    Reconnecting {
-        reason: String,
-    },
-}
-
-#[derive(Clone, Debug, derive_setters::Setters)]
-#[setters(prefix = "with_")]
-#[non_exhaustive]
-pub struct FeedOptions {
-    pub strictness: Strictness,
-    /// How long a lost link is retried before the feed fails. `None` retries for ever, as a viewer should.
-    pub give_up_after: Option<Duration>,
-    /// On joining a live match, also fetch what came before, so that it can be rewound to kick-off.
-    pub history: bool,
-    /// Deliver history oldest first and before anything live, for writing a file or relaying.
-    /// Otherwise the live edge, and then whatever [`Feed::want`] asks for, comes first.
-    pub in_order: bool,
-    /// Offer a WebSocket server the compact encoding, which rounds `facing` to 1.4 degrees.
-    pub compact: bool,
-    /// A live link that is silent for this long is dead. Sockets are pinged three times within it.
-    pub dead_after: Duration,
-}
-
-impl Default for FeedOptions {
-    fn default() -> Self {
-        Self {
-            strictness: Strictness::Tolerant,
-            give_up_after: Some(Duration::from_secs(30)),
-            history: true,
-            in_order: true,
-            compact: false,
-            dead_after: Duration::from_secs(15),
-        }
-    }
-}
-
-impl FeedOptions {
-    /// For a window: the live edge first, and never give up.
-    pub fn viewer() -> Self {
-        Self { give_up_after: None, in_order: false, compact: true, ..Self::default() }
-    }
-}
 
 /// The receiving end. Iterating blocks; dropping it stops the source.
 pub struct Feed {

@@ -4,18 +4,15 @@
 //! [`compact`] and [`layout`] are the wire formats that a server shares.
 
 mod assets;
-mod backoff;
 mod bytes_in;
-pub mod compact;
+mod compat;
 mod download;
-mod draft;
 mod error;
 mod feed;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzz;
 mod http;
-pub mod layout;
 mod live;
 mod location;
 mod merge;
@@ -27,11 +24,12 @@ mod sse;
 mod store;
 
 pub use assets::{AssetError, Assets};
-pub use backoff::Backoff;
-pub use draft::{draft_beside, publish};
-pub use error::{BoxedError, FeedError};
-pub use feed::{Feed, FeedOptions, FeedSender, Link, Update};
+#[allow(deprecated)]
+pub use compat::{draft_beside, publish, staged_beside};
+pub use feed::{Feed, FeedSender};
 pub use http::install_crypto;
 pub use location::Location;
 pub use playlist::is_chunk_source;
-pub use store::{ChunkFolder, Recorder, explain_full_disk, staged_beside};
+pub use store::{ChunkFolder, Recorder};
+pub use touchline_files::explain_full_disk;
+pub use touchline_wire::{Backoff, BoxedError, FeedError, FeedOptions, Link, Update, compact, layout};

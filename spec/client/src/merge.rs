@@ -1,9 +1,8 @@
 //! Makes one stream, with nothing doubled, out of connections and chunks that overlap.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
 
-use touchline_model::{Id, MatchInit, Message, Millis, to_json};
+use touchline_model::{Id, MatchInit, Message, Millis};
 
 /// One connection or one chunk. Repeats within a pass are the producer's own, and are kept.
 pub(crate) type Pass = u32;
@@ -16,7 +15,6 @@ pub(crate) struct Merge {
     init: Option<MatchInit>,
     frames: HashMap<Millis, Pass>,
     others: HashMap<u64, Pass>,
-    hasher: RandomState,
     newest_frame: Option<Millis>,
     saw_match_end: bool,
     /// The last frame before the earliest hole that nobody has been told of.
@@ -49,7 +47,7 @@ impl Merge {
             }
             _ => {
                 self.saw_match_end |= message.type_name() == "event.match_end";
-                *self.others.entry(self.hasher.hash_one(to_json(message))).or_insert(pass) == pass
+                *self.others.entry(message.identity()).or_insert(pass) == pass
             }
         }
     }

@@ -5,24 +5,13 @@ use std::time::{Duration, Instant};
 
 use touchline_model::{Decoder, Message, Millis, State, StreamError, Warnings};
 
+pub(crate) use touchline_wire::Fault;
+
 use crate::merge::{Merge, Pass};
 use crate::{Backoff, FeedError, FeedOptions, FeedSender, Link, Location, Update};
 
 /// A live edge this far before what was already seen is a restart, not a hiccup.
 const RESTART_STEP_MS: Millis = 5000;
-
-/// Why a transport stopped.
-#[derive(Debug)]
-pub(crate) enum Fault {
-    /// The link or the server: another try may work.
-    Link(String),
-    /// The server answered that there is no such thing, or sent something else in its place.
-    Missing(String),
-    /// A file is over a limit, so it is not worth another try.
-    TooBig(String),
-    /// Never worth another try.
-    Fatal(FeedError),
-}
 
 pub(crate) struct Session<'a> {
     pub options: &'a FeedOptions,
@@ -163,15 +152,6 @@ impl<'a> Session<'a> {
                 FeedError::Open { place: self.place.clone(), reason }
             }
             Fault::Fatal(error) => error,
-        }
-    }
-}
-
-impl std::fmt::Display for Fault {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Link(reason) | Self::Missing(reason) | Self::TooBig(reason) => f.write_str(reason),
-            Self::Fatal(error) => error.fmt(f),
         }
     }
 }

@@ -8,7 +8,8 @@ use bytes::Bytes;
 use object_store::aws::{AmazonS3, AmazonS3Builder};
 use object_store::path::Path as Key;
 use object_store::{Attribute, ClientOptions, ObjectStore, ObjectStoreExt, PutMode, PutOptions, RetryConfig};
-use touchline_client::{explain_full_disk, layout, staged_beside};
+use touchline_files::{Draft, explain_full_disk};
+use touchline_wire::layout;
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 const IMMUTABLE: &str = "public, max-age=31536000, immutable";
@@ -86,7 +87,7 @@ impl Store {
             Destination::Folder(path) => {
                 let streams = path.join("streams");
                 let probe = std::fs::create_dir_all(&streams)
-                    .and_then(|()| staged_beside(&streams.join("probe"), b" "));
+                    .and_then(|()| io::Write::write_all(&mut Draft::create(&streams.join("probe"))?, b" "));
                 probe
                     .map(|_| Self::Folder(path.clone()))
                     .map_err(|error| explain_full_disk(error).to_string())
@@ -181,11 +182,7 @@ fn object_key(prefix: &str, key: &str, name: &str) -> Key {
 
 fn write_file(path: &Path, bytes: &[u8], may_replace: bool) -> io::Result<()> {
     path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    let file = staged_beside(path, bytes)?;
-    // Otherwise a power cut could leave an empty file under a name that never changes.
-    file.as_file().sync_data()?;
-    if may_replace { file.persist(path) } else { file.persist_noclobber(path) }?;
-    Ok(())
+    if may_replace { touchline_files::replace(path, bytes) } else { touchline_files::write_new(path, bytes) }
 }
 
 fn is_missing_bucket(error: &object_store::Error) -> bool {

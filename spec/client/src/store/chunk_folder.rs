@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
+use touchline_files::{Draft, DraftFolder, follow_links};
 use touchline_model::{Id, Message, Millis, unpack, write_json};
 
-use super::{explain_full_disk, staged_beside};
 use crate::layout::{ARCHIVE, INIT, LIVE, Listing, chunk_name, gzip};
 
 /// Messages held before they are sorted into the chunks on disk.
@@ -18,7 +17,7 @@ const MAX_HELD_BYTES: usize = 8 << 20;
 pub struct ChunkFolder {
     path: PathBuf,
     /// Where the files gather until `finish`. A live folder has none.
-    staging: Option<TempDir>,
+    staging: Option<DraftFolder>,
     chunk_ms: Millis,
     match_id: Option<Id>,
     last_t: Millis,
@@ -35,8 +34,7 @@ impl ChunkFolder {
     pub fn create(path: &Path, chunk_ms: Millis) -> io::Result<Self> {
         let mut folder = Self::new(path, chunk_ms)?;
         let parent = folder.path.parent().unwrap_or(&folder.path);
-        fs::create_dir_all(parent)?;
-        folder.staging = Some(tempfile::Builder::new().prefix(".touchline").tempdir_in(parent)?);
+        folder.staging = Some(DraftFolder::create_in(parent)?);
         Ok(folder)
     }
 
@@ -54,7 +52,7 @@ impl ChunkFolder {
             return Err(io::Error::new(ErrorKind::AlreadyExists, reason));
         }
         Ok(Self {
-            path: std::path::absolute(path)?,
+            path: follow_links(&std::path::absolute(path)?.components().collect::<PathBuf>())?,
             staging: None,
             chunk_ms: chunk_ms.max(1),
             match_id: None,
@@ -102,9 +100,7 @@ impl ChunkFolder {
             fs::rename(self.file(&window.to_string()), self.file(&chunk_name(self.published)))?;
         }
         self.put_playlists(true)?;
-        // Only Unix renames over an empty folder.
-        _ = fs::remove_dir(&self.path);
-        fs::rename(self.folder(), &self.path)
+        self.staging.map_or(Ok(()), |staging| staging.commit(&self.path))
     }
 
     fn publish_open_chunk(&mut self) -> io::Result<()> {
@@ -146,15 +142,13 @@ impl ChunkFolder {
     }
 
     fn put(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        let path = self.file(name);
-        staged_beside(&path, bytes)
-            .and_then(|file| Ok(file.persist(&path)?))
-            .map(drop)
-            .map_err(explain_full_disk)
+        let mut draft = Draft::create(&self.file(name))?;
+        draft.write_all(bytes)?;
+        draft.commit_unsynced()
     }
 
     fn folder(&self) -> &Path {
-        self.staging.as_ref().map_or(&self.path, TempDir::path)
+        self.staging.as_ref().map_or(&self.path, DraftFolder::path)
     }
 
     fn file(&self, name: &str) -> PathBuf {

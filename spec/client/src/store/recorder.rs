@@ -7,9 +7,9 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use touchline_files::explain_full_disk;
 use touchline_model::{Message, write_json};
 
-use super::explain_full_disk;
 use crate::layout::gzip;
 
 const FLUSH_EVERY: Duration = Duration::from_millis(400);

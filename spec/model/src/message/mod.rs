@@ -5,6 +5,7 @@
 mod color;
 mod event;
 mod id;
+mod identity;
 mod init;
 pub(crate) mod lenient;
 mod size;

@@ -12,8 +12,6 @@ mod periods;
 mod roster;
 mod sample;
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
 use glam::Vec2;
 use rustc_hash::FxHashSet;
 
@@ -29,7 +27,6 @@ pub use sample::{MAX_GAP_MS, PersonSample, Sample, wrap_angle};
 use crate::limits::MAX_STORED_BYTES;
 use crate::{
     Event, EventKind, Limit, MAX_SPAN_MS, MatchInit, Message, Millis, Reader, State, StreamError, Warnings,
-    to_json,
 };
 
 /// A match stored by time, in metres. Messages may be [pushed](Self::push) in any order.
@@ -221,8 +218,7 @@ impl Timeline {
 
     fn push_event(&mut self, event: &Event) -> Result<Change, Limit> {
         self.admit(event.t)?;
-        let digest = BuildHasherDefault::<DefaultHasher>::default().hash_one(to_json(&event.clone().into()));
-        if !self.event_digests.insert(digest) {
+        if !self.event_digests.insert(event.identity()) {
             return Ok(Change::None);
         }
         let mut event = event.clone();
