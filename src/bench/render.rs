@@ -8,7 +8,8 @@ use cpu_time::ProcessTime;
 use serde::Serialize;
 use touchline_app::Headless;
 use touchline_model::{TimeSpec, Timeline};
-use touchline_render::{Baseline, Offscreen, Step};
+use touchline_render::bench::Baseline;
+use touchline_render::{Offscreen, Step};
 
 use crate::source::SourceArgs;
 use crate::view::ViewArgs;

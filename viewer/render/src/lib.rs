@@ -1,7 +1,8 @@
 //! Draws a Scene with wgpu.
 
 mod auto_scale;
-mod baseline;
+pub mod bench;
+mod compat;
 pub mod figure;
 mod frame;
 mod gpu;
@@ -17,9 +18,9 @@ mod stadium;
 mod theme;
 
 pub use auto_scale::AutoScale;
-pub use baseline::Baseline;
+pub use compat::*;
 pub use gpu::{Gpu, GpuError, Offscreen};
-pub use quality::{AmbientOcclusion, Bloom, Canvas, Preset, Quality};
+pub use quality::{AmbientOcclusion, Bloom, ColorTarget, Preset, Quality};
 pub use renderer::{FrameStats, Renderer, Step};
 pub use settings::Settings;
 pub use theme::{Theme, ThemeError, ThemeSource};

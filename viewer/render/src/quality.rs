@@ -16,7 +16,8 @@ pub enum Quality {
 pub struct Preset {
     /// The most 3D pixels drawn per logical pixel, along each side. Denser screens get an enlarged picture.
     pub pixel_ratio_cap: f32,
-    pub canvas: Canvas,
+    /// What the scene is drawn on.
+    pub canvas: ColorTarget,
     pub bloom: Bloom,
     /// Texels along each side of the shadow map.
     pub shadow_map_size: u32,
@@ -33,7 +34,7 @@ pub struct Preset {
 /// OpenGL cannot read a depth buffer, and a second target would cost a second resolve, so what the later passes
 /// need to know of depth travels in alpha.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Canvas {
+pub enum ColorTarget {
     /// The output itself, without MSAA. Each surface applies the vignette and tone mapping, so no pass follows.
     #[default]
     Direct,
@@ -43,12 +44,12 @@ pub enum Canvas {
     MultisampledHdr,
 }
 
-impl Canvas {
+impl ColorTarget {
     pub(crate) const ALL: [Self; 3] = [Self::Direct, Self::Multisampled, Self::MultisampledHdr];
 
-    /// The value of `CANVAS` in common_canvas.wgsl.
+    /// The value of `COLOR_TARGET` in common_target.wgsl.
     pub(crate) fn constant(self) -> (&'static str, f64) {
-        ("CANVAS", f64::from(self as u8))
+        ("COLOR_TARGET", f64::from(self as u8))
     }
 }
 
@@ -93,7 +94,7 @@ impl Quality {
         match self {
             Self::Low => Preset {
                 pixel_ratio_cap: 1.0,
-                canvas: Canvas::Direct,
+                canvas: ColorTarget::Direct,
                 bloom: Bloom::Minimal,
                 shadow_map_size: 1024,
                 ambient_occlusion: AmbientOcclusion::Off,
@@ -103,7 +104,7 @@ impl Quality {
             },
             Self::Medium => Preset {
                 pixel_ratio_cap: 1.5,
-                canvas: Canvas::Multisampled,
+                canvas: ColorTarget::Multisampled,
                 bloom: Bloom::Full,
                 shadow_map_size: 2048,
                 ambient_occlusion: AmbientOcclusion::Light,
@@ -113,7 +114,7 @@ impl Quality {
             },
             Self::High => Preset {
                 pixel_ratio_cap: 1.75,
-                canvas: Canvas::MultisampledHdr,
+                canvas: ColorTarget::MultisampledHdr,
                 bloom: Bloom::Full,
                 shadow_map_size: 4096,
                 ambient_occlusion: AmbientOcclusion::Full,

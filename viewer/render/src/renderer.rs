@@ -7,13 +7,13 @@ use touchline_scene::{Ball, Camera, Figure, MarkVertex, Scene};
 use crate::figure::FigureRenderer;
 use crate::frame::{FrameBindings, View};
 use crate::gpu::pass::{Attachments, Pass};
-use crate::gpu::pipeline::{CanvasFormats, Pipelines};
+use crate::gpu::pipeline::{Pipelines, TargetFormats};
 use crate::gpu::upload;
 use crate::light::Sky;
 use crate::pitch::{Decals, Turf};
 use crate::post::{Post, Read, Recording};
 use crate::stadium::Stadium;
-use crate::{Bloom, Canvas, Gpu, Quality, Settings};
+use crate::{Bloom, ColorTarget, Gpu, Quality, Settings};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FrameStats {
@@ -62,7 +62,7 @@ impl Renderer {
     /// Builds every pipeline of every preset. `output_format` must not be an sRGB format.
     pub fn new(gpu: &Gpu, output_format: wgpu::TextureFormat, settings: Settings) -> Self {
         let frame = FrameBindings::new(gpu, 1);
-        let pipelines = Pipelines::new(gpu, &frame.layouts, CanvasFormats::new(gpu, output_format));
+        let pipelines = Pipelines::new(gpu, &frame.layouts, TargetFormats::new(gpu, output_format));
         Self {
             settings,
             figures: FigureRenderer::new(&pipelines),
@@ -157,7 +157,9 @@ impl Renderer {
         self.sky.draw(&mut pass);
         self.stadium.draw_translucent(&mut pass);
         // Eight bits clip the lamps, so that only halos can show how bright they are.
-        if self.settings.preset().bloom != Bloom::Off && attachments.canvas != Canvas::MultisampledHdr {
+        if self.settings.preset().bloom != Bloom::Off
+            && attachments.color_target != ColorTarget::MultisampledHdr
+        {
             self.stadium.draw_halos(&mut pass);
         }
         pass.end()

@@ -14,12 +14,12 @@ const GOAL_HEIGHT: f32 = 2.5;
 
 /// The crowd's loudness. It is a function of time, so it is right after any seek.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Crowd {
+pub(crate) struct CrowdLevel {
     pub excitement: f32,
     pub roar: f32,
 }
 
-impl Crowd {
+impl CrowdLevel {
     pub fn at(timeline: &Timeline, t: f64) -> Self {
         let Mood { excitement, celebration: [home, away], .. } = Mood::at(timeline, t);
         // The away end is the smaller.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use crate::clip::{Clip, gain_of};
-use crate::cues::{Crowd, Cue};
+use crate::cues::{CrowdLevel, Cue};
 use crate::synth::Bank;
 
 const BED_DBFS: f32 = -26.0;
@@ -18,7 +18,7 @@ const MAX_ONE_SHOTS: usize = 24;
 const GLIDE_SECS: f32 = 0.06;
 
 pub(crate) enum Order {
-    Crowd(Crowd),
+    Level(CrowdLevel),
     Play(Cue),
     /// Takes over from any line still being spoken.
     Speak(Arc<Clip>),
@@ -38,7 +38,7 @@ struct OneShot {
 pub(crate) struct Mixer {
     bank: &'static Bank,
     secs: f64,
-    crowd: Crowd,
+    crowd: CrowdLevel,
     volume: f32,
     /// The murmur, the shouts, the roar and the master volume, as they stand in their glide.
     gains: Option<glam::Vec4>,
@@ -52,7 +52,7 @@ impl Mixer {
         Self {
             bank: Bank::shared(),
             secs: 0.0,
-            crowd: Crowd::default(),
+            crowd: CrowdLevel::default(),
             volume,
             gains: None,
             limiter_gain: 1.0,
@@ -64,7 +64,7 @@ impl Mixer {
     pub fn take(&mut self, order: Order) {
         let bank = self.bank;
         match order {
-            Order::Crowd(crowd) => self.crowd = crowd,
+            Order::Level(crowd) => self.crowd = crowd,
             Order::Volume(volume) => self.volume = volume,
             Order::StopOneShots => self.one_shots.clear(),
             Order::Speak(clip) => {

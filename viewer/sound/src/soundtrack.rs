@@ -6,7 +6,7 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 use touchline_model::Timeline;
 
 use crate::Fetch;
-use crate::cues::{Crowd, Cue, cues_between};
+use crate::cues::{CrowdLevel, Cue, cues_between};
 use crate::mixer::{Mixer, Order};
 use crate::speech::Voice;
 
@@ -39,7 +39,7 @@ impl<W: Write + Seek> Soundtrack<W> {
         self.mixer.take(Order::StopOneShots);
         for start in (0..frames).step_by(BLOCK_FRAMES as usize) {
             let end = frames.min(start + BLOCK_FRAMES);
-            self.mixer.take(Order::Crowd(Crowd::at(timeline, time_of(start))));
+            self.mixer.take(Order::Level(CrowdLevel::at(timeline, time_of(start))));
             for (_, cue) in cues_between(timeline, time_of(start).next_down(), time_of(end).next_down()) {
                 let order = match (cue, &mut self.voice) {
                     (Cue::Speech { uri }, Some(voice)) => voice.line(&uri).map(Order::Speak),

@@ -8,7 +8,7 @@ use touchline_model::Timeline;
 use touchline_scene::Motion;
 
 use crate::Fetch;
-use crate::cues::{Crowd, Cue, cues_between};
+use crate::cues::{CrowdLevel, Cue, cues_between};
 use crate::mixer::Order;
 use crate::output::{self, Queue};
 use crate::speech::Voice;
@@ -62,7 +62,7 @@ impl Speakers {
     /// Call once a frame with the playhead's motion, and its rate: 0 while paused or waiting.
     pub fn follow(&mut self, timeline: &Timeline, motion: Motion, rate: f64) {
         self.send(Order::Volume(if rate == 0.0 { 0.0 } else { self.volume * self.volume }));
-        self.send(Order::Crowd(Crowd::at(timeline, motion.to)));
+        self.send(Order::Level(CrowdLevel::at(timeline, motion.to)));
         if motion.jumped || motion.to - motion.from > MAX_STEP_MS {
             self.send(Order::StopOneShots);
         } else if AUDIBLE_RATES.contains(&rate) {

@@ -12,13 +12,13 @@ use crate::{Gpu, Offscreen, Quality, Renderer, Settings};
 const SIZE: [u32; 2] = [200, 400];
 
 /// H9 alone on the grass, facing +x.
-pub struct Studio {
+pub struct Fixture {
     gpu: Gpu,
     pub renderer: Renderer,
     timeline: Timeline,
 }
 
-impl Studio {
+impl Fixture {
     pub fn new(init: MatchInit) -> Self {
         let gpu = Gpu::headless().unwrap();
         let settings = Settings { quality: Quality::Low, fx: false, ..Settings::default() };
@@ -79,20 +79,20 @@ fn a_player_wears_his_kit_and_number_at_every_distance_and_fades_with_his_opacit
     let mut init = testing::init();
     init.teams[0].kit.text = Some(Color::hex(0x60FFFF));
     init.teams[0].kit.secondary = Color::hex(0x1010E0);
-    let mut studio = Studio::new(init);
+    let mut fixture = Fixture::new(init);
     let is_shirt = |[r, g, b]: [i32; 3]| r > 2 * g + 20 && r > 2 * b;
     let is_shorts = |[r, g, b]: [i32; 3]| b > r + 50 && b > g + 50;
     let is_print = |[r, g, b]: [i32; 3]| g > r + 25 && b > r + 25 && g > 110;
 
     for metres in [2.2, 4.0, 8.0] {
-        let back = studio.draw(&studio.portrait(std::f32::consts::PI, metres));
+        let back = fixture.draw(&fixture.portrait(std::f32::consts::PI, metres));
         let square_metres = |test: &dyn Fn([i32; 3]) -> bool| share(&back, test) * metres * metres / 2.0;
         let areas = [square_metres(&is_shirt), square_metres(&is_shorts), square_metres(&is_print)];
         assert!(areas[0] > 0.15 && areas[1] > 0.06 && areas[2] > 0.006, "at {metres} m: {areas:?}");
     }
-    let mut scene = studio.portrait(0.0, 2.2);
-    let solid = share(&studio.draw(&scene), is_shirt);
+    let mut scene = fixture.portrait(0.0, 2.2);
+    let solid = share(&fixture.draw(&scene), is_shirt);
     scene.figures[0].opacity = 0.4;
-    let faded = share(&studio.draw(&scene), is_shirt) / solid;
+    let faded = share(&fixture.draw(&scene), is_shirt) / solid;
     assert!((0.2..0.55).contains(&faded), "{faded}");
 }

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut, Range};
 
 use super::pipeline::ScenePipeline;
-use crate::Canvas;
+use crate::ColorTarget;
 
 /// Where a pass draws. Every attachment is cleared first.
 #[derive(Clone, Copy, Default)]
@@ -13,12 +13,12 @@ pub struct Attachments<'a> {
     pub resolve: Option<&'a wgpu::TextureView>,
     pub depth: Option<&'a wgpu::TextureView>,
     /// What `color` is, in the scene pass.
-    pub canvas: Canvas,
+    pub color_target: ColorTarget,
 }
 
 pub struct Pass<'a> {
     raw: wgpu::RenderPass<'a>,
-    canvas: Canvas,
+    color_target: ColorTarget,
     draw_calls: u32,
 }
 
@@ -30,7 +30,7 @@ impl<'a> Pass<'a> {
         attachments: Attachments<'_>,
         frame: &wgpu::BindGroup,
     ) -> Self {
-        let Attachments { color, resolve, depth, canvas } = attachments;
+        let Attachments { color, resolve, depth, color_target } = attachments;
         let store = |keep: bool| if keep { wgpu::StoreOp::Store } else { wgpu::StoreOp::Discard };
         let colors = [color.map(|view| wgpu::RenderPassColorAttachment {
             view,
@@ -55,11 +55,11 @@ impl<'a> Pass<'a> {
             ..Default::default()
         });
         raw.set_bind_group(0, frame, &[]);
-        Self { raw, canvas, draw_calls: 0 }
+        Self { raw, color_target, draw_calls: 0 }
     }
 
     pub fn set_scene_pipeline(&mut self, pipeline: &ScenePipeline) {
-        self.raw.set_pipeline(&pipeline.0[self.canvas as usize]);
+        self.raw.set_pipeline(&pipeline.0[self.color_target as usize]);
     }
 
     pub fn draw(&mut self, vertices: Range<u32>, instances: Range<u32>) {

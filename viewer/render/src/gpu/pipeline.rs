@@ -1,12 +1,12 @@
 //! Builds pipelines for the renderer's passes.
 //!
-//! A scene pipeline is built for every kind of [`Canvas`], so that changing preset compiles nothing.
+//! A scene pipeline is built for every kind of [`ColorTarget`], so that changing preset compiles nothing.
 
 use std::cell::RefCell;
 
 use super::Gpu;
 use super::shader::{ShaderFile, assemble};
-use crate::Canvas;
+use crate::ColorTarget;
 
 pub const HDR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
@@ -26,14 +26,14 @@ pub enum Blend {
     MultiplyGround,
 }
 
-/// The format and sample count of each [`Canvas`] on this device.
+/// The format and sample count of each [`ColorTarget`] on this device.
 #[derive(Clone, Copy)]
-pub struct CanvasFormats {
+pub struct TargetFormats {
     pub output: wgpu::TextureFormat,
     msaa_samples: u32,
 }
 
-impl CanvasFormats {
+impl TargetFormats {
     pub fn new(gpu: &Gpu, output: wgpu::TextureFormat) -> Self {
         let has_four_samples =
             |format| gpu.adapter.get_texture_format_features(format).flags.sample_count_supported(4);
@@ -43,11 +43,11 @@ impl CanvasFormats {
         }
     }
 
-    pub fn of(self, canvas: Canvas) -> (wgpu::TextureFormat, u32) {
-        match canvas {
-            Canvas::Direct => (self.output, 1),
-            Canvas::Multisampled => (wgpu::TextureFormat::Rgba8Unorm, self.msaa_samples),
-            Canvas::MultisampledHdr => (HDR_FORMAT, self.msaa_samples),
+    pub fn of(self, color_target: ColorTarget) -> (wgpu::TextureFormat, u32) {
+        match color_target {
+            ColorTarget::Direct => (self.output, 1),
+            ColorTarget::Multisampled => (wgpu::TextureFormat::Rgba8Unorm, self.msaa_samples),
+            ColorTarget::MultisampledHdr => (HDR_FORMAT, self.msaa_samples),
         }
     }
 }
@@ -85,7 +85,7 @@ pub fn vertices_of<T>(attributes: &[wgpu::VertexAttribute]) -> Option<wgpu::Vert
     })
 }
 
-/// One pipeline for each [`Canvas`].
+/// One pipeline for each [`ColorTarget`].
 pub struct ScenePipeline(pub(super) [wgpu::RenderPipeline; 3]);
 
 /// Exists only while a renderer is being built, so nothing can compile a pipeline in mid-play.
@@ -93,12 +93,12 @@ pub struct Pipelines<'a> {
     pub gpu: &'a Gpu,
     frame_layout: &'a wgpu::BindGroupLayout,
     shadow_frame_layout: &'a wgpu::BindGroupLayout,
-    pub formats: CanvasFormats,
+    pub formats: TargetFormats,
     sources: RefCell<Vec<String>>,
 }
 
 impl<'a> Pipelines<'a> {
-    pub fn new(gpu: &'a Gpu, frame: &'a crate::frame::FrameLayouts, formats: CanvasFormats) -> Self {
+    pub fn new(gpu: &'a Gpu, frame: &'a crate::frame::FrameLayouts, formats: TargetFormats) -> Self {
         Self {
             gpu,
             frame_layout: &frame.lit,
@@ -121,15 +121,15 @@ impl<'a> Pipelines<'a> {
 
     /// For the scene pass.
     pub fn scene(&self, spec: PipelineSpec<'_>) -> ScenePipeline {
-        ScenePipeline(Canvas::ALL.map(|canvas| {
-            let (format, count) = self.formats.of(canvas);
+        ScenePipeline(ColorTarget::ALL.map(|color_target| {
+            let (format, count) = self.formats.of(color_target);
             let blend = blend_state(spec.blend);
             let target = wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL };
             let mut depth = depth_state(DEPTH_FORMAT, spec.blend == Blend::Opaque, Default::default());
             if !matches!(spec.blend, Blend::Opaque | Blend::Over) {
                 depth.depth_compare = Some(wgpu::CompareFunction::Always);
             }
-            let constants = &[spec.constants, &[canvas.constant()]].concat();
+            let constants = &[spec.constants, &[color_target.constant()]].concat();
             let multisample = wgpu::MultisampleState { count, ..Default::default() };
             self.build(
                 PipelineSpec { constants, ..spec },

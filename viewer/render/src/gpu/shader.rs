@@ -27,7 +27,7 @@ pub(crate) use wgsl;
 
 const SHARED: [ShaderFile; 3] = [
     wgsl!("frame/common_bindings.wgsl"),
-    wgsl!("frame/common_canvas.wgsl"),
+    wgsl!("frame/common_target.wgsl"),
     wgsl!("light/common_lighting.wgsl"),
 ];
 

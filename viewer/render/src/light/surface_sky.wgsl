@@ -40,7 +40,7 @@ fn sky_fragment(in: SkyVaryings) -> @location(0) vec4f {
     let thickness = billow - (0.85 - frame.cloud_cover * 0.75);
     let cloud = smoothstep(0.0, 0.22, thickness) * saturate(height * 9.0);
     let color = mix(clear, frame.cloud_color * (0.9 - saturate(thickness) * 0.5), cloud);
-    // A little noise hides the steps of an 8-bit canvas.
+    // A little noise hides the steps of an 8-bit target.
     let dither = 1.0 + (pixel_noise(in.clip.xy) - 0.5) * 0.02;
     return opaque(color * dither, frame.camera_position + ray * SKY_METRES);
 }

@@ -93,12 +93,12 @@ fn painted_grass(in: TurfVaryings, blade: vec2f, dx: vec2f, dy: vec2f) -> vec3f 
 // As `opaque`, less the tone curve, whose knee the ground does not reach.
 fn lit_turf(albedo: vec3f, in: TurfVaryings) -> vec4f {
     let color = albedo * (in.shaded.rgb + in.sunlit.rgb * roof_opening(in.roof_and_picture.xy));
-    if CANVAS == HDR {
+    if COLOR_TARGET == HDR {
         return vec4f(color, 1.0 / in.clip.w - frame.focus_distance);
     }
     let picture = in.roof_and_picture.zw * in.clip.w;
-    let gain = select(1.0, 1.0 - dot(picture, picture), CANVAS == DIRECT);
-    return vec4f(srgb_from_linear(color * gain), f32(CANVAS == DIRECT));
+    let gain = select(1.0, 1.0 - dot(picture, picture), COLOR_TARGET == DIRECT);
+    return vec4f(srgb_from_linear(color * gain), f32(COLOR_TARGET == DIRECT));
 }
 
 @fragment

@@ -30,7 +30,7 @@ fn scene_pixel(pixel: vec2f) -> vec4f {
     return textureLoad(first, vec2i(clamp(pixel, vec2f(0.0), frame.viewport - 1.0)), 0);
 }
 
-// Undoes `canvas_alpha` on an HDR canvas.
+// Undoes `target_alpha` on an HDR target.
 fn depth_of(scene: vec4f) -> f32 {
     return max(scene.a + frame.focus_distance, 0.1);
 }

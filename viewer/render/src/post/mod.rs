@@ -1,7 +1,7 @@
-//! From the canvas to the output: bloom, ambient occlusion, lens blur, vignette and tone mapping.
+//! From the target to the output: bloom, ambient occlusion, lens blur, vignette and tone mapping.
 //!
 //! Only the last pass runs at full size. Bloom and occlusion are worked out on small targets and merged into
-//! one texture, the veil, so that they cost the last pass a single look-up.
+//! one effects texture, so that they cost the last pass a single look-up.
 
 mod targets;
 
@@ -11,17 +11,17 @@ use touchline_scene::Scene;
 
 use crate::frame::View;
 use crate::gpu::pass::{Attachments, Pass};
-use crate::gpu::pipeline::{CanvasFormats, PipelineSpec, Pipelines};
+use crate::gpu::pipeline::{PipelineSpec, Pipelines, TargetFormats};
 use crate::gpu::shader::wgsl;
 use crate::gpu::upload::{self, TEXTURE};
-use crate::{AmbientOcclusion, Bloom, Canvas, Gpu, Preset, Quality};
+use crate::{AmbientOcclusion, Bloom, ColorTarget, Gpu, Preset, Quality};
 
 /// The small targets. They hold the square root of glow, for which 8 bits are enough.
-const VEIL_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+const EFFECTS_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// Blur smaller than this many pixels would not be seen.
 const VISIBLE_BLUR_PIXELS: f32 = 0.75;
 
-/// How the last pass reads the canvas: `READ` in post_present.wgsl.
+/// How the last pass reads the target: `READ` in post_present.wgsl.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Read {
     PixelForPixel,
@@ -48,22 +48,26 @@ impl Read {
 
 /// The last pass comes in variants, because a software driver pays for both sides of every branch.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Finishing {
-    canvas: Canvas,
+struct PresentVariant {
+    color_target: ColorTarget,
     read: Read,
-    is_veiled: bool,
+    has_effects: bool,
 }
 
-impl Finishing {
+impl PresentVariant {
     /// `None` when the scene pass has drawn straight to the output, or the preset never reads that way.
     fn of(preset: Preset, read: Read) -> Option<Self> {
         let is_needed = match read {
-            Read::PixelForPixel => preset.canvas != Canvas::Direct,
+            Read::PixelForPixel => preset.canvas != ColorTarget::Direct,
             Read::Resized => true,
             Read::MotionBlurred => preset.motion_blur,
             Read::Defocused => preset.depth_of_field,
         };
-        is_needed.then_some(Self { canvas: preset.canvas, read, is_veiled: preset.bloom == Bloom::Full })
+        is_needed.then_some(Self {
+            color_target: preset.canvas,
+            read,
+            has_effects: preset.bloom == Bloom::Full,
+        })
     }
 }
 
@@ -89,16 +93,16 @@ fn camera_motion_pixels(scene: &Scene, view: &View) -> f32 {
 struct Passes {
     bright: Option<wgpu::RenderPipeline>,
     occlusion: Option<wgpu::RenderPipeline>,
-    present: Vec<(Finishing, wgpu::RenderPipeline)>,
+    present: Vec<(PresentVariant, wgpu::RenderPipeline)>,
 }
 
 pub struct Post {
     layout: wgpu::BindGroupLayout,
-    formats: CanvasFormats,
+    formats: TargetFormats,
     /// For each [`Quality`].
     passes: [Passes; 3],
     spread: wgpu::RenderPipeline,
-    veil: wgpu::RenderPipeline,
+    merge: wgpu::RenderPipeline,
     targets: Option<Targets>,
 }
 
@@ -119,7 +123,7 @@ impl Post {
     pub fn new(pipelines: &Pipelines<'_>) -> Self {
         let module = pipelines.shader(&[
             wgsl!("post/common_post.wgsl"),
-            wgsl!("post/post_veil.wgsl"),
+            wgsl!("post/post_effects.wgsl"),
             wgsl!("post/post_present.wgsl"),
         ]);
         let (layout, formats) = (upload::layout(pipelines.gpu, "post", &[TEXTURE; 3]), pipelines.formats);
@@ -128,36 +132,38 @@ impl Post {
             pipelines.screen(PipelineSpec { groups: &[&layout], constants, ..spec }, format)
         };
         let passes = Quality::ALL.map(Quality::preset).map(|preset| {
-            let canvas = preset.canvas.constant();
+            let color_target = preset.canvas.constant();
             let occlusion = |pairs, radius| {
-                build("occlusion", &[canvas, ("PAIRS", pairs), ("RADIUS", radius)], VEIL_FORMAT)
+                build("occlusion", &[color_target, ("PAIRS", pairs), ("RADIUS", radius)], EFFECTS_FORMAT)
             };
-            let present = |finishing: Finishing| {
-                let (read, veiled) = (finishing.read as u8, finishing.is_veiled);
+            let present = |variant: PresentVariant| {
+                let (read, has_effects) = (variant.read as u8, variant.has_effects);
                 (
-                    finishing,
+                    variant,
                     build(
                         "present",
-                        &[canvas, ("READ", read.into()), ("VEILED", veiled.into())],
+                        &[color_target, ("READ", read.into()), ("HAS_EFFECTS", has_effects.into())],
                         formats.output,
                     ),
                 )
             };
-            let variants = |read| [preset, preset.without_fx()].map(|preset| Finishing::of(preset, read));
-            let mut finishings: Vec<_> = Read::ALL.into_iter().flat_map(variants).flatten().collect();
-            finishings.dedup();
+            let variants =
+                |read| [preset, preset.without_fx()].map(|preset| PresentVariant::of(preset, read));
+            let mut variants_needed: Vec<_> = Read::ALL.into_iter().flat_map(variants).flatten().collect();
+            variants_needed.dedup();
             Passes {
-                bright: (preset.bloom == Bloom::Full).then(|| build("bright", &[canvas], VEIL_FORMAT)),
+                bright: (preset.bloom == Bloom::Full)
+                    .then(|| build("bright", &[color_target], EFFECTS_FORMAT)),
                 occlusion: match preset.ambient_occlusion {
                     AmbientOcclusion::Off => None,
                     AmbientOcclusion::Light => Some(occlusion(2.0, 0.35)),
                     AmbientOcclusion::Full => Some(occlusion(5.0, 0.55)),
                 },
-                present: finishings.into_iter().map(present).collect(),
+                present: variants_needed.into_iter().map(present).collect(),
             }
         });
-        let [spread, veil] = ["spread", "veil"].map(|fragment| build(fragment, &[], VEIL_FORMAT));
-        Self { layout, formats, passes, spread, veil, targets: None }
+        let [spread, merge] = ["spread", "merge"].map(|fragment| build(fragment, &[], EFFECTS_FORMAT));
+        Self { layout, formats, passes, spread, merge, targets: None }
     }
 
     /// Fits the targets to the view.
@@ -178,13 +184,13 @@ impl Post {
     /// Where the scene pass draws.
     pub fn scene_attachments<'a>(&'a self, read: Read, output: &'a wgpu::TextureView) -> Attachments<'a> {
         let Targets { scene, multisampled, depth, preset, .. } = self.targets();
-        let finished = if Finishing::of(*preset, read).is_some() { scene } else { output };
+        let finished = if PresentVariant::of(*preset, read).is_some() { scene } else { output };
         let resolve = multisampled.as_ref().map(|_| finished);
         Attachments {
             color: multisampled.as_ref().or(Some(finished)),
             resolve,
             depth: Some(depth),
-            canvas: preset.canvas,
+            color_target: preset.canvas,
         }
     }
 
@@ -204,7 +210,7 @@ impl Post {
             recording.pass(bright, &targets.from_scene, &targets.bright)
                 + recording.pass(&self.spread, &targets.from_bright, &targets.narrow)
                 + recording.pass(&self.spread, &targets.from_narrow, &targets.wide)
-                + recording.pass(&self.veil, &targets.from_parts, &targets.veil)
+                + recording.pass(&self.merge, &targets.from_parts, &targets.effects)
         })
     }
 
@@ -216,9 +222,9 @@ impl Post {
         output: &wgpu::TextureView,
     ) -> u32 {
         let targets = self.targets();
-        let wanted = Finishing::of(targets.preset, read);
+        let wanted = PresentVariant::of(targets.preset, read);
         let found =
-            self.passes[quality as usize].present.iter().find(|(finishing, _)| Some(*finishing) == wanted);
-        found.map_or(0, |(_, pipeline)| recording.pass(pipeline, &targets.from_veiled_scene, output))
+            self.passes[quality as usize].present.iter().find(|(variant, _)| Some(*variant) == wanted);
+        found.map_or(0, |(_, pipeline)| recording.pass(pipeline, &targets.from_scene_and_effects, output))
     }
 }

@@ -1,8 +1,8 @@
-// The last pass: the lens, the veil, tone mapping and the one encoding to sRGB.
+// The last pass: lens blur, bloom and occlusion, tone mapping and the one encoding to sRGB.
 
 // `Read` in mod.rs.
 override READ: i32 = 0;
-override VEILED: bool = false;
+override HAS_EFFECTS: bool = false;
 
 // As a share of the picture's height. A longer streak would show its separate taps.
 const MAX_STREAK = 0.008;
@@ -59,13 +59,13 @@ fn present(in: Screen) -> @location(0) vec4f {
     } else {
         color = defocused(in.uv);
     }
-    if VEILED {
+    if HAS_EFFECTS {
         let overlay = textureSampleLevel(second, flat_sampler, in.uv, 0.0);
         // An encoded colour is close enough to the root of its light.
-        let light = select(color * color, color, CANVAS == HDR) * (1.0 - overlay.a) + glow_of(overlay);
-        color = select(sqrt(light), light, CANVAS == HDR);
+        let light = select(color * color, color, COLOR_TARGET == HDR) * (1.0 - overlay.a) + glow_of(overlay);
+        color = select(sqrt(light), light, COLOR_TARGET == HDR);
     }
-    if CANVAS == HDR {
+    if COLOR_TARGET == HDR {
         // Half a step of noise hides banding.
         color = srgb_from_linear(tone_mapped(color)) + (pixel_noise(in.pixel.xy) - 0.5) / 255.0;
     }

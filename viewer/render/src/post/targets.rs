@@ -2,8 +2,8 @@
 
 use glam::UVec2;
 
-use super::VEIL_FORMAT;
-use crate::gpu::pipeline::{CanvasFormats, DEPTH_FORMAT};
+use super::EFFECTS_FORMAT;
+use crate::gpu::pipeline::{DEPTH_FORMAT, TargetFormats};
 use crate::gpu::upload;
 use crate::{AmbientOcclusion, Gpu, Preset};
 
@@ -22,33 +22,33 @@ pub struct Targets {
     pub narrow: wgpu::TextureView,
     pub wide: wgpu::TextureView,
     /// Light to add, and in alpha the share of light to take away.
-    pub veil: wgpu::TextureView,
+    pub effects: wgpu::TextureView,
     pub from_scene: Input,
     pub from_bright: Input,
     pub from_narrow: Input,
     pub from_parts: Input,
-    pub from_veiled_scene: Input,
+    pub from_scene_and_effects: Input,
 }
 
 impl Targets {
     pub fn new(
         gpu: &Gpu,
         layout: &wgpu::BindGroupLayout,
-        formats: CanvasFormats,
+        formats: TargetFormats,
         size: UVec2,
         preset: Preset,
     ) -> Self {
         let (format, samples) = formats.of(preset.canvas);
         let shrunk = |label, divisor: u32| {
-            upload::target(gpu, label, (size / divisor).max(UVec2::ONE), VEIL_FORMAT, 1)
+            upload::target(gpu, label, (size / divisor).max(UVec2::ONE), EFFECTS_FORMAT, 1)
         };
         // Above 1080 lines, the glow widens with the picture.
         let unit = size.y.div_ceil(1100);
-        let veil_divisor = if preset.ambient_occlusion == AmbientOcclusion::Full { 2 } else { 4 };
+        let effects_divisor = if preset.ambient_occlusion == AmbientOcclusion::Full { 2 } else { 4 };
         let scene = upload::target(gpu, "scene", size, format, 1);
         let (bright, narrow, wide) =
             (shrunk("bright", unit * 4), shrunk("narrow glow", unit * 7), shrunk("wide glow", unit * 16));
-        let (occlusion, veil) = (shrunk("occlusion", veil_divisor), shrunk("veil", veil_divisor));
+        let (occlusion, effects) = (shrunk("occlusion", effects_divisor), shrunk("effects", effects_divisor));
         let input = |views: [&wgpu::TextureView; 3]| upload::bind_textures(gpu, layout, &views);
         Self {
             size,
@@ -59,13 +59,13 @@ impl Targets {
             from_bright: input([&bright; 3]),
             from_narrow: input([&narrow; 3]),
             from_parts: input([&narrow, &wide, &occlusion]),
-            from_veiled_scene: input([&scene, &veil, &veil]),
+            from_scene_and_effects: input([&scene, &effects, &effects]),
             scene,
             occlusion,
             bright,
             narrow,
             wide,
-            veil,
+            effects,
         }
     }
 }

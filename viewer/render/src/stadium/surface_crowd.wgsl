@@ -82,5 +82,5 @@ fn person_vertex(in: Person) -> PersonVaryings {
 fn person_fragment(in: PersonVaryings) -> @location(0) vec4f {
     let sprite = textureSample(sprites_map, tiling_sampler, in.uv);
     let color = in.shirt * sprite.r + in.skin * sprite.g + in.hair * sprite.b + in.dusk * sprite.a;
-    return vec4f(select(sqrt(color * sprite.a), color, CANVAS == HDR), sprite.a);
+    return vec4f(select(sqrt(color * sprite.a), color, COLOR_TARGET == HDR), sprite.a);
 }

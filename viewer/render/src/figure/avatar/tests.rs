@@ -12,7 +12,7 @@ use touchline_scene::{Bone, Figure};
 
 use super::rig::MIXAMO_NAMES;
 use super::{Avatar, AvatarError};
-use crate::figure::tests::{Studio, share};
+use crate::figure::tests::{Fixture, share};
 
 const MAGENTA: [u8; 4] = [255, 0, 255, 255];
 
@@ -227,17 +227,17 @@ fn a_cut_or_corrupted_file_is_refused_or_gives_a_sound_mesh() {
 fn an_avatar_replaces_the_built_in_player_once_it_arrives() {
     let mut init = testing::init();
     init.teams[0].players[8].avatar_uri = Some("nine.glb".to_owned());
-    let mut studio = Studio::new(init);
-    let scene = studio.portrait(0.0, 3.0);
+    let mut fixture = Fixture::new(init);
+    let scene = fixture.portrait(0.0, 3.0);
     let is_magenta = |[r, g, b]: [i32; 3]| r > g + 50 && b > g + 50;
     let is_red = |[r, g, b]: [i32; 3]| r > g + 60 && r > b + 60;
 
-    let before = studio.draw(&scene);
+    let before = fixture.draw(&scene);
     assert!(share(&before, is_red) > 0.02 && share(&before, is_magenta) == 0.0);
-    studio
+    fixture
         .renderer
         .figures
         .set_avatar("nine.glb", Arc::new(Avatar::parse(&Mannequin::mixamo().glb(|_| {})).unwrap()));
-    let after = studio.draw(&scene);
+    let after = fixture.draw(&scene);
     assert!(share(&after, is_red) < 0.001 && share(&after, is_magenta) > 0.05);
 }

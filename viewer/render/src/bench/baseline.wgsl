@@ -1,4 +1,4 @@
-// The baseline scene: see mod.rs.
+// The baseline scene: see baseline.rs.
 
 @group(1) @binding(0) var source: texture_2d<f32>;
 

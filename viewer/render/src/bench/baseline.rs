@@ -8,7 +8,7 @@ use glam::UVec2;
 
 use crate::frame::FrameBindings;
 use crate::gpu::pass::{Attachments, Pass};
-use crate::gpu::pipeline::{CanvasFormats, HDR_FORMAT, PipelineSpec, Pipelines};
+use crate::gpu::pipeline::{HDR_FORMAT, PipelineSpec, Pipelines, TargetFormats};
 use crate::gpu::shader::wgsl;
 use crate::gpu::upload;
 use crate::{Gpu, GpuError, Offscreen};
@@ -32,8 +32,8 @@ impl Baseline {
         let grass = upload::mipmapped(gpu, "baseline grass", &blades);
 
         let frame = FrameBindings::new(gpu, TEXTURE_SIDE);
-        let pipelines = Pipelines::new(gpu, &frame.layouts, CanvasFormats::new(gpu, Offscreen::FORMAT));
-        let module = pipelines.shader(&[wgsl!("baseline/baseline.wgsl")]);
+        let pipelines = Pipelines::new(gpu, &frame.layouts, TargetFormats::new(gpu, Offscreen::FORMAT));
+        let module = pipelines.shader(&[wgsl!("bench/baseline.wgsl")]);
         let layout = upload::layout(gpu, "baseline", &[upload::TEXTURE]);
         let pass = |fragment, input, target: &wgpu::TextureView| {
             let spec = PipelineSpec {

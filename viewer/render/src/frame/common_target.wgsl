@@ -1,6 +1,6 @@
-// How light is written to each `Canvas` of quality.rs.
+// How light is written to each `ColorTarget` of quality.rs.
 
-override CANVAS: i32 = 2;
+override COLOR_TARGET: i32 = 2;
 const DIRECT = 0;
 const MULTISAMPLED = 1;
 const HDR = 2;
@@ -32,32 +32,32 @@ fn vignette(from_centre: f32) -> f32 {
 
 // Exposure, and the vignette where no later pass will add it.
 fn gain_at(world: vec3f) -> f32 {
-    if CANVAS != DIRECT {
+    if COLOR_TARGET != DIRECT {
         return frame.exposure;
     }
     let clip = to_clip(world);
     return frame.exposure * vignette(dot(clip.xy, clip.xy) / (2.0 * clip.w * clip.w));
 }
 
-// Exposed light, as the canvas holds it.
+// Exposed light, as the target holds it.
 fn encoded(color: vec3f) -> vec3f {
-    if CANVAS == HDR {
+    if COLOR_TARGET == HDR {
         return color;
     }
     return srgb_from_linear(tone_mapped(color));
 }
 
 // Depth is kept from the plane of focus, where a half float is finest.
-fn canvas_alpha(world: vec3f) -> f32 {
-    if CANVAS == HDR {
+fn target_alpha(world: vec3f) -> f32 {
+    if COLOR_TARGET == HDR {
         return view_depth(world) - frame.focus_distance;
     }
-    return select(world.z / HEIGHT_RANGE, 1.0, CANVAS == DIRECT);
+    return select(world.z / HEIGHT_RANGE, 1.0, COLOR_TARGET == DIRECT);
 }
 
 // What an opaque fragment returns.
 fn opaque(color: vec3f, world: vec3f) -> vec4f {
-    return vec4f(encoded(color * gain_at(world)), canvas_alpha(world));
+    return vec4f(encoded(color * gain_at(world)), target_alpha(world));
 }
 
 // What a blended fragment returns, given an `encoded` colour.
@@ -67,5 +67,5 @@ fn translucent(color: vec3f, cover: f32) -> vec4f {
 
 // What a fragment returns to multiply the light behind it.
 fn darkening(factor: vec3f) -> vec4f {
-    return vec4f(select(sqrt(factor), factor, CANVAS == HDR), 1.0);
+    return vec4f(select(sqrt(factor), factor, COLOR_TARGET == HDR), 1.0);
 }

@@ -13,11 +13,11 @@ fn glow_of(texel: vec4f) -> vec3f {
 
 fn excess(uv: vec2f) -> vec3f {
     var color = max(read_first(uv).rgb, vec3f(0.0));
-    color = select(color * color, color, CANVAS == HDR);
+    color = select(color * color, color, COLOR_TARGET == HDR);
     let stored = max(max(color.r, color.g), max(color.b, KNEE));
     // Undoes the tone curve's shoulder.
     let unrolled = (1.0 - KNEE) * (1.0 - KNEE) / max(0.985 - stored, 0.007) + 2.0 * KNEE - 1.0;
-    return color * (clamp(select(unrolled, stored, CANVAS == HDR) - BLOOM_THRESHOLD, 0.0, 8.0) / stored);
+    return color * (clamp(select(unrolled, stored, COLOR_TARGET == HDR) - BLOOM_THRESHOLD, 0.0, 8.0) / stored);
 }
 
 @fragment
@@ -47,7 +47,7 @@ override RADIUS: f32 = 0.5;
 // A pixel's inverse depth, and the least difference in depth that its alpha can tell.
 fn nearness(pixel: vec2f) -> vec2f {
     let scene = scene_pixel(pixel);
-    if CANVAS == HDR {
+    if COLOR_TARGET == HDR {
         return vec2f(1.0 / depth_of(scene), 0.03 + abs(scene.a) * 0.002);
     }
     // Height gives depth only where the line of sight slopes down to it.
@@ -63,7 +63,7 @@ fn occlusion(in: Screen) -> @location(0) vec4f {
     let pixel = floor(in.uv * frame.viewport - 0.25) + 0.5;
     let centre = nearness(pixel);
     let reach = min(RADIUS * centre.x / (frame.tan_half_fov_y * 2.0), 0.05) * frame.viewport.y;
-    // The veil's filter averages each 2 x 2 block, within which the taps take four turns.
+    // `merge` averages each 2 x 2 block, within which the taps take four turns.
     let parity = vec2u(in.pixel.xy) & vec2u(1u);
     let turn = f32(parity.x * 2u + (parity.x ^ parity.y)) * 0.25;
     var direction = vec2f(cos(turn * PI), sin(turn * PI));
@@ -82,7 +82,7 @@ fn occlusion(in: Screen) -> @location(0) vec4f {
 
 // The glow to add, and in alpha the share of light that occlusion and the vignette take away.
 @fragment
-fn veil(in: Screen) -> @location(0) vec4f {
+fn merge(in: Screen) -> @location(0) vec4f {
     let glow = glow_of(read_first(in.uv)) * 0.6 + glow_of(textureSampleLevel(second, flat_sampler, in.uv, 0.0));
     let occluded = textureSampleLevel(third, flat_sampler, in.uv + fwidth(in.uv) * 0.5, 0.0).r;
     let kept = (1.0 - occluded) * vignette(dot(in.uv - 0.5, in.uv - 0.5) * 2.0);
