@@ -113,17 +113,17 @@ async fn serve(config: Config, sources: Vec<Source>, has_ingest: bool) -> Result
         say(&format!("  ingest     ws://{address}/v1/ingest"));
     }
     // On its own thread, so that a terminal or pipe that is not being read holds up no viewer.
-    let (hopeless, is_hopeless) = tokio::sync::oneshot::channel();
+    let (all_failed, have_all_failed) = tokio::sync::oneshot::channel();
     let printer = std::thread::spawn(move || {
         if print_notices(notices, address, if has_ingest { usize::MAX } else { source_count }) {
-            _ = hopeless.send(());
+            _ = all_failed.send(());
         }
     });
     let mut result = Ok(());
     let stop = async {
         tokio::select! {
             () = signals.next() => {}
-            Ok(()) = is_hopeless => result = Err(anyhow::anyhow!("there is nothing to serve")),
+            Ok(()) = have_all_failed => result = Err(anyhow::anyhow!("there is nothing to serve")),
         }
     };
     server.run(stop).await;
@@ -135,14 +135,18 @@ async fn serve(config: Config, sources: Vec<Source>, has_ingest: bool) -> Result
 }
 
 /// True if all the sources fail before any match has begun.
-fn print_notices(mut notices: UnboundedReceiver<Notice>, address: SocketAddr, mut hopes: usize) -> bool {
+fn print_notices(
+    mut notices: UnboundedReceiver<Notice>,
+    address: SocketAddr,
+    mut sources_left: usize,
+) -> bool {
     let title = |card: &MatchCard, between: &str| {
         printable(&format!("{}: {} {between} {}", card.match_id, card.teams[0], card.teams[1])).into_owned()
     };
-    while hopes > 0 {
+    while sources_left > 0 {
         match notices.blocking_recv() {
             Some(Notice::Opened(card)) => {
-                hopes = usize::MAX;
+                sources_left = usize::MAX;
                 say(&format!(
                     "{}\n  websocket  ws://{address}{}\n  events     http://{address}{}\n  playlist   http://{address}{}",
                     title(&card, "v"),
@@ -157,7 +161,7 @@ fn print_notices(mut notices: UnboundedReceiver<Notice>, address: SocketAddr, mu
             }
             Some(Notice::Warning(text)) => report::line(format_args!("warning: {text}")),
             Some(Notice::SourceFailed(text)) => {
-                hopes -= 1;
+                sources_left -= 1;
                 report::line(format_args!("error: {}", printable(&text)));
             }
             Some(_) => {}

@@ -1,13 +1,13 @@
-//! `touchline bench fanout`: a crowd of viewers against a WebSocket server.
+//! `touchline bench fanout`: many viewers against a WebSocket server.
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
+use touchline_bench::{LoadGenerator, LoadReport, Push};
 use touchline_client::FeedOptions;
 use touchline_model::Message;
-use touchline_serve::{Crowd, CrowdReport, Push};
 
 use crate::source;
 
@@ -60,7 +60,7 @@ pub fn run(args: Args) -> Result<()> {
         }),
         None => None,
     };
-    let crowd = Crowd {
+    let load = LoadGenerator {
         url: args.url,
         clients: args.clients as usize,
         duration: Duration::from_secs(args.seconds),
@@ -68,9 +68,10 @@ pub fn run(args: Args) -> Result<()> {
         pids: args.pids,
         push,
     };
+    touchline_serve::raise_file_limit();
     // One thread, which leaves the other cores to the server.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let report = runtime.block_on(crowd.measure()).map_err(|error| anyhow!(error))?;
+    let report = runtime.block_on(load.measure()).map_err(|error| anyhow!(error))?;
     if args.json {
         println!("{}", serde_json::to_string(&report)?);
     } else {
@@ -91,7 +92,7 @@ fn opening(source: String, secs: u64) -> Result<Vec<Message>> {
     Ok(messages)
 }
 
-fn print(report: &CrowdReport) {
+fn print(report: &LoadReport) {
     let known = |value: Option<f64>| value.map_or("unknown".to_owned(), |value| format!("{value:.1}"));
     println!("viewers held             {} of {}", report.held, report.clients);
     println!("frames delivered         {} in {:.1} s", report.frames, report.seconds);

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use tokio::time::sleep;
+use touchline_bench::{FaultyLink, LinkFault};
 use touchline_client::{Feed, FeedOptions, Link, Location, Update};
 use touchline_model::{Event, EventKind, Message, Timeline, testing};
 use touchline_scene::{Playhead, Status, Supply};
-use touchline_serve::{Config, Destination, FaultyLink, LinkFault, Server, Source, SourceKind};
+use touchline_serve::{Config, Destination, Server, Source, SourceKind};
 
 const FAULT_AT: Duration = Duration::from_secs(12);
 const RESTART_TAKES: Duration = Duration::from_secs(2);

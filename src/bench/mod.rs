@@ -12,7 +12,7 @@ mod simulate;
 pub enum Bench {
     /// Time pitch control and whole-match statistics
     Analysis(analysis::Args),
-    /// Hold a crowd of viewers on a WebSocket server, and measure its CPU, memory and delay
+    /// Hold many viewers on a WebSocket server, and measure its CPU, memory and delay
     Fanout(fanout::Args),
     /// Play a live match through each network fault, and count lost events and uneven frames
     Faults(faults::Args),

@@ -1,42 +1,40 @@
 //! Paces matches and delivers them over WebSocket, server-sent events and chunks.
 //!
-//! Each source has a thread that writes its match's log (`source` or `ingest`, then `broadcast`). Sockets
-//! (`viewers`), file requests (`routes`) and the store (`publish`) all read that log at their own speed.
+//! The modules are layers, and each uses only those below it:
+//!
+//! | layer | modules | job |
+//! |---|---|---|
+//! | top | `server`, `listener`, `routes` | start and stop; turn requests into calls on the layers below |
+//! | deliveries | `viewers`, `publish` | read a match's log, each at its own speed |
+//! | sources | `sources` | write a match's log, on a thread for each |
+//! | log | `matches`, `log` | what each match has sent, in order |
+//! | base | the rest | settings, counters, the store and the speech program |
 
-mod broadcast;
-mod channel;
-mod crowd;
-mod faulty_link;
-mod hub;
-mod ingest;
+mod compat;
+mod config;
+mod context;
+mod file_headers;
 mod key;
 mod listener;
+mod lock;
 mod log;
+mod matches;
 mod metrics;
+mod notice;
 mod publish;
 mod routes;
 mod server;
-mod source;
+mod sources;
 mod speech;
+mod store;
 mod viewers;
-mod work;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-pub use crowd::{Crowd, CrowdReport, Push};
-pub use faulty_link::{FaultyLink, LinkFault};
-pub use publish::{Destination, S3Bucket, S3Credentials};
-pub use routes::MatchCard;
-pub use server::{Config, Notice, ServeError, Server};
-pub use source::{Source, SourceKind};
+pub use compat::*;
+pub use config::{Config, Destination, INGEST_TOKEN_VARIABLE, S3Bucket, S3Credentials};
+pub use listener::raise_file_limit;
+pub use notice::{MatchCard, Notice};
+pub use server::{ServeError, Server};
+pub use sources::{Source, SourceKind};
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub use viewers::fuzz_socket_frames;
-
-/// The environment variable that may hold the ingest token.
-pub const INGEST_TOKEN_VARIABLE: &str = "TOUCHLINE_INGEST_TOKEN";
-
-/// A panic in one task must not take every other viewer with it.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

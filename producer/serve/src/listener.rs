@@ -12,9 +12,9 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 
-use crate::hub::Hub;
+use crate::context::Context;
 
-/// A crowd reconnecting after an outage arrives all at once.
+/// Viewers reconnecting after an outage arrive all at once.
 const BACKLOG: u32 = 4096;
 /// Left alone, the kernel would queue megabytes, which is minutes of stale play, for each slow viewer.
 const SEND_BUFFER_BYTES: u32 = 64 << 10;
@@ -31,12 +31,11 @@ pub(crate) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     socket.listen(BACKLOG)
 }
 
-pub(crate) async fn accept(hub: Arc<Hub>, listener: TcpListener) {
-    let router = crate::routes::router(hub.clone());
+pub(crate) async fn accept(context: Arc<Context>, listener: TcpListener, router: Router) {
     loop {
         match listener.accept().await {
             Ok((socket, peer)) => {
-                _ = tokio::spawn(hub.work.track(serve(hub.clone(), router.clone(), socket, peer)))
+                _ = context.tasks.spawn(serve(context.clone(), router.clone(), socket, peer))
             }
             // Out of file descriptors, most likely: some will be freed.
             Err(_) => tokio::time::sleep(Duration::from_millis(50)).await,
@@ -44,7 +43,7 @@ pub(crate) async fn accept(hub: Arc<Hub>, listener: TcpListener) {
     }
 }
 
-async fn serve(hub: Arc<Hub>, router: Router, socket: TcpStream, peer: SocketAddr) {
+async fn serve(context: Arc<Context>, router: Router, socket: TcpStream, peer: SocketAddr) {
     _ = socket.set_nodelay(true);
     // An event stream has no pongs, so only the kernel can tell that its viewer has vanished.
     #[cfg(target_os = "linux")]
@@ -64,13 +63,13 @@ async fn serve(hub: Arc<Hub>, router: Router, socket: TcpStream, peer: SocketAdd
     let mut connection = std::pin::pin!(connection);
     tokio::select! {
         _ = &mut connection => return,
-        () = hub.stopped() => connection.as_mut().graceful_shutdown(),
+        () = context.shutdown.cancelled() => connection.as_mut().graceful_shutdown(),
     }
     _ = connection.await;
 }
 
-/// Raises the limit on open files as far as it goes, and gives it.
-pub(crate) fn raise_file_limit() -> Option<u64> {
+/// Raises this process's limit on open files as far as it goes, and gives it. A server does so by itself.
+pub fn raise_file_limit() -> Option<u64> {
     #[cfg(unix)]
     {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};

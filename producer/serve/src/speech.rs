@@ -1,24 +1,14 @@
-//! Speaks commentary through a local program.
-//!
-//! A line's URI depends only on its text, so the event goes out on time and the audio is made behind it.
-//! Whoever asks for the audio first waits for it.
+//! Turns text into audio through a local program.
 
-use std::collections::HashMap;
 use std::process::Stdio;
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use bytes::Bytes;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
-use tokio::sync::{OnceCell, Semaphore};
-use touchline_model::{Event, EventKind};
+use tokio::sync::Semaphore;
 
-use crate::channel::Channel;
-use crate::hub::Hub;
+use crate::config::INGEST_TOKEN_VARIABLE;
 use crate::key::digest;
-use crate::locked;
-use crate::log::Extent;
 
 pub(crate) const AUDIO_FOLDER: &str = "audio/";
 /// In the command, stands for a file that the program writes instead of its standard output.
@@ -31,7 +21,7 @@ const AT_ONCE: usize = 2;
 pub(crate) struct Voice {
     words: Vec<String>,
     extension: &'static str,
-    turns: Semaphore,
+    permits: Semaphore,
 }
 
 impl Voice {
@@ -40,7 +30,7 @@ impl Voice {
         let words = shlex::split(command)
             .filter(|words| !words.is_empty())
             .ok_or("it is empty, or a quote is open")?;
-        let mut voice = Self { words, extension: "wav", turns: Semaphore::new(AT_ONCE) };
+        let mut voice = Self { words, extension: "wav", permits: Semaphore::new(AT_ONCE) };
         voice.extension = match &voice.say("Kick-off.").await?[..] {
             [b'O', b'g', b'g', b'S', ..] => "ogg",
             [b'I', b'D', b'3', ..] | [0xff, 0xe0..=0xff, ..] => "mp3",
@@ -49,13 +39,13 @@ impl Voice {
         Ok(voice)
     }
 
-    fn uri(&self, text: &str) -> String {
+    pub fn uri(&self, text: &str) -> String {
         let name = digest(format!("{}\0{text}", self.words.join("\0")).as_bytes());
         format!("{AUDIO_FOLDER}{name:016x}.{}", self.extension)
     }
 
-    async fn say(&self, text: &str) -> Result<Vec<u8>, String> {
-        let _turn = self.turns.acquire().await;
+    pub async fn say(&self, text: &str) -> Result<Vec<u8>, String> {
+        let _permit = self.permits.acquire().await;
         let too_slow = |_| format!("it took over {} s", TIME_LIMIT.as_secs());
         let result = tokio::time::timeout(TIME_LIMIT, self.run(text)).await.map_err(too_slow)?;
         let mut audio = result.map_err(|error| match error.kind() {
@@ -67,7 +57,7 @@ impl Voice {
         if audio.is_empty() {
             return Err(format!("it wrote no audio; have it write to standard output, or to {OUTPUT_MARK}"));
         }
-        mend_wav_lengths(&mut audio);
+        fix_wav_lengths(&mut audio);
         Ok(audio)
     }
 
@@ -77,7 +67,7 @@ impl Voice {
         let path = file.as_ref().map(|file| file.path().to_string_lossy()).unwrap_or_default();
         let mut child = Command::new(&self.words[0])
             .args(self.words[1..].iter().map(|word| word.replace(OUTPUT_MARK, &path)))
-            .env_remove(crate::INGEST_TOKEN_VARIABLE)
+            .env_remove(INGEST_TOKEN_VARIABLE)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .kill_on_drop(true)
@@ -103,7 +93,7 @@ impl Voice {
 }
 
 /// A program writing WAV to a pipe cannot go back to fill in the lengths, and claims gigabytes.
-fn mend_wav_lengths(audio: &mut [u8]) {
+fn fix_wav_lengths(audio: &mut [u8]) {
     if !audio.starts_with(b"RIFF") {
         return;
     }
@@ -116,72 +106,4 @@ fn mend_wav_lengths(audio: &mut [u8]) {
             *field = rest.to_le_bytes();
         }
     }
-}
-
-struct Clip {
-    text: String,
-    /// `None` inside if the program failed.
-    audio: OnceCell<Option<Extent>>,
-}
-
-/// A match's spoken lines, by URI.
-#[derive(Default)]
-pub(crate) struct Clips {
-    by_uri: Mutex<HashMap<String, Arc<Clip>>>,
-    /// Each new line's URI, with the number of the chunk that first refers to it.
-    unpublished: Mutex<Vec<(u64, String)>>,
-}
-
-impl Clips {
-    pub fn has(&self, uri: &str) -> bool {
-        locked(&self.by_uri).contains_key(uri)
-    }
-
-    /// Takes the URIs that must be in the store before this chunk is.
-    pub fn take_due(&self, chunk: u64) -> Vec<String> {
-        locked(&self.unpublished).extract_if(.., |(first, _)| *first <= chunk).map(|(_, uri)| uri).collect()
-    }
-
-    /// Notes a line from before a restart, to be spoken again only if someone asks for it.
-    pub fn recall(&self, voice: &Voice, event: &Event) {
-        if let EventKind::Commentary { text, audio_uri: Some(_), .. } = &event.kind {
-            self.add(voice.uri(text), text);
-        }
-    }
-
-    /// False if the line was already known.
-    fn add(&self, uri: String, text: &str) -> bool {
-        let mut by_uri = locked(&self.by_uri);
-        let clip = || Arc::new(Clip { text: text.to_owned(), audio: OnceCell::new() });
-        !by_uri.contains_key(&uri) && by_uri.insert(uri, clip()).is_none()
-    }
-}
-
-/// Gives a line of commentary an `audio_uri`, unless it has one, and starts speaking it.
-pub(crate) fn speak(hub: &Arc<Hub>, voice: &Voice, channel: &Arc<Channel>, event: &mut Event) {
-    let EventKind::Commentary { text, audio_uri: audio_uri @ None, .. } = &mut event.kind else { return };
-    if text.trim().is_empty() {
-        return;
-    }
-    let uri = audio_uri.insert(voice.uri(text)).clone();
-    if channel.clips.add(uri.clone(), text) {
-        let open_chunk = channel.log().chunks.len() as u64 + 1;
-        locked(&channel.clips.unpublished).push((open_chunk, uri.clone()));
-        let (shared, channel) = (hub.clone(), channel.clone());
-        hub.runtime.spawn(async move { audio(&shared, &channel, &uri).await });
-    }
-}
-
-pub(crate) async fn audio(hub: &Hub, channel: &Channel, uri: &str) -> Option<Bytes> {
-    let (voice, clip) = (hub.voice.as_ref()?, locked(&channel.clips.by_uri).get(uri).cloned()?);
-    let make = || async {
-        let audio = voice.say(&clip.text).await;
-        let stored = audio.and_then(|audio| channel.spool.append(&audio).map_err(|error| error.to_string()));
-        let report = |reason: &String| {
-            hub.metrics.speech_errors.add(1);
-            hub.warn(format!("a line of commentary could not be spoken: {reason}"));
-        };
-        stored.inspect_err(report).ok()
-    };
-    channel.spool.read((*clip.audio.get_or_init(make).await)?).ok()
 }

@@ -1,8 +1,8 @@
 //! A message as it goes out: serialised once, for every viewer.
 
 use bytes::Bytes;
-use touchline_client::compact::Encoded;
 use touchline_model::Millis;
+use touchline_wire::compact::Encoded;
 
 #[derive(Clone)]
 pub(crate) struct Entry {
@@ -38,7 +38,7 @@ impl Entry {
 }
 
 /// The `t` of a state frame as Touchline writes it, without parsing the rest.
-pub(crate) fn frame_t(json: &[u8]) -> Option<Millis> {
+fn frame_t(json: &[u8]) -> Option<Millis> {
     let digits = json.strip_prefix(br#"{"type":"state","t":"#)?.split(|&byte| byte == b',').next()?;
     std::str::from_utf8(digits).ok()?.parse().ok()
 }

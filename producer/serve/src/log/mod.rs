@@ -1,11 +1,11 @@
 //! Everything a match has sent, in order.
 //!
-//! A viewer has no queue: he is a [`Cursor`] into this one log. Recent entries are in memory, older ones are
+//! A viewer has no queue: only a [`Cursor`] into this one log. Recent entries are in memory, older ones are
 //! read back from the chunks, and events stay in memory while it plays. Joining, resuming and shedding are all
 //! the same move: put the cursor somewhere, and it first delivers the events that it has passed over.
 
 mod entry;
-mod shelf;
+mod offload;
 mod spool;
 
 use std::collections::VecDeque;
@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 use bytes::Bytes;
 use touchline_model::Millis;
 
-pub(crate) use entry::{Entry, Frame, frame_t};
+pub(crate) use entry::{Entry, Frame};
 pub(crate) use spool::{Extent, Spool};
 
 /// Several seconds of play, so that only a viewer who is far behind costs a disk read.
@@ -24,7 +24,7 @@ const MAX_READ: usize = 64;
 /// A place in the log, counted from 0.
 pub(crate) type Seq = u64;
 
-/// An entry that no viewer may miss.
+/// An event or a roster change: kept in memory, and never skipped for a slow viewer.
 pub(crate) struct Kept {
     seq: Seq,
     pub t: Option<Millis>,
@@ -48,8 +48,8 @@ pub(crate) struct Cursor {
     /// Frames up to this time are passed over, until a later one comes.
     since: Option<Millis>,
     wants_compact: bool,
-    /// He has had every compact frame since a keyframe. Until then frames go as JSON.
-    in_step: bool,
+    /// The viewer has had every compact frame since a keyframe. Until then frames go as JSON.
+    has_keyframe: bool,
 }
 
 /// Where a viewer asks to start. The default is the live edge, with every event so far.
@@ -86,7 +86,7 @@ pub(crate) struct Log {
     pub ended: bool,
     last_frame: Option<Seq>,
     last_keyframe: Option<Seq>,
-    shelf: Option<shelf::Shelf>,
+    offloaded: Option<offload::Offloaded>,
     was_used: bool,
 }
 
@@ -119,16 +119,16 @@ impl Log {
     }
 
     pub fn chunk_count(&self) -> u64 {
-        self.shelf.as_ref().map_or(self.chunks.len(), |shelf| shelf.chunk_count) as u64
+        self.offloaded.as_ref().map_or(self.chunks.len(), |offloaded| offloaded.chunk_count) as u64
     }
 
     /// The milestones, as NDJSON.
     pub fn summary(&self) -> Bytes {
         let lines =
             self.kept.iter().filter(|kept| kept.is_milestone).flat_map(|kept| [&kept.json[..], b"\n"]);
-        self.shelf
+        self.offloaded
             .as_ref()
-            .map_or_else(|| lines.collect::<Vec<_>>().concat().into(), |shelf| shelf.summary.clone())
+            .map_or_else(|| lines.collect::<Vec<_>>().concat().into(), |offloaded| offloaded.summary.clone())
     }
 
     pub fn cursor(&self, start: Start, wants_compact: bool) -> Cursor {
@@ -137,7 +137,7 @@ impl Log {
             events: start.seen.unwrap_or(0),
             since: start.since,
             wants_compact,
-            in_step: false,
+            has_keyframe: false,
         };
         let Some(since) = start.since else {
             self.skip_to_edge(&mut cursor);
@@ -157,7 +157,7 @@ impl Log {
         let Some(edge) = keyframe.or(self.last_frame).filter(|&edge| edge > cursor.next) else { return 0 };
         let kept_before = |seq| self.kept.partition_point(|kept| kept.seq < seq) as u64;
         let passed = edge - cursor.next - (kept_before(edge) - kept_before(cursor.next));
-        (cursor.next, cursor.in_step) = (edge, false);
+        (cursor.next, cursor.has_keyframe) = (edge, false);
         passed
     }
 
@@ -165,7 +165,7 @@ impl Log {
         cursor.next == self.head && cursor.events >= self.kept.len()
     }
 
-    /// Emits some of what the viewer is owed, and says where that leaves him.
+    /// Emits the next few entries, and says whether there is more.
     pub fn read(&self, cursor: &mut Cursor, emit: &mut dyn FnMut(Item)) -> Position {
         if !self.read_kept(cursor, cursor.next, emit) {
             return Position::Behind;
@@ -190,7 +190,7 @@ impl Log {
         emit: &mut dyn FnMut(Item),
     ) {
         // A chunk holds only JSON, so compact frames start again at the next keyframe.
-        cursor.in_step = false;
+        cursor.has_keyframe = false;
         self.read_entries(cursor, entries.iter().skip((cursor.next - chunk.first) as usize), emit);
     }
 
@@ -215,22 +215,22 @@ impl Log {
             if cursor.since.is_some() {
                 continue;
             }
-            cursor.in_step |= cursor.wants_compact && frame.is_keyframe;
-            emit(match frame.compact.as_ref().filter(|_| cursor.in_step) {
+            cursor.has_keyframe |= cursor.wants_compact && frame.is_keyframe;
+            emit(match frame.compact.as_ref().filter(|_| cursor.has_keyframe) {
                 Some(compact) => Item::Compact(compact),
                 None => Item::Json { json: &entry.json, frame_t: Some(frame.t), events },
             });
         }
     }
 
-    /// Emits the events owed from before `end`. False if that was too many for one read.
+    /// Emits the unsent events from before `end`. False if that was too many for one read.
     fn read_kept(&self, cursor: &mut Cursor, end: Seq, emit: &mut dyn FnMut(Item)) -> bool {
-        let mut owed = self.kept.iter().skip(cursor.events).take_while(|kept| kept.seq < end);
-        for kept in owed.by_ref().take(MAX_READ) {
+        let mut unsent = self.kept.iter().skip(cursor.events).take_while(|kept| kept.seq < end);
+        for kept in unsent.by_ref().take(MAX_READ) {
             cursor.events += 1;
             emit(Item::Json { json: &kept.json, frame_t: None, events: cursor.events });
         }
-        owed.next().is_none()
+        unsent.next().is_none()
     }
 
     fn first_recent(&self) -> Seq {

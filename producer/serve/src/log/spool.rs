@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use bytes::Bytes;
 use touchline_client::explain_full_disk;
 
-use crate::locked;
+use crate::lock::locked;
 
 /// A file with no name, which leaves nothing behind even after `kill -9`.
 pub(crate) struct Spool(Mutex<File>);

@@ -2,95 +2,69 @@
 //!
 //! The publisher is one more reader of the match's log, so an outage costs no memory and delays no socket.
 
-mod claim;
-mod store;
-
 use std::sync::Arc;
 
 use bytes::Bytes;
-use tokio::sync::watch;
-use touchline_client::Backoff;
-use touchline_client::layout::{ARCHIVE, INIT, LIVE, LIVE_CHUNKS, Listing, SUMMARY, chunk_name};
+use touchline_wire::Backoff;
+use touchline_wire::layout::{ARCHIVE, INIT, LIVE, LIVE_CHUNKS, Listing, SUMMARY, chunk_name};
 
-pub(crate) use claim::{Claim, claim};
-use store::StoreError;
-pub use store::{Destination, S3Bucket, S3Credentials};
-pub(crate) use store::{Headers, Store};
+use crate::key::key_of;
+use crate::matches::{Matches, ServedMatch, audio};
+use crate::store::{Store, StoreError};
 
-use crate::channel::Channel;
-use crate::hub::Hub;
-
-/// Opens the store. One that refuses us is an error; one that is only down is retried later.
-pub(crate) async fn open(destination: &Destination) -> Result<Store, String> {
-    let store = Store::open(destination)?;
-    match claim::quickly(store.get("probe", INIT)).await {
-        Err(StoreError::Refused(reason)) => Err(reason),
-        _ => Ok(store),
-    }
-}
-
-/// `writer_gone` closes when no more chunks will come.
-pub(crate) fn start(
-    hub: &Arc<Hub>,
-    channel: &Arc<Channel>,
-    is_checked: bool,
-    writer_gone: watch::Receiver<()>,
-) {
-    let (shared, channel) = (hub.clone(), channel.clone());
-    channel.published.set(channel.listing().count);
+/// Publishes a match as it grows, if the server has a store.
+pub(crate) fn start(matches: &Arc<Matches>, served: &Arc<ServedMatch>) {
+    let context = &matches.context;
+    let (matches, served) = (matches.clone(), served.clone());
+    served.published.set(served.listing().count);
     let publish = async move {
-        let Some(store) = &shared.store else { return };
-        let key = channel.key.clone();
-        let mut publisher = Publisher { hub: &shared, store, channel: &channel, key };
-        if let Err(error) = publisher.run(is_checked, writer_gone).await {
-            shared.warn(format!(
-                "stopped publishing {}: {error}; is another server publishing there?",
-                channel.key
-            ));
+        let Some(store) = &matches.store else { return };
+        let mut publisher = Publisher { matches: &matches, store, served: &served, key: served.key.clone() };
+        if let Err(error) = publisher.run().await {
+            let key = &served.key;
+            matches
+                .context
+                .warn(format!("stopped publishing {key}: {error}; is another server publishing there?"));
         }
     };
-    hub.runtime.spawn(hub.work.track(publish));
+    context.tasks.spawn_on(publish, &context.runtime);
 }
 
 /// How many chunks are waiting for the store.
-pub(crate) fn backlog(hub: &Hub) -> u64 {
-    let waiting = |channel: &Arc<Channel>| channel.listing().count.saturating_sub(channel.published.get());
-    if hub.store.is_some() { hub.all().iter().map(waiting).sum() } else { 0 }
+pub(crate) fn backlog(matches: &Matches) -> u64 {
+    let waiting = |served: &Arc<ServedMatch>| served.listing().count.saturating_sub(served.published.get());
+    if matches.store.is_some() { matches.all().iter().map(waiting).sum() } else { 0 }
 }
 
 struct Publisher<'a> {
-    hub: &'a Hub,
+    matches: &'a Matches,
     store: &'a Store,
-    channel: &'a Channel,
+    served: &'a ServedMatch,
     /// The match's folder in the store.
     key: String,
 }
 
 impl Publisher<'_> {
-    async fn run(
-        &mut self,
-        is_checked: bool,
-        mut writer_gone: watch::Receiver<()>,
-    ) -> Result<(), StoreError> {
-        if !is_checked {
+    async fn run(&mut self) -> Result<(), StoreError> {
+        if !self.served.is_name_checked {
             self.find_unused_folder().await?;
         }
-        self.put(INIT, self.channel.init_json.clone()).await?;
-        let mut grown = self.channel.grown.subscribe();
+        self.put(INIT, self.served.init_json.clone()).await?;
+        let mut grown = self.served.grown.subscribe();
         let (mut listed, mut summary) = (None, None);
         loop {
             grown.mark_unchanged();
-            let is_last = writer_gone.has_changed().is_err();
-            let all = self.channel.listing();
+            let is_last = self.served.writer_gone.is_cancelled();
+            let all = self.served.listing();
             // After an outage the playlists move on in steps that a client's window can follow.
-            let published = self.channel.published.get();
+            let published = self.served.published.get();
             let count = all.count.min(published + LIVE_CHUNKS / 3);
             for number in published + 1..=count {
                 self.put_chunk(number).await?;
             }
             let listing = Listing { count, ended: all.ended && count == all.count, suffix: "", ..all };
             if listed.replace((count, listing.ended)) != Some((count, listing.ended)) {
-                let events = self.channel.glance().summary();
+                let events = self.served.log_counts().summary();
                 if summary.replace(events.len()) != Some(events.len()) {
                     self.put(SUMMARY, events).await?;
                 }
@@ -103,7 +77,7 @@ impl Publisher<'_> {
                 (true, true) => return Ok(()),
                 (true, false) => tokio::select! {
                     _ = grown.changed() => {}
-                    _ = writer_gone.changed() => {}
+                    () = self.served.writer_gone.cancelled() => {}
                 },
             }
         }
@@ -117,8 +91,8 @@ impl Publisher<'_> {
             if self.retry(|| store.get(key, INIT)).await?.is_none() {
                 return Ok(());
             }
-            self.key = crate::key::key_of(&self.hub.fresh_id(&self.channel.init.match_id));
-            self.hub.warn(format!(
+            self.key = key_of(&self.matches.fresh_id(&self.served.init.match_id));
+            self.matches.context.warn(format!(
                 "the store already has streams/{key}, so this run goes to streams/{}",
                 self.key
             ));
@@ -126,16 +100,16 @@ impl Publisher<'_> {
     }
 
     async fn put_chunk(&self, number: u64) -> Result<(), StoreError> {
-        for uri in self.channel.clips.take_due(number) {
-            if let Some(audio) = crate::speech::audio(self.hub, self.channel, &uri).await {
+        for uri in self.served.clips.take_due(number) {
+            if let Some(audio) = audio::audio(self.matches, self.served, &uri).await {
                 // The same words may not give the same bytes twice, and either recording will do.
                 _ = self.put(&uri, audio).await;
             }
         }
-        let chunk = self.channel.chunk(number).expect("the listing counted it")?;
+        let chunk = self.served.chunk(number).expect("the listing counted it")?;
         self.put(&chunk_name(number), chunk).await?;
-        self.channel.published.set(number);
-        self.hub.metrics.published.add(1);
+        self.served.published.set(number);
+        self.matches.context.metrics.published.add(1);
         Ok(())
     }
 
@@ -155,14 +129,18 @@ impl Publisher<'_> {
                 Err(error @ (StoreError::Refused(_) | StoreError::Unavailable(_))) => error,
                 result => {
                     if outage.is_some() {
-                        self.hub.warn(format!("the store is back, and {} is catching up", self.key));
+                        self.matches
+                            .context
+                            .warn(format!("the store is back, and {} is catching up", self.key));
                     }
                     return result;
                 }
             };
-            self.hub.metrics.publish_errors.add(1);
+            self.matches.context.metrics.publish_errors.add(1);
             if outage.is_none() {
-                self.hub.warn(format!("cannot publish {}, and will keep trying: {error}", self.key));
+                self.matches
+                    .context
+                    .warn(format!("cannot publish {}, and will keep trying: {error}", self.key));
             }
             tokio::time::sleep(outage.get_or_insert_default().next_wait()).await;
         }

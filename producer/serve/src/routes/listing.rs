@@ -8,55 +8,19 @@ use axum::extract::{Path, Query, Request, State};
 use axum::http::StatusCode;
 use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST};
 use axum::response::{Html, IntoResponse, Response};
-use serde::{Deserialize, Serialize};
-use touchline_client::layout::{ARCHIVE, LIVE};
-use touchline_model::{Millis, Timeline};
+use serde::Deserialize;
+use touchline_model::Millis;
 
-use super::{Refusal, Shared, find};
-use crate::channel::Channel;
-use crate::hub::Hub;
+use super::{App, Refusal, Shared, find};
+use crate::matches::ServedMatch;
+use crate::notice::MatchCard;
 
-/// A match at a glance. Names are the stream's own text; paths are safe.
-#[derive(Clone, Debug, Serialize)]
-pub struct MatchCard {
-    pub match_id: String,
-    pub teams: [String; 2],
-    pub score: [u32; 2],
-    pub ended: bool,
-    pub frames: u64,
-    pub newest_t: Option<Millis>,
-    pub websocket: String,
-    pub sse: String,
-    pub playlist: String,
-    pub archive: String,
+pub(super) async fn matches(State(app): Shared) -> Json<Vec<MatchCard>> {
+    Json(app.matches.all().iter().map(|served| served.card()).collect())
 }
 
-impl MatchCard {
-    pub(crate) fn of(channel: &Channel) -> Self {
-        let summary = channel.glance().summary();
-        let so_far = Timeline::read(&[&channel.init_json[..], b"\n", &summary].concat()[..]);
-        let (key, log) = (&channel.key, channel.glance());
-        Self {
-            match_id: channel.init.match_id.to_string(),
-            teams: channel.init.teams.each_ref().map(|team| team.name.clone()),
-            score: so_far.map_or([0, 0], |timeline| timeline.score_at(f64::MAX)),
-            ended: log.ended,
-            frames: log.frames,
-            newest_t: log.newest_t,
-            websocket: format!("/v1/match/{key}"),
-            sse: format!("/v1/match/{key}/stream"),
-            playlist: format!("/streams/{key}/{LIVE}"),
-            archive: format!("/streams/{key}/{ARCHIVE}"),
-        }
-    }
-}
-
-pub(super) async fn matches(State(hub): Shared) -> Json<Vec<MatchCard>> {
-    Json(hub.all().iter().map(|channel| MatchCard::of(channel)).collect())
-}
-
-pub(super) fn one(channel: &Channel) -> Response {
-    Json(MatchCard::of(channel)).into_response()
+pub(super) fn one(served: &ServedMatch) -> Response {
+    Json(served.card()).into_response()
 }
 
 #[derive(Deserialize)]
@@ -66,20 +30,20 @@ pub(super) struct Since {
 
 /// A JSON array of the events after `since`.
 pub(super) async fn events(
-    State(hub): Shared,
+    State(app): Shared,
     Path(id): Path<String>,
     query: Result<Query<Since>, QueryRejection>,
 ) -> Result<Response, Refusal> {
     let bad = |_| Refusal(StatusCode::BAD_REQUEST, "since must be a whole number of milliseconds".to_owned());
     let since = query.map_err(bad)?.since;
-    let channel = find(&hub, &id)?;
+    let served = find(&app, &id)?;
     let events: Vec<_> =
-        channel.log().kept.iter().filter(|kept| kept.t > since).map(|kept| kept.json.clone()).collect();
+        served.log().kept.iter().filter(|kept| kept.t > since).map(|kept| kept.json.clone()).collect();
     Ok(([(CONTENT_TYPE, "application/json")], [b"[", &events.join(&b","[..])[..], b"]"].concat())
         .into_response())
 }
 
-pub(super) fn page(hub: &Hub, request: &Request) -> Response {
+pub(super) fn page(app: &App, request: &Request) -> Response {
     // People paste these lines into a shell, so only a plain host gets into them.
     let is_plain = |host: &&str| host.chars().all(|c| c.is_ascii_alphanumeric() || ".-:[]".contains(c));
     let host =
@@ -90,11 +54,10 @@ pub(super) fn page(hub: &Hub, request: &Request) -> Response {
         ""
     };
     let mut matches = String::new();
-    for channel in hub.all() {
-        let MatchCard { teams, score, ended, websocket, sse, playlist, archive, .. } =
-            MatchCard::of(&channel);
+    for served in app.matches.all() {
+        let MatchCard { teams, score, ended, websocket, sse, playlist, archive, .. } = served.card();
         let [home, away] = teams.each_ref().map(|name| escape(name));
-        let (state, id) = (if ended { "ended" } else { "live" }, escape(&channel.init.match_id));
+        let (state, id) = (if ended { "ended" } else { "live" }, escape(&served.init.match_id));
         _ = write!(
             matches,
             "<section><p><span class=\"{state}\">{state}</span> {id}</p>\n\

@@ -8,16 +8,16 @@ use axum::http::header::{ACCEPT, CACHE_CONTROL, CONTENT_TYPE};
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
-use touchline_client::compact;
-use touchline_client::layout::{ARCHIVE, ARCHIVE_HEADER, EDGE_HEADER, RESUME_HEADER};
 use touchline_model::Millis;
+use touchline_wire::compact;
+use touchline_wire::layout::{ARCHIVE, ARCHIVE_HEADER, EDGE_HEADER, RESUME_HEADER};
 
-use super::{Refusal, Shared, Upgrade, find, listing};
-use crate::channel::Channel;
-use crate::hub::Hub;
+use super::{App, Refusal, Shared, Upgrade, find, listing};
 use crate::log::Start;
+use crate::matches::ServedMatch;
+use crate::metrics::Transport;
 use crate::viewers::sse::{self, EventId};
-use crate::viewers::{Terms, Ticket, Transport, Viewer, socket};
+use crate::viewers::{Viewer, ViewerOptions, socket};
 
 /// For a browser that offers the compact encoding, and must be told of a choice even when it is JSON.
 const JSON_SUBPROTOCOL: &str = "touchline.json";
@@ -32,30 +32,30 @@ struct Resume {
     shed: Option<bool>,
 }
 
-pub(super) async fn root(State(hub): Shared, request: Request) -> Result<Response, Refusal> {
-    if wants_stream(&request) { watch(hub, None, request).await } else { Ok(listing::page(&hub, &request)) }
+pub(super) async fn root(State(app): Shared, request: Request) -> Result<Response, Refusal> {
+    if wants_stream(&request) { watch(app, None, request).await } else { Ok(listing::page(&app, &request)) }
 }
 
-pub(super) async fn first_match(State(hub): Shared, request: Request) -> Result<Response, Refusal> {
-    watch(hub, None, request).await
+pub(super) async fn first_match(State(app): Shared, request: Request) -> Result<Response, Refusal> {
+    watch(app, None, request).await
 }
 
 pub(super) async fn named_match(
-    State(hub): Shared,
+    State(app): Shared,
     Path(id): Path<String>,
     request: Request,
 ) -> Result<Response, Refusal> {
-    let channel = find(&hub, &id)?;
-    if wants_stream(&request) { watch(hub, Some(channel), request).await } else { Ok(listing::one(&channel)) }
+    let served = find(&app, &id)?;
+    if wants_stream(&request) { watch(app, Some(served), request).await } else { Ok(listing::one(&served)) }
 }
 
 pub(super) async fn named_stream(
-    State(hub): Shared,
+    State(app): Shared,
     Path(id): Path<String>,
     request: Request,
 ) -> Result<Response, Refusal> {
-    let channel = find(&hub, &id)?;
-    watch(hub, Some(channel), request).await
+    let served = find(&app, &id)?;
+    watch(app, Some(served), request).await
 }
 
 fn wants_stream(request: &Request) -> bool {
@@ -68,8 +68,8 @@ fn header<'a>(request: &'a Request, name: &str) -> Option<&'a str> {
 }
 
 async fn watch(
-    hub: Arc<Hub>,
-    named: Option<Arc<Channel>>,
+    app: Arc<App>,
+    named: Option<Arc<ServedMatch>>,
     mut request: Request,
 ) -> Result<Response, Refusal> {
     let upgrade = Upgrade::is_asked(request.headers()).then(|| Upgrade::of(&mut request)).transpose()?;
@@ -86,13 +86,13 @@ async fn watch(
     let last_event = header(&request, "last-event-id").and_then(EventId::parse);
     let depth = request.uri().path().matches('/').count().saturating_sub(1);
     let admitted = async {
-        let ticket = Ticket::take(&hub, peer, transport)?;
-        let placed = place(&hub, named, &resume, last_event.as_ref()).await;
+        let permit = app.limits.acquire(peer, transport)?;
+        let placed = place(&app, named, &resume, last_event.as_ref()).await;
         placed
-            .map(|placed| (placed, ticket))
+            .map(|placed| (placed, permit))
             .ok_or_else(|| "no match has begun yet; try again later".to_owned())
     };
-    let ((channel, terms), ticket) = match admitted.await {
+    let ((served, options), permit) = match admitted.await {
         Ok(admitted) => admitted,
         Err(reason) => {
             let Some(upgrade) = upgrade else { return Err(Refusal(StatusCode::SERVICE_UNAVAILABLE, reason)) };
@@ -100,23 +100,23 @@ async fn watch(
         }
     };
     let (edge, has_it_all) = {
-        let log = channel.log();
+        let log = served.log();
         let edge = log.newest_t.map_or("none".to_owned(), |t| t.to_string());
-        let has_it_all = terms.start.since >= log.newest_t && terms.start.seen >= Some(log.kept.len());
+        let has_it_all = options.start.since >= log.newest_t && options.start.seen >= Some(log.kept.len());
         if log.ended {
-            ("ended".to_owned(), has_it_all && channel.successor.get().is_none())
+            ("ended".to_owned(), has_it_all && served.successor.get().is_none())
         } else {
             (edge, false)
         }
     };
-    let archive = format!("{}streams/{}/{ARCHIVE}", "../".repeat(depth), channel.key);
+    let archive = format!("{}streams/{}/{ARCHIVE}", "../".repeat(depth), served.key);
     let about = [(EDGE_HEADER, edge), (ARCHIVE_HEADER, archive)];
-    let viewer = Viewer::new(hub, channel, terms, transport == Transport::Compact);
+    let viewer = Viewer::new(app.context.clone(), served, options, transport == Transport::Compact);
     Ok(match upgrade {
         Some(upgrade) => {
             let response = upgrade.accept(protocol, async move |socket, early| {
-                socket::serve(socket, early, viewer).await;
-                drop(ticket);
+                socket::serve(socket, early, viewer, app.fanout.clone()).await;
+                drop(permit);
             });
             (about, response).into_response()
         }
@@ -124,7 +124,7 @@ async fn watch(
         None if has_it_all && last_event.is_some() => StatusCode::NO_CONTENT.into_response(),
         None => {
             let headers = [(CONTENT_TYPE, "text/event-stream"), (CACHE_CONTROL, "no-store, no-transform")];
-            (about, headers, [("x-accel-buffering", "no")], sse::body(viewer, ticket)).into_response()
+            (about, headers, [("x-accel-buffering", "no")], sse::body(viewer, permit)).into_response()
         }
     })
 }
@@ -144,28 +144,28 @@ fn resume(request: &Request) -> Result<Resume, Refusal> {
 
 /// Which match a viewer gets, and from where.
 async fn place(
-    hub: &Hub,
-    named: Option<Arc<Channel>>,
+    app: &App,
+    named: Option<Arc<ServedMatch>>,
     resume: &Resume,
     last_event: Option<&EventId>,
-) -> Option<(Arc<Channel>, Terms)> {
+) -> Option<(Arc<ServedMatch>, ViewerOptions)> {
     let follows_source = named.is_none();
     let resumed = match (last_event, &resume.match_id) {
-        (Some(id), _) => hub.all().into_iter().find(|channel| id.is_of(channel)),
-        (None, id) => id.as_ref().and_then(|id| hub.find(id)),
+        (Some(id), _) => app.matches.all().into_iter().find(|served| id.is_of(served)),
+        (None, id) => id.as_ref().and_then(|id| app.matches.find(id)),
     };
-    let channel = match named.or(resumed.clone()) {
-        Some(channel) => channel,
-        None => hub.first().await?,
+    let served = match named.or(resumed.clone()) {
+        Some(served) => served,
+        None => app.matches.first().await?,
     };
-    let is_same_match = resumed.is_some_and(|resumed| Arc::ptr_eq(&resumed, &channel));
+    let is_same_match = resumed.is_some_and(|resumed| Arc::ptr_eq(&resumed, &served));
     let start = match last_event {
         Some(id) if is_same_match => id.start,
         None if is_same_match || resume.match_id.is_none() => {
             Start { since: resume.since, seen: resume.seen }
         }
-        // His place is in some other match, so he joins this one afresh.
+        // The viewer was in some other match, and joins this one afresh.
         _ => Start { since: (resume.shed == Some(false)).then_some(Millis::MIN), seen: None },
     };
-    Some((channel, Terms { start, shed: resume.shed, follows_source }))
+    Some((served, ViewerOptions { start, shed: resume.shed, follows_source }))
 }

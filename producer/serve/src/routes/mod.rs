@@ -1,8 +1,10 @@
 //! The server's URLs.
 
 mod files;
+mod ingest;
 mod listing;
 mod live;
+mod metrics;
 mod upgrade;
 
 use std::sync::Arc;
@@ -10,7 +12,7 @@ use std::sync::Arc;
 use axum::extract::{Request, State};
 use axum::http::header::{
     ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_ORIGIN, ACCESS_CONTROL_EXPOSE_HEADERS, CACHE_CONTROL,
-    CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS,
+    X_CONTENT_TYPE_OPTIONS,
 };
 use axum::http::{HeaderValue, Method, StatusCode};
 use axum::middleware::{Next, from_fn};
@@ -18,15 +20,32 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 
-pub use listing::MatchCard;
-pub(crate) use upgrade::Upgrade;
+use upgrade::Upgrade;
 
-use crate::channel::Channel;
-use crate::hub::Hub;
+use crate::context::Context;
+use crate::matches::{Matches, ServedMatch};
+use crate::sources::Ingest;
+use crate::viewers::{ConnectionLimits, Fanout};
 
-type Shared = State<Arc<Hub>>;
+/// What the routes call on.
+struct App {
+    context: Arc<Context>,
+    matches: Arc<Matches>,
+    ingest: Arc<Ingest>,
+    limits: Arc<ConnectionLimits>,
+    fanout: Arc<Fanout>,
+}
 
-pub(crate) fn router(hub: Arc<Hub>) -> Router {
+type Shared = State<Arc<App>>;
+
+pub(crate) fn router(matches: Arc<Matches>) -> Router {
+    let app = App {
+        context: matches.context.clone(),
+        ingest: Ingest::new(matches.clone()).into(),
+        limits: ConnectionLimits::new(matches.context.clone()).into(),
+        fanout: Arc::default(),
+        matches,
+    };
     Router::new()
         .route("/", get(live::root))
         .route("/stream", get(live::first_match))
@@ -34,20 +53,16 @@ pub(crate) fn router(hub: Arc<Hub>) -> Router {
         .route("/v1/match/{id}/stream", get(live::named_stream))
         .route("/v1/match/{id}/events", get(listing::events))
         .route("/v1/matches", get(listing::matches))
-        .route("/v1/ingest", get(crate::ingest::route))
+        .route("/v1/ingest", get(ingest::producer))
         .route("/streams/{id}", get(files::folder))
         .route("/streams/{id}/", get(files::folder))
         .route("/streams/{id}/{name}", get(files::file))
         .route("/schema", get(async || Json(touchline_model::json_schema())))
         .route("/healthz", get(async || Json(serde_json::json!({ "status": "ok" }))))
-        .route("/metrics", get(metrics))
+        .route("/metrics", get(metrics::page))
         .fallback(files::audio_or_nothing)
         .layer(from_fn(common_headers))
-        .with_state(hub)
-}
-
-async fn metrics(State(hub): Shared) -> impl IntoResponse {
-    ([(CONTENT_TYPE, "text/plain; version=0.0.4")], crate::metrics::render(&hub))
+        .with_state(app.into())
 }
 
 async fn common_headers(request: Request, next: Next) -> Response {
@@ -65,7 +80,7 @@ async fn common_headers(request: Request, next: Next) -> Response {
 }
 
 /// A status, and one sentence for whoever asked.
-pub(crate) struct Refusal(pub StatusCode, pub String);
+struct Refusal(StatusCode, String);
 
 impl Refusal {
     fn not_found(reason: &str) -> Self {
@@ -81,7 +96,8 @@ impl IntoResponse for Refusal {
     }
 }
 
-fn find(hub: &Hub, id: &str) -> Result<Arc<Channel>, Refusal> {
-    hub.find(id)
+fn find(app: &App, id: &str) -> Result<Arc<ServedMatch>, Refusal> {
+    app.matches
+        .find(id)
         .ok_or_else(|| Refusal::not_found("there is no such match, and /v1/matches lists those there are"))
 }

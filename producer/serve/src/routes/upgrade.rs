@@ -14,7 +14,7 @@ use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 
 use super::Refusal;
 
-pub(crate) struct Upgrade {
+pub(super) struct Upgrade {
     accept: String,
     socket: OnUpgrade,
     offered: Vec<String>,

@@ -1,70 +1,60 @@
 //! Delivery to viewers who hold a connection open.
 
+mod fanout;
 mod frames;
+mod limits;
 pub(crate) mod socket;
 pub(crate) mod sse;
-mod stand;
-mod turnstile;
 
 use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub(crate) use fanout::Fanout;
 #[cfg(feature = "fuzzing")]
 pub use frames::fuzz_socket_frames;
-pub(crate) use stand::Stands;
-pub(crate) use turnstile::{Ticket, Turnstile};
+pub(crate) use limits::{ConnectionLimits, Permit};
 
-use crate::channel::Channel;
-use crate::hub::Hub;
+use crate::context::Context;
 use crate::log::{Cursor, Item, Position, Start};
+use crate::matches::ServedMatch;
 
 /// A viewer who has not reached the live edge for this long is too slow for every frame.
 const SHED_AFTER: Duration = Duration::from_secs(2);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Transport {
-    Json,
-    Compact,
-    Sse,
-}
-
-impl Transport {
-    pub const ALL: [Self; 3] = [Self::Json, Self::Compact, Self::Sse];
-
-    pub fn name(self) -> &'static str {
-        ["websocket", "websocket_compact", "sse"][self as usize]
-    }
-}
-
 /// What a viewer asked for.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Terms {
+pub(crate) struct ViewerOptions {
     pub start: Start,
     /// False for a recorder or a relay, which would rather be late than miss a frame. Left unsaid, frames
-    /// are shed only once the viewer has had the past play that he asked for.
+    /// are shed only once the viewer has had the past play that it asked for.
     pub shed: Option<bool>,
     /// Go on to the source's next match, instead of closing.
     pub follows_source: bool,
 }
 
-/// One viewer's way through a match, and on to the next.
+/// One viewer's place in a match's log, whatever the transport.
 pub(crate) struct Viewer {
-    pub hub: Arc<Hub>,
-    pub channel: Arc<Channel>,
+    pub context: Arc<Context>,
+    pub served: Arc<ServedMatch>,
     pub cursor: Cursor,
-    terms: Terms,
+    options: ViewerOptions,
     is_compact: bool,
     has_init: bool,
-    /// When he last had everything. `None` while he is fetching past play that he asked for.
+    /// When it last had everything. `None` while it is fetching past play that it asked for.
     at_edge: Option<Instant>,
 }
 
 impl Viewer {
-    pub fn new(hub: Arc<Hub>, channel: Arc<Channel>, terms: Terms, is_compact: bool) -> Self {
-        let cursor = channel.log().cursor(terms.start, is_compact);
-        let at_edge = (terms.start.since.is_none() || terms.shed.is_some()).then(Instant::now);
-        Self { hub, channel, cursor, terms, is_compact, has_init: false, at_edge }
+    pub fn new(
+        context: Arc<Context>,
+        served: Arc<ServedMatch>,
+        options: ViewerOptions,
+        is_compact: bool,
+    ) -> Self {
+        let cursor = served.log().cursor(options.start, is_compact);
+        let at_edge = (options.start.since.is_none() || options.shed.is_some()).then(Instant::now);
+        Self { context, served, cursor, options, is_compact, has_init: false, at_edge }
     }
 
     /// Emits the next few messages.
@@ -75,19 +65,23 @@ impl Viewer {
             emit(item);
         };
         if !std::mem::replace(&mut self.has_init, true) {
-            emit(Item::Json { json: &self.channel.init_json, frame_t: None, events: self.cursor.events });
+            emit(Item::Json { json: &self.served.init_json, frame_t: None, events: self.cursor.events });
         }
-        if self.terms.shed != Some(false) && self.at_edge.is_some_and(|at| at.elapsed() > SHED_AFTER) {
-            self.hub.metrics.shed.add(self.channel.log().skip_to_edge(&mut self.cursor));
+        if self.options.shed != Some(false) && self.at_edge.is_some_and(|at| at.elapsed() > SHED_AFTER) {
+            self.context.metrics.shed.add(self.served.log().skip_to_edge(&mut self.cursor));
         }
-        let position = self.channel.read(&mut self.cursor, &mut emit)?;
-        self.hub.metrics.sent.add(count);
-        match (&position, self.channel.successor.get().filter(|_| self.terms.follows_source)) {
+        let position = self.served.read(&mut self.cursor, &mut emit)?;
+        self.context.metrics.sent.add(count);
+        match (&position, self.served.successor.get().filter(|_| self.options.follows_source)) {
             (Position::AtEdge, _) => self.note_at_edge(),
             (Position::Ended, Some(next)) => {
                 let start = Start { since: Some(touchline_model::Millis::MIN), seen: Some(0) };
-                *self =
-                    Self::new(self.hub.clone(), next.clone(), Terms { start, ..self.terms }, self.is_compact);
+                *self = Self::new(
+                    self.context.clone(),
+                    next.clone(),
+                    ViewerOptions { start, ..self.options },
+                    self.is_compact,
+                );
                 self.note_at_edge();
                 return Ok(Position::Behind);
             }

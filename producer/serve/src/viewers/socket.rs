@@ -1,4 +1,4 @@
-//! One viewer's WebSocket: catching up, heartbeats and closing. At the live edge a stand writes for him.
+//! One viewer's WebSocket: catching up, heartbeats and closing. At the live edge a shard writes to it.
 
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
@@ -10,12 +10,12 @@ use tokio::time::{Instant, sleep_until, timeout};
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Control, Data, OpCode};
 
 use super::Viewer;
+use super::fanout::{Fanout, Subscriber};
 use super::frames::{self, Incoming};
-use super::stand::{self, Seat};
-use crate::locked;
+use crate::lock::locked;
 use crate::log::Position;
 
-const MISSED_BEATS: u32 = 4;
+const MISSED_PINGS: u32 = 4;
 /// How long the other side has to answer a close.
 const CLOSE_WAIT: Duration = Duration::from_secs(2);
 
@@ -30,62 +30,68 @@ pub(crate) async fn refuse(mut socket: TcpStream, reason: &str) {
 }
 
 /// `inbox` is whatever came after the handshake.
-pub(crate) async fn serve(socket: TcpStream, inbox: Vec<u8>, viewer: Viewer) {
+pub(crate) async fn serve(socket: TcpStream, inbox: Vec<u8>, viewer: Viewer, fanout: Arc<Fanout>) {
     let now = Instant::now();
     let mut connection = Connection {
-        seat: Arc::new(Seat { socket, place: Default::default(), evicted: Default::default() }),
-        next_beat: now + viewer.hub.config.heartbeat,
+        subscriber: Arc::new(Subscriber {
+            socket,
+            state: Default::default(),
+            handed_back: Default::default(),
+        }),
+        next_ping: now + viewer.context.config.heartbeat,
         viewer,
+        fanout,
         inbox,
         outbox: Vec::new(),
         pong: None,
-        last_sign: now,
-        is_seated: false,
+        last_activity: now,
+        is_subscribed: false,
         sent_close: false,
         got_close: false,
     };
     _ = connection.run().await;
-    connection.stand_up();
-    // A stand may hold the socket until its next walk.
+    connection.unsubscribe();
+    // A shard may hold the socket until its next pass.
     #[cfg(unix)]
-    let _ = rustix::net::shutdown(&connection.seat.socket, rustix::net::Shutdown::Both);
+    let _ = rustix::net::shutdown(&connection.subscriber.socket, rustix::net::Shutdown::Both);
 }
 
 struct Connection {
-    seat: Arc<Seat>,
+    subscriber: Arc<Subscriber>,
     viewer: Viewer,
+    fanout: Arc<Fanout>,
     inbox: Vec<u8>,
     outbox: Vec<u8>,
     /// Only the latest ping is answered, so a flood of them cannot fill the outbox.
     pong: Option<Vec<u8>>,
-    next_beat: Instant,
-    /// When he last sent something, or took data that had been waiting.
-    last_sign: Instant,
-    is_seated: bool,
+    next_ping: Instant,
+    /// When the viewer last sent something, or took data that had been waiting.
+    last_activity: Instant,
+    is_subscribed: bool,
     sent_close: bool,
     got_close: bool,
 }
 
 impl Connection {
     async fn run(&mut self) -> io::Result<()> {
-        let (hub, seat) = (self.viewer.hub.clone(), self.seat.clone());
-        let mut stopped = std::pin::pin!(hub.stopped());
+        let (context, subscriber) = (self.viewer.context.clone(), self.subscriber.clone());
+        let mut stopped = std::pin::pin!(context.shutdown.cancelled());
         let mut is_stopping = false;
         loop {
-            if self.outbox.is_empty() && !self.is_seated {
+            if self.outbox.is_empty() && !self.is_subscribed {
                 if self.sent_close && self.got_close {
                     return Ok(());
                 }
                 self.refill()?;
             }
             tokio::select! {
-                ready = seat.socket.readable() => ready.and_then(|()| self.read())?,
-                ready = seat.socket.writable(), if !self.outbox.is_empty() => {
+                ready = subscriber.socket.readable() => ready.and_then(|()| self.read())?,
+                ready = subscriber.socket.writable(), if !self.outbox.is_empty() => {
                     ready.and_then(|()| self.write())?;
                     tokio::task::coop::consume_budget().await;
                 }
-                () = seat.evicted.notified(), if self.is_seated => self.stand_up(),
-                () = sleep_until(self.next_beat) => self.beat()?,
+                () = subscriber.handed_back.notified(), if self.is_subscribed => self.unsubscribe(),
+                () = sleep_until(self.next_ping) => self.ping()?,
                 () = &mut stopped, if !is_stopping => {
                     is_stopping = true;
                     self.close(CloseCode::Away, "it is shutting down");
@@ -94,7 +100,7 @@ impl Connection {
         }
     }
 
-    /// Leaves something in the outbox, or takes a seat.
+    /// Leaves something in the outbox, or subscribes to a shard.
     fn refill(&mut self) -> io::Result<()> {
         if let Some(payload) = self.pong.take().filter(|_| !self.sent_close) {
             frames::write(&mut self.outbox, OpCode::Control(Control::Pong), &payload);
@@ -103,9 +109,8 @@ impl Connection {
             match self.viewer.read(&mut |item| frames::write_item(&mut self.outbox, item))? {
                 Position::Ended => self.close(CloseCode::Normal, "the match is over"),
                 Position::AtEdge if self.outbox.is_empty() => {
-                    let Viewer { hub, channel, cursor, is_compact, .. } = &self.viewer;
-                    stand::sit(hub, channel, &self.seat, *cursor, *is_compact);
-                    (self.is_seated, self.outbox) = (true, Vec::new());
+                    self.fanout.subscribe(&self.viewer, &self.subscriber);
+                    (self.is_subscribed, self.outbox) = (true, Vec::new());
                     break;
                 }
                 _ => {}
@@ -114,12 +119,12 @@ impl Connection {
         Ok(())
     }
 
-    /// Takes the socket back from the stand.
-    fn stand_up(&mut self) {
-        if std::mem::take(&mut self.is_seated) {
-            let mut place = locked(&self.seat.place);
-            let seated = place.cursor.take().map(|cursor| (cursor, Vec::new()));
-            if let Some((cursor, unsent)) = place.left_over.take().or(seated) {
+    /// Takes the socket back from the shard.
+    fn unsubscribe(&mut self) {
+        if std::mem::take(&mut self.is_subscribed) {
+            let mut state = locked(&self.subscriber.state);
+            let subscribed = state.cursor.take().map(|cursor| (cursor, Vec::new()));
+            if let Some((cursor, unsent)) = state.left_over.take().or(subscribed) {
                 (self.viewer.cursor, self.outbox) = (cursor, unsent);
             }
             self.viewer.note_at_edge();
@@ -127,31 +132,33 @@ impl Connection {
     }
 
     fn write(&mut self) -> io::Result<()> {
-        let Some(written) = unless_blocked(self.seat.socket.try_write(&self.outbox))? else { return Ok(()) };
+        let Some(written) = unless_blocked(self.subscriber.socket.try_write(&self.outbox))? else {
+            return Ok(());
+        };
         self.outbox.drain(..written);
-        self.viewer.hub.metrics.sent_bytes.add(written as u64);
-        // A slow viewer's pong is stuck behind his backlog, but a full socket takes more only if he reads.
+        self.viewer.context.metrics.sent_bytes.add(written as u64);
+        // A slow viewer is slow to reach a ping, but a full socket takes more only if it is being read.
         if !self.outbox.is_empty() {
-            self.last_sign = Instant::now();
+            self.last_activity = Instant::now();
         }
         Ok(())
     }
 
     fn read(&mut self) -> io::Result<()> {
         let mut buffer = [0; 1024];
-        match unless_blocked(self.seat.socket.try_read(&mut buffer))? {
+        match unless_blocked(self.subscriber.socket.try_read(&mut buffer))? {
             None => return Ok(()),
             Some(0) => return Err(ErrorKind::UnexpectedEof.into()),
             Some(_) if self.got_close => return Ok(()),
             Some(count) => self.inbox.extend_from_slice(&buffer[..count]),
         }
-        self.last_sign = Instant::now();
+        self.last_activity = Instant::now();
         while !self.got_close
             && let Some(incoming) = frames::take(&mut self.inbox)
         {
             match incoming {
                 Incoming::Ping(payload) => {
-                    self.stand_up();
+                    self.unsubscribe();
                     self.pong = Some(payload);
                 }
                 Incoming::Ignored => {}
@@ -162,16 +169,16 @@ impl Connection {
         Ok(())
     }
 
-    fn beat(&mut self) -> io::Result<()> {
-        let hub = &self.viewer.hub;
-        let (heartbeat, silence) = (hub.config.heartbeat, self.last_sign.elapsed());
-        if silence > heartbeat * MISSED_BEATS {
-            hub.metrics.timed_out.add(u64::from(!self.sent_close));
+    fn ping(&mut self) -> io::Result<()> {
+        let context = &self.viewer.context;
+        let (heartbeat, silence) = (context.config.heartbeat, self.last_activity.elapsed());
+        if silence > heartbeat * MISSED_PINGS {
+            context.metrics.timed_out.add(u64::from(!self.sent_close));
             return Err(ErrorKind::TimedOut.into());
         }
-        self.next_beat = Instant::now() + heartbeat;
+        self.next_ping = Instant::now() + heartbeat;
         if !self.sent_close {
-            self.stand_up();
+            self.unsubscribe();
             frames::write(&mut self.outbox, OpCode::Control(Control::Ping), &[]);
         }
         Ok(())
@@ -183,7 +190,7 @@ impl Connection {
     }
 
     fn close(&mut self, code: CloseCode, reason: &str) {
-        self.stand_up();
+        self.unsubscribe();
         if !std::mem::replace(&mut self.sent_close, true) {
             frames::write_close(&mut self.outbox, code, reason);
         }

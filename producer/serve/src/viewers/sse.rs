@@ -4,13 +4,13 @@ use std::io::Write;
 
 use axum::body::Body;
 use futures_util::stream;
-use touchline_client::layout::END_COMMENT;
 use touchline_model::Millis;
+use touchline_wire::layout::END_COMMENT;
 
-use super::{Ticket, Viewer};
-use crate::channel::Channel;
+use super::{Permit, Viewer};
 use crate::key::digest;
 use crate::log::{Item, Position, Start};
+use crate::matches::ServedMatch;
 
 /// An event's `id`: the newest frame sent, how many events were, and which match.
 pub(crate) struct EventId {
@@ -25,22 +25,22 @@ impl EventId {
         Some(Self { start, tag: u32::from_str_radix(tag, 16).ok()? })
     }
 
-    pub fn is_of(&self, channel: &Channel) -> bool {
-        self.tag == tag(channel)
+    pub fn is_of(&self, served: &ServedMatch) -> bool {
+        self.tag == tag(served)
     }
 }
 
-fn tag(channel: &Channel) -> u32 {
-    digest(format!("{}{}", channel.key, channel.suffix).as_bytes()) as u32
+fn tag(served: &ServedMatch) -> u32 {
+    digest(format!("{}{}", served.key, served.suffix).as_bytes()) as u32
 }
 
-pub(crate) fn body(viewer: Viewer, ticket: Ticket) -> Body {
+pub(crate) fn body(viewer: Viewer, permit: Permit) -> Body {
     let stream =
-        Stream { newest: viewer.terms.start.since, tag: tag(&viewer.channel), viewer, _ticket: ticket };
+        Stream { newest: viewer.options.start.since, tag: tag(&viewer.served), viewer, _permit: permit };
     Body::from_stream(stream::try_unfold(Some(stream), |stream| async {
         let Some(mut stream) = stream else { return std::io::Result::Ok(None) };
         let (bytes, goes_on) = stream.next().await?;
-        stream.viewer.hub.metrics.sent_bytes.add(bytes.len() as u64);
+        stream.viewer.context.metrics.sent_bytes.add(bytes.len() as u64);
         Ok(Some((bytes, goes_on.then_some(stream))))
     }))
 }
@@ -49,16 +49,16 @@ struct Stream {
     viewer: Viewer,
     newest: Option<Millis>,
     tag: u32,
-    _ticket: Ticket,
+    _permit: Permit,
 }
 
 impl Stream {
     /// The next bytes, and whether more will follow.
     async fn next(&mut self) -> std::io::Result<(Vec<u8>, bool)> {
         let mut out = Vec::new();
-        while !self.viewer.hub.is_stopping() {
+        while !self.viewer.context.is_stopping() {
             tokio::task::coop::consume_budget().await;
-            let mut grown = self.viewer.channel.grown.subscribe();
+            let mut grown = self.viewer.served.grown.subscribe();
             let position = self.viewer.read(&mut |item| {
                 let Item::Json { json, frame_t, events } = item else { return };
                 self.newest = self.newest.max(frame_t);
@@ -68,7 +68,7 @@ impl Stream {
                 _ = write!(out, "\nid: {newest}_{events}_{:x}\n\n", self.tag);
             })?;
             if !self.viewer.has_init {
-                (self.newest, self.tag) = (None, tag(&self.viewer.channel));
+                (self.newest, self.tag) = (None, tag(&self.viewer.served));
             }
             match position {
                 Position::Ended => return Ok(([&out, END_COMMENT.as_bytes(), b"\n\n"].concat(), false)),
@@ -76,11 +76,11 @@ impl Stream {
                 Position::AtEdge => {}
                 _ => continue,
             }
-            let hub = &self.viewer.hub;
+            let context = &self.viewer.context;
             tokio::select! {
                 _ = grown.changed() => {}
-                () = hub.stopped() => {}
-                () = tokio::time::sleep(hub.config.heartbeat) => out.extend_from_slice(b": heartbeat\n\n"),
+                () = context.shutdown.cancelled() => {}
+                () = tokio::time::sleep(context.config.heartbeat) => out.extend_from_slice(b": heartbeat\n\n"),
             }
             self.viewer.note_at_edge();
         }

@@ -104,16 +104,16 @@ fn a_slow_viewer_sheds_frames_but_no_events_and_holds_back_nobody() {
 }
 
 #[test]
-fn a_crowd_over_several_stands_gets_every_message_once() {
+fn viewers_in_several_shards_get_every_message_once() {
     let messages = sample_match(2);
     let (opening, rest) = split(&messages, 1);
     let mut rig = Rig::live(config(), opening);
     // The server has raised the limit on open files for this whole process.
-    let mut crowd: Vec<_> = (0..1100).map(|_| rig.socket("/?shed=false")).collect();
+    let mut sockets: Vec<_> = (0..1100).map(|_| rig.socket("/?shed=false")).collect();
     rest.chunks(6).for_each(|batch| rig.send(batch));
     rig.end_with(&[]);
     let expected = (String::from_utf8(testing::ndjson(&messages)).unwrap(), 1000);
-    assert!(crowd.iter_mut().all(|socket| socket.read_to_close() == expected));
+    assert!(sockets.iter_mut().all(|socket| socket.read_to_close() == expected));
 }
 
 #[test]

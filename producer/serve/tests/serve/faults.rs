@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use touchline_bench::LinkFault;
 use touchline_client::FeedOptions;
-use touchline_serve::{Destination, LinkFault};
+use touchline_serve::Destination;
 
 use crate::rig::{Rig, config, transports};
 use crate::{Client, assert_same_in_any_order, sample_match, split};

@@ -267,7 +267,7 @@ fn s3_gets_the_match_with_its_headers_across_a_restart_and_an_outage() {
     let chunk = get("chunk-000001.ndjson.gz");
     let (again, rest) = split(&messages, 5000);
     let mut second = Rig::live(with_secret("secret"), again);
-    link.inject(touchline_serve::LinkFault::HalfOpen);
+    link.inject(touchline_bench::LinkFault::HalfOpen);
     second.end_with(rest);
     assert!(Client::recorder(&transports(second.address)[0]).read_to_end() == messages);
     listed("ENDLIST");

@@ -9,9 +9,10 @@ use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{self, Message as Frame, WebSocket};
+use touchline_bench::FaultyLink;
 use touchline_client::{Feed, Link, Update};
 use touchline_model::Message;
-use touchline_serve::{Config, FaultyLink, Server, Source, SourceKind};
+use touchline_serve::{Config, Server, Source, SourceKind};
 
 use crate::{PATIENCE, eventually};
 

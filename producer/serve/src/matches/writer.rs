@@ -7,23 +7,24 @@ use std::time::{Duration, Instant, SystemTime};
 
 use bytes::Bytes;
 use tokio::sync::watch;
-use touchline_client::compact::Encoder;
-use touchline_client::layout::gzip;
+use tokio_util::sync::{CancellationToken, DropGuard};
 use touchline_model::{Decoder, EventKind, MatchInit, Message, Millis, Severity, to_json};
+use touchline_wire::compact::Encoder;
+use touchline_wire::layout::gzip;
 
-use crate::channel::{Channel, unpacked};
-use crate::hub::Hub;
+use super::claim::{Claim, claim};
+use super::served::unpacked;
+use super::{Matches, ServedMatch, audio};
 use crate::key::key_of;
 use crate::log::{Entry, Frame, Spool};
-use crate::publish::{self, Claim};
-use crate::{MatchCard, Notice};
+use crate::notice::Notice;
 
 /// Cuts a chunk even if its window is not over, in case a source's clock is stuck.
 const MAX_CHUNK_BYTES: usize = 16 << 20;
 
-pub(crate) struct Broadcast {
-    hub: Arc<Hub>,
-    pub channel: Arc<Channel>,
+pub(crate) struct MatchWriter {
+    matches: Arc<Matches>,
+    pub served: Arc<ServedMatch>,
     /// The latest `match.init`, with the id that the source gave it.
     pub source_init: MatchInit,
     encoder: Encoder,
@@ -31,77 +32,81 @@ pub(crate) struct Broadcast {
     /// The end of the open chunk's window.
     window_end: Millis,
     last_push: Instant,
-    has_news: bool,
+    has_unflushed: bool,
     kept_digests: HashSet<u64>,
     /// Frames up to here went out before a restart or a reconnect.
     resume_after: Option<Millis>,
     /// Dropped with this, which tells the publisher that no more chunks will come.
-    _writing: watch::Sender<()>,
+    _writing: DropGuard,
 }
 
-impl Broadcast {
-    /// Puts a match on the air, going on from whatever an earlier run published of it.
+impl MatchWriter {
+    /// Begins to serve a match, going on from whatever an earlier run published of it.
     /// A `repeatable` source gives the same chunks every time it is served.
-    pub fn open(hub: &Arc<Hub>, source_init: MatchInit, slot: usize, repeatable: bool) -> io::Result<Self> {
+    pub fn open(
+        matches: &Arc<Matches>,
+        source_init: MatchInit,
+        slot: usize,
+        repeatable: bool,
+    ) -> io::Result<Self> {
         let Claim { init, chunks, chunk_ms, is_checked } =
-            hub.runtime.block_on(publish::claim(hub, &source_init));
+            matches.context.runtime.block_on(claim(matches, &source_init));
         let run = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-        let channel = Arc::new(Channel {
+        let served = Arc::new(ServedMatch {
             key: key_of(&init.match_id),
             init_json: to_json(&init.clone().into()).into(),
             init,
             slot,
             chunk_ms,
             suffix: if repeatable || is_checked { String::new() } else { format!("?run={run:x}") },
+            is_name_checked: is_checked,
             log: Default::default(),
             spool: Spool::new()?,
             published: Default::default(),
             clips: Default::default(),
-            stands: Default::default(),
+            writer_gone: CancellationToken::new(),
             grown: watch::Sender::new(()),
             successor: OnceLock::new(),
         });
-        let (writing, writer_gone) = watch::channel(());
-        let mut broadcast = Self {
-            hub: hub.clone(),
-            channel: channel.clone(),
+        let mut writer = Self {
+            matches: matches.clone(),
+            served: served.clone(),
             source_init,
             encoder: Encoder::default(),
             open_lines: Vec::new(),
             window_end: Millis::MIN,
             last_push: Instant::now(),
-            has_news: false,
+            has_unflushed: false,
             kept_digests: HashSet::new(),
             resume_after: None,
-            _writing: writing,
+            _writing: served.writer_gone.clone().drop_guard(),
         };
-        broadcast.restore(&chunks)?;
-        hub.add(channel.clone());
-        publish::start(hub, &channel, is_checked, writer_gone);
-        (hub.notify)(Notice::Opened(MatchCard::of(&channel)));
-        Ok(broadcast)
+        writer.restore(&chunks)?;
+        matches.add(&served);
+        matches.context.notify(Notice::Opened(served.card()));
+        Ok(writer)
     }
 
     fn restore(&mut self, chunks: &[Bytes]) -> io::Result<()> {
         for chunk in chunks {
             for entry in Entry::from_lines(&unpacked(chunk)?) {
                 if entry.frame.is_some() {
-                    self.channel.log().push(entry);
+                    self.served.log().push(entry);
                     continue;
                 }
                 let mut last = None;
-                let lines = [&self.channel.init_json[..], b"\n", &entry.json, b"\n"].concat();
+                let lines = [&self.served.init_json[..], b"\n", &entry.json, b"\n"].concat();
                 Decoder::default()
                     .feed(&lines, &mut |message| last = Some(message))
                     .map_err(io::Error::other)?;
                 let Some(message) = last else { continue };
-                if let (Some(voice), Message::Event(event)) = (&self.hub.voice, &message) {
-                    self.channel.clips.recall(voice, event);
+                if let (Some(voice), Message::Event(event)) = (&self.matches.voice, &message) {
+                    self.served.clips.recall(voice, event);
                 }
                 self.log_other(&message, Bytes::copy_from_slice(&entry.json));
             }
-            let extent = self.channel.spool.append(chunk)?;
-            self.channel.log().seal(extent);
+            let extent = self.served.spool.append(chunk)?;
+            self.served.log().seal(extent);
         }
         self.expect_repeats();
         Ok(())
@@ -109,7 +114,7 @@ impl Broadcast {
 
     /// The source has reconnected, and may send again what it sent before.
     pub fn expect_repeats(&mut self) {
-        self.resume_after = self.channel.log().newest_t;
+        self.resume_after = self.served.log().newest_t;
     }
 
     pub fn is_repeat(&self, message: &Message) -> bool {
@@ -127,16 +132,14 @@ impl Broadcast {
         }
         if let Some(t) = message.t().filter(|&t| t >= self.window_end) {
             self.seal()?;
-            self.window_end = (t.div_euclid(self.channel.chunk_ms) + 1) * self.channel.chunk_ms;
+            self.window_end = (t.div_euclid(self.served.chunk_ms) + 1) * self.served.chunk_ms;
         }
-        match (&mut message, &self.hub.voice) {
+        match (&mut message, &self.matches.voice) {
             (Message::Init(init), _) => {
                 self.source_init = (**init).clone();
-                init.match_id = self.channel.init.match_id.clone();
+                init.match_id = self.served.init.match_id.clone();
             }
-            (Message::Event(event), Some(voice)) => {
-                crate::speech::speak(&self.hub, voice, &self.channel, event)
-            }
+            (Message::Event(event), Some(voice)) => audio::speak(&self.matches, voice, &self.served, event),
             _ => {}
         }
         let json = Bytes::from(to_json(&message).into_bytes().into_boxed_slice());
@@ -145,27 +148,27 @@ impl Broadcast {
         if let Message::State(state) = &message {
             self.resume_after = None;
             let frame = Frame::new(state.t, self.encoder.encode(state));
-            self.channel.log().push(Entry { json, frame: Some(frame) });
+            self.served.log().push(Entry { json, frame: Some(frame) });
         } else {
             self.log_other(&message, json);
         }
-        self.hub.metrics.received.add(1);
-        (self.has_news, self.last_push) = (true, Instant::now());
+        self.matches.context.metrics.received.add(1);
+        (self.has_unflushed, self.last_push) = (true, Instant::now());
         if self.open_lines.len() > MAX_CHUNK_BYTES { self.seal() } else { Ok(()) }
     }
 
     fn log_other(&mut self, message: &Message, json: Bytes) {
         if is_kept(message) {
             self.kept_digests.insert(message.identity());
-            self.channel.log().push_kept(json, message.t(), is_milestone(message));
+            self.served.log().push_kept(json, message.t(), is_milestone(message));
         } else {
-            self.channel.log().push(Entry { json, frame: None });
+            self.served.log().push(Entry { json, frame: None });
         }
     }
 
     pub fn flush(&mut self) {
-        if std::mem::take(&mut self.has_news) {
-            self.channel.grown.send_replace(());
+        if std::mem::take(&mut self.has_unflushed) {
+            self.served.grown.send_replace(());
         }
     }
 
@@ -176,16 +179,16 @@ impl Broadcast {
 
     /// Gets out the last chunk before a pause, which no later message will push out.
     pub fn seal_if_idle(&mut self) -> io::Result<()> {
-        let is_idle = self.last_push.elapsed() > Duration::from_millis(self.channel.chunk_ms as u64 * 3 / 2);
+        let is_idle = self.last_push.elapsed() > Duration::from_millis(self.served.chunk_ms as u64 * 3 / 2);
         if is_idle { self.seal() } else { Ok(()) }
     }
 
     pub fn seal(&mut self) -> io::Result<()> {
         if !self.open_lines.is_empty() {
-            let extent = self.channel.spool.append(&gzip(&self.open_lines))?;
+            let extent = self.served.spool.append(&gzip(&self.open_lines))?;
             self.open_lines.clear();
-            self.channel.log().seal(extent);
-            self.has_news = true;
+            self.served.log().seal(extent);
+            self.has_unflushed = true;
             self.flush();
         }
         Ok(())
@@ -194,15 +197,15 @@ impl Broadcast {
     /// Ends the match. If the server is stopping it is only left, so that a restart can go on with it.
     pub fn finish(mut self, successor: Option<&Self>) {
         if let Err(error) = self.seal() {
-            self.hub.warn(format!("the last chunk of {} is lost: {error}", self.channel.key));
+            self.matches.context.warn(format!("the last chunk of {} is lost: {error}", self.served.key));
         }
         if let Some(successor) = successor {
-            _ = self.channel.successor.set(successor.channel.clone());
+            _ = self.served.successor.set(successor.served.clone());
         }
-        if !self.hub.is_stopping() {
-            self.channel.log().end();
-            self.channel.grown.send_replace(());
-            (self.hub.notify)(Notice::Ended(MatchCard::of(&self.channel)));
+        if !self.matches.context.is_stopping() {
+            self.served.log().end();
+            self.served.grown.send_replace(());
+            self.matches.context.notify(Notice::Ended(self.served.card()));
         }
     }
 }

@@ -1,6 +1,8 @@
-//! A crowd of WebSocket viewers, for measuring a server: Touchline, or any other that relays JSON.
+//! Many WebSocket viewers, for measuring a server: Touchline, or any other that relays JSON.
 
 use std::collections::HashMap;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -17,21 +19,21 @@ use touchline_client::{Assets, BoxedError, Location, compact};
 use touchline_model::{Message, Millis, to_json};
 
 use crate::locked;
-use crate::log::frame_t;
-use crate::metrics::{Count, Usage};
+use crate::usage::Usage;
 
 const CONNECTING_AT_ONCE: usize = 64;
 const CONNECT_WAIT: Duration = Duration::from_secs(20);
 /// Lets joiners finish catching up before anything is counted.
 const SETTLE: Duration = Duration::from_secs(2);
-/// One viewer in this many decodes and times his frames. All of them doing so would load the machine more
+/// One viewer in this many decodes and times its frames. All of them doing so would load the machine more
 /// than the server does.
 const TIMED_ONE_IN: usize = 13;
 
 type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
-pub struct Crowd {
+pub struct LoadGenerator {
     pub url: String,
+    /// Each takes a file descriptor, so raise the limit on open files first.
     pub clients: usize,
     pub duration: Duration,
     pub compact: bool,
@@ -49,7 +51,7 @@ pub struct Push {
 }
 
 #[derive(Debug, Serialize)]
-pub struct CrowdReport {
+pub struct LoadReport {
     pub clients: usize,
     /// Still connected at the end.
     pub held: u64,
@@ -64,19 +66,18 @@ pub struct CrowdReport {
 }
 
 #[derive(Default)]
-struct Tally {
-    held: Count,
-    frames: Count,
-    bytes: Count,
+struct Totals {
+    held: AtomicU64,
+    frames: AtomicU64,
+    bytes: AtomicU64,
     origins: Mutex<HashMap<Millis, Instant>>,
     delays: Mutex<Vec<Duration>>,
 }
 
-impl Crowd {
-    pub async fn measure(mut self) -> Result<CrowdReport, BoxedError> {
+impl LoadGenerator {
+    pub async fn measure(mut self) -> Result<LoadReport, BoxedError> {
         touchline_client::install_crypto();
-        crate::listener::raise_file_limit();
-        let tally = Arc::new(Tally::default());
+        let totals = Arc::new(Totals::default());
         let mut tasks = tokio::task::JoinSet::new();
         let (start, started) = tokio::sync::oneshot::channel();
         if let Some(Push { url, token, messages }) = self.push.take() {
@@ -85,25 +86,29 @@ impl Crowd {
             let init = messages.first().ok_or("there is nothing to push")?;
             socket.send(Frame::text(to_json(init))).await?;
             tokio::time::sleep(Duration::from_millis(200)).await;
-            tasks.spawn(push(socket, messages, started, tally.clone()));
+            tasks.spawn(push(socket, messages, started, totals.clone()));
         }
         let offer = self.compact.then(|| (SEC_WEBSOCKET_PROTOCOL, compact::SUBPROTOCOL.to_owned()));
         let sockets = stream::iter(0..self.clients).map(|_| connect(&self.url, offer.clone()));
         let mut sockets = sockets.buffer_unordered(CONNECTING_AT_ONCE).enumerate();
         while let Some((index, socket)) = sockets.next().await {
             let socket = socket.map_err(|error| format!("{error} (with {index} clients connected)"))?;
-            tasks.spawn(watch(socket, index % TIMED_ONE_IN == 0, tally.clone()));
+            tasks.spawn(watch(socket, index % TIMED_ONE_IN == 0, totals.clone()));
         }
         _ = start.send(());
         tokio::time::sleep(SETTLE).await;
 
         let before = self.usage().await;
-        let (began, frames, bytes) = (Instant::now(), tally.frames.get(), tally.bytes.get());
-        locked(&tally.delays).clear();
+        let (began, frames, bytes) =
+            (Instant::now(), totals.frames.load(Relaxed), totals.bytes.load(Relaxed));
+        locked(&totals.delays).clear();
         tokio::time::sleep(self.duration).await;
-        let (seconds, frames, bytes) =
-            (began.elapsed().as_secs_f64(), tally.frames.get() - frames, tally.bytes.get() - bytes);
-        let mut delays = std::mem::take(&mut *locked(&tally.delays));
+        let (seconds, frames, bytes) = (
+            began.elapsed().as_secs_f64(),
+            totals.frames.load(Relaxed) - frames,
+            totals.bytes.load(Relaxed) - bytes,
+        );
+        let mut delays = std::mem::take(&mut *locked(&totals.delays));
         let after = self.usage().await;
         if frames == 0 {
             return Err(format!("no frames came from {}; is a match in play there?", self.url).into());
@@ -112,9 +117,9 @@ impl Crowd {
         let percentile =
             |percent: usize| delays.get(delays.len() * percent / 100).map(|delay| delay.as_secs_f64() * 1e3);
         let cpu_secs = before.zip(after).map(|(before, after)| after.cpu_secs - before.cpu_secs);
-        Ok(CrowdReport {
+        Ok(LoadReport {
             clients: self.clients,
-            held: tally.held.get(),
+            held: totals.held.load(Relaxed),
             seconds,
             frames,
             frames_per_client_per_second: frames as f64 / self.clients as f64 / seconds,
@@ -134,7 +139,7 @@ impl Crowd {
             return Usage::from_metrics(&String::from_utf8_lossy(&page));
         }
         self.pids.iter().try_fold(Usage::default(), |sum, pid| {
-            let one = Usage::of(pid)?;
+            let one = Usage::of(*pid)?;
             Some(Usage {
                 cpu_secs: sum.cpu_secs + one.cpu_secs,
                 resident_bytes: sum.resident_bytes + one.resident_bytes,
@@ -160,7 +165,7 @@ async fn push(
     socket: Socket,
     messages: Vec<Message>,
     start: tokio::sync::oneshot::Receiver<()>,
-    tally: Arc<Tally>,
+    totals: Arc<Totals>,
 ) {
     let (mut sink, replies) = socket.split();
     let send = async {
@@ -170,7 +175,7 @@ async fn push(
             let json = to_json(message);
             tokio::time::sleep_until((began + Duration::from_millis((t - first_t).max(0) as u64)).into())
                 .await;
-            locked(&tally.origins).entry(t).or_insert_with(Instant::now);
+            locked(&totals.origins).entry(t).or_insert_with(Instant::now);
             if sink.send(Frame::text(json)).await.is_err() {
                 break;
             }
@@ -179,26 +184,28 @@ async fn push(
     tokio::join!(send, replies.count());
 }
 
-async fn watch(mut socket: Socket, is_timed: bool, tally: Arc<Tally>) {
-    tally.held.add(1);
+async fn watch(mut socket: Socket, is_timed: bool, totals: Arc<Totals>) {
+    totals.held.fetch_add(1, Relaxed);
     let mut decoder = compact::Decoder::default();
     while let Some(Ok(frame)) = socket.next().await {
         let t = match &frame {
             Frame::Binary(bytes) => {
                 is_timed.then(|| decoder.decode(bytes).ok().map(|state| state.t)).flatten()
             }
-            Frame::Text(text) => match frame_t(text.as_bytes()) {
-                None if !text.contains("\"state\"") => continue,
-                t => t,
-            },
+            Frame::Text(text) if text.contains("\"state\"") => is_timed.then(|| first_t(text)).flatten(),
             _ => continue,
         };
-        tally.frames.add(1);
-        tally.bytes.add(frame.len() as u64);
-        if let Some(t) = t.filter(|_| is_timed) {
-            let delay = locked(&tally.origins).entry(t).or_insert_with(Instant::now).elapsed();
-            locked(&tally.delays).push(delay);
+        totals.frames.fetch_add(1, Relaxed);
+        totals.bytes.fetch_add(frame.len() as u64, Relaxed);
+        if let Some(t) = t {
+            let delay = locked(&totals.origins).entry(t).or_insert_with(Instant::now).elapsed();
+            locked(&totals.delays).push(delay);
         }
     }
-    tally.held.subtract(1);
+    totals.held.fetch_sub(1, Relaxed);
+}
+
+/// Parsing the whole frame would cost more than the server spends on sending it.
+fn first_t(json: &str) -> Option<Millis> {
+    json.split_once("\"t\":")?.1.split([',', '}']).next()?.trim().parse().ok()
 }

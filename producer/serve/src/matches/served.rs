@@ -1,20 +1,21 @@
-//! One match on the air, as its viewers see it.
+//! One match, as deliveries read it.
 
 use std::io::{self, Read};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use bytes::Bytes;
 use tokio::sync::watch;
-use touchline_client::layout::Listing;
-use touchline_model::{MatchInit, Millis, unpack};
+use tokio_util::sync::CancellationToken;
+use touchline_model::{MatchInit, Millis, Timeline, unpack};
+use touchline_wire::layout::{ARCHIVE, LIVE, Listing};
 
-use crate::locked;
+use super::audio::Clips;
+use crate::lock::locked;
 use crate::log::{Cursor, Entry, Item, Log, Position, Spool};
 use crate::metrics::Count;
-use crate::speech::Clips;
-use crate::viewers::Stands;
+use crate::notice::MatchCard;
 
-pub(crate) struct Channel {
+pub(crate) struct ServedMatch {
     /// The match id, made safe for a path.
     pub key: String,
     pub init: MatchInit,
@@ -24,28 +25,31 @@ pub(crate) struct Channel {
     pub chunk_ms: Millis,
     /// See [`Listing::suffix`].
     pub suffix: String,
-    pub log: Mutex<Log>,
+    /// The store has said that the name is free, or belongs to an earlier run of this match.
+    pub is_name_checked: bool,
+    pub(super) log: Mutex<Log>,
     pub spool: Spool,
     /// How many chunks are in the store.
     pub published: Count,
     pub clips: Clips,
-    pub stands: Stands,
     /// Marked whenever the log has grown.
     pub grown: watch::Sender<()>,
+    /// Cancelled when nothing more will be written, whether or not the match has ended.
+    pub writer_gone: CancellationToken,
     /// The match that the same source went on to. Set before this one ends.
-    pub successor: OnceLock<Arc<Channel>>,
+    pub successor: OnceLock<Arc<ServedMatch>>,
 }
 
-impl Channel {
+impl ServedMatch {
     pub fn log(&self) -> MutexGuard<'_, Log> {
-        let mut log = self.glance();
+        let mut log = self.log_counts();
         // If the disk has failed, the match reads as empty until it recovers.
-        _ = log.take_down(&self.spool);
+        _ = log.reload(&self.spool);
         log
     }
 
     /// The log's counts and summary, without fetching the rest of a finished one from disk.
-    pub fn glance(&self) -> MutexGuard<'_, Log> {
+    pub fn log_counts(&self) -> MutexGuard<'_, Log> {
         locked(&self.log)
     }
 
@@ -65,13 +69,31 @@ impl Channel {
     }
 
     pub fn listing(&self) -> Listing<'_> {
-        let log = self.glance();
+        let log = self.log_counts();
         let count = log.chunk_count();
         Listing { count, chunk_ms: self.chunk_ms, ended: log.ended, has_summary: true, suffix: &self.suffix }
     }
+
+    pub fn card(&self) -> MatchCard {
+        let summary = self.log_counts().summary();
+        let so_far = Timeline::read(&[&self.init_json[..], b"\n", &summary].concat()[..]);
+        let (key, log) = (&self.key, self.log_counts());
+        MatchCard {
+            match_id: self.init.match_id.to_string(),
+            teams: self.init.teams.each_ref().map(|team| team.name.clone()),
+            score: so_far.map_or([0, 0], |timeline| timeline.score_at(f64::MAX)),
+            ended: log.ended,
+            frames: log.frames,
+            newest_t: log.newest_t,
+            websocket: format!("/v1/match/{key}"),
+            sse: format!("/v1/match/{key}/stream"),
+            playlist: format!("/streams/{key}/{LIVE}"),
+            archive: format!("/streams/{key}/{ARCHIVE}"),
+        }
+    }
 }
 
-pub(crate) fn unpacked(bytes: &[u8]) -> io::Result<Bytes> {
+pub(super) fn unpacked(bytes: &[u8]) -> io::Result<Bytes> {
     let mut text = Vec::new();
     unpack(bytes)?.read_to_end(&mut text)?;
     Ok(text.into())

@@ -1,21 +1,17 @@
-//! Finds a match its place in the store: where an earlier run left off, or a name not yet used.
-
-use std::time::Duration;
+//! Picks the id that a match is served under: that of an earlier run which it continues, or an unused one.
 
 use bytes::Bytes;
 use futures_util::{StreamExt, stream};
-use touchline_client::layout::{INIT, LIVE, chunk_name};
 use touchline_model::{MatchInit, Message, Millis, Reader};
+use touchline_wire::layout::{LIVE, chunk_name};
 
-use super::store::{Store, StoreError};
-use crate::hub::Hub;
+use super::Matches;
 use crate::key::key_of;
+use crate::store::{Store, StoreError};
 
 const FETCHED_AT_ONCE: usize = 16;
-/// Viewers are waiting, so a store that is slower than this to answer counts as down.
-const PATIENCE: Duration = Duration::from_secs(3);
 
-pub(crate) struct Claim {
+pub(super) struct Claim {
     /// With the id that the match is served under.
     pub init: MatchInit,
     /// What is already published.
@@ -25,16 +21,17 @@ pub(crate) struct Claim {
     pub is_checked: bool,
 }
 
-pub(crate) async fn claim(hub: &Hub, source_init: &MatchInit) -> Claim {
+pub(super) async fn claim(matches: &Matches, source_init: &MatchInit) -> Claim {
     loop {
-        let init = MatchInit { match_id: hub.fresh_id(&source_init.match_id), ..source_init.clone() };
-        let fresh = Claim { init, chunks: Vec::new(), chunk_ms: hub.config.chunk_ms, is_checked: false };
-        let Some(store) = &hub.store else { return fresh };
-        match look(store, &fresh).await {
+        let init = MatchInit { match_id: matches.fresh_id(&source_init.match_id), ..source_init.clone() };
+        let fresh =
+            Claim { init, chunks: Vec::new(), chunk_ms: matches.context.config.chunk_ms, is_checked: false };
+        let Some(store) = &matches.store else { return fresh };
+        match read_published(store, &fresh).await {
             Ok(Some(claim)) => return claim,
             Ok(None) => {}
             Err(error) => {
-                hub.warn(format!(
+                matches.context.warn(format!(
                     "the store cannot be read, so {} starts from its first chunk: {error}",
                     fresh.init.match_id
                 ));
@@ -45,10 +42,10 @@ pub(crate) async fn claim(hub: &Hub, source_init: &MatchInit) -> Claim {
 }
 
 /// `None` if the name belongs to a finished match, or to another one.
-async fn look(store: &Store, fresh: &Claim) -> Result<Option<Claim>, StoreError> {
+async fn read_published(store: &Store, fresh: &Claim) -> Result<Option<Claim>, StoreError> {
     let key = &key_of(&fresh.init.match_id);
     let mut claim = Claim { init: fresh.init.clone(), chunks: Vec::new(), is_checked: true, ..*fresh };
-    let Some(json) = quickly(store.get(key, INIT)).await? else { return Ok(Some(claim)) };
+    let Some(json) = store.probe(key).await? else { return Ok(Some(claim)) };
     let playlist = store.get(key, LIVE).await?.unwrap_or_default();
     let playlist = String::from_utf8_lossy(&playlist);
     match Reader::new(&json[..]).ok().and_then(|mut reader| reader.next()) {
@@ -83,11 +80,4 @@ async fn look(store: &Store, fresh: &Claim) -> Result<Option<Claim>, StoreError>
 fn is_same_match(published: &MatchInit, ours: &MatchInit) -> bool {
     let sides = |init: &MatchInit| init.teams.clone().map(|team| (team.id, team.name));
     (&published.match_id, &published.field, sides(published)) == (&ours.match_id, &ours.field, sides(ours))
-}
-
-pub(crate) async fn quickly<T>(
-    request: impl Future<Output = Result<T, StoreError>>,
-) -> Result<T, StoreError> {
-    let late = |_| StoreError::Unavailable("it did not answer in time".to_owned());
-    tokio::time::timeout(PATIENCE, request).await.map_err(late)?
 }

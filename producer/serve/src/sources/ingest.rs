@@ -5,12 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use axum::extract::{Request, State};
-use axum::http::StatusCode;
-use axum::http::header::AUTHORIZATION;
-use axum::response::Response;
 use futures_util::{SinkExt, StreamExt};
-use subtle::ConstantTimeEq;
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 use tokio_tungstenite::WebSocketStream;
@@ -19,14 +14,13 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use touchline_model::{Decoder, Id, Limit, MAX_SOCKET_MESSAGE_BYTES, MatchInit, Message, StreamError};
 
-use crate::broadcast::Broadcast;
-use crate::hub::Hub;
-use crate::locked;
-use crate::routes::{Refusal, Upgrade};
-use crate::source::warn_once;
+use super::{POLL, WarnOnce};
+use crate::context::Context;
+use crate::lock::locked;
+use crate::matches::{MatchWriter, Matches};
 
 const MAX_MATCHES: usize = 256;
-const MISSED_BEATS: u32 = 4;
+const MISSED_PINGS: u32 = 4;
 const QUEUED_BATCHES: usize = 8;
 /// How long a match without `event.match_end` waits for its producer to come back.
 const WAIT_AFTER_CLOSE: Duration = Duration::from_secs(10);
@@ -34,9 +28,11 @@ const WAIT_AFTER_DROP: Duration = Duration::from_secs(20 * 60);
 /// After every source named on the command line.
 const SLOT: usize = usize::MAX;
 
-/// The matches being pushed, by the id that their producer uses. Each outlives a dropped connection.
-#[derive(Default)]
-pub(crate) struct Desks(Mutex<HashMap<Id, SyncSender<Input>>>);
+pub(crate) struct Ingest {
+    matches: Arc<Matches>,
+    /// To the thread of each pushed match, by the id that its producer uses. A match outlives a connection.
+    queues: Mutex<HashMap<Id, SyncSender<Input>>>,
+}
 
 enum Input {
     Joined,
@@ -44,32 +40,23 @@ enum Input {
     Left { on_purpose: bool },
 }
 
-pub(crate) async fn route(State(hub): State<Arc<Hub>>, mut request: Request) -> Result<Response, Refusal> {
-    let Some(token) = &hub.config.ingest_token else {
-        return Err(Refusal(
-            StatusCode::FORBIDDEN,
-            "ingest is off, as the server has no ingest token".to_owned(),
-        ));
-    };
-    let given = request.headers().get(AUTHORIZATION).and_then(|value| value.as_bytes().split_at_checked(7));
-    let given = given.filter(|(scheme, _)| scheme.eq_ignore_ascii_case(b"bearer ")).map(|(_, given)| given);
-    if !given.is_some_and(|given| given.ct_eq(token.as_bytes()).into()) {
-        return Err(Refusal(
-            StatusCode::UNAUTHORIZED,
-            "send the ingest token as Authorization: Bearer".to_owned(),
-        ));
+impl Ingest {
+    pub fn new(matches: Arc<Matches>) -> Self {
+        Self { matches, queues: Mutex::default() }
     }
-    Ok(Upgrade::of(&mut request)?.accept(None, async move |socket, early| {
+
+    /// Reads one producer's socket until it closes. `early` is whatever came after the handshake.
+    pub async fn serve(self: Arc<Self>, socket: TcpStream, early: Vec<u8>) {
         let config = WebSocketConfig::default().max_message_size(Some(MAX_SOCKET_MESSAGE_BYTES));
         let mut socket =
             WebSocketStream::from_partially_read(socket, early, Role::Server, Some(config)).await;
-        let mut producer = Producer { hub, desk: None, warned: Vec::new() };
+        let mut producer = Producer { ingest: self.clone(), queue: None, warned: WarnOnce::default() };
         let result = producer.read(&mut socket).await;
         producer.leave(matches!(result, Ok(true))).await;
         let (code, reason) = match result {
             Ok(_) => (CloseCode::Away, String::new()),
             Err(reason) => {
-                producer.hub.warn(format!("ingest refused a stream: {reason}"));
+                self.matches.context.warn(format!("ingest refused a stream: {reason}"));
                 let error = serde_json::json!({ "type": "x_error", "error": reason });
                 _ = socket.feed(Frame::text(error.to_string())).await;
                 (CloseCode::Policy, reason[..reason.floor_char_boundary(120)].to_owned())
@@ -81,26 +68,26 @@ pub(crate) async fn route(State(hub): State<Arc<Hub>>, mut request: Request) -> 
             while let Some(Ok(_)) = socket.next().await {}
         };
         _ = timeout(Duration::from_secs(2), close).await;
-    }))
+    }
 }
 
 struct Producer {
-    hub: Arc<Hub>,
-    desk: Option<(Id, SyncSender<Input>)>,
-    warned: Vec<String>,
+    ingest: Arc<Ingest>,
+    queue: Option<(Id, SyncSender<Input>)>,
+    warned: WarnOnce,
 }
 
 impl Producer {
     /// Whether the producer closed on purpose, or why its stream is refused.
     async fn read(&mut self, socket: &mut WebSocketStream<TcpStream>) -> Result<bool, String> {
-        let hub = self.hub.clone();
+        let context = self.ingest.matches.context.clone();
         let mut decoder = Decoder::default();
         decoder.set_live();
         let mut missed = 0;
-        while missed < MISSED_BEATS {
+        while missed < MISSED_PINGS {
             let frame = tokio::select! {
-                frame = timeout(hub.config.heartbeat, socket.next()) => frame,
-                () = hub.stopped() => break,
+                frame = timeout(context.config.heartbeat, socket.next()) => frame,
+                () = context.shutdown.cancelled() => break,
             };
             missed = if frame.is_ok() { 0 } else { missed + 1 };
             let bytes = match frame {
@@ -114,12 +101,12 @@ impl Producer {
                 }
                 Ok(_) => break,
                 Err(_) => {
-                    _ = timeout(hub.config.heartbeat, socket.send(Frame::Ping(Default::default()))).await;
+                    _ = timeout(context.config.heartbeat, socket.send(Frame::Ping(Default::default()))).await;
                     continue;
                 }
             };
             let batch = self.decode(&mut decoder, &bytes).map_err(|error| error.to_string())?;
-            warn_once(&hub, "ingest", &decoder.take_warnings(), &mut self.warned);
+            self.warned.report(&context, "ingest", &decoder.take_warnings());
             self.take(batch).await?;
         }
         Ok(false)
@@ -129,7 +116,7 @@ impl Producer {
         let mut batch = Vec::new();
         decoder.feed_part(bytes, &mut batch)?;
         // Tell a producer at once if it does not start with `match.init`.
-        if self.desk.is_none() && batch.is_empty() {
+        if self.queue.is_none() && batch.is_empty() {
             decoder.finish(&mut drop)?;
         }
         Ok(batch)
@@ -139,11 +126,11 @@ impl Producer {
         let mut run = Vec::new();
         for message in batch {
             if let Message::Init(init) = &message
-                && self.desk.as_ref().is_none_or(|(id, _)| *id != init.match_id)
+                && self.queue.as_ref().is_none_or(|(id, _)| *id != init.match_id)
             {
                 self.send(Input::Messages(std::mem::take(&mut run))).await;
                 self.leave(true).await;
-                self.desk = Some((init.match_id.clone(), desk_for(&self.hub, init)?));
+                self.queue = Some((init.match_id.clone(), queue_for(&self.ingest, init)?));
                 self.send(Input::Joined).await;
             }
             if !matches!(message.type_name(), "x_hello" | "x_error") {
@@ -157,11 +144,11 @@ impl Producer {
         }
     }
 
-    /// Waits while the desk is busy, which slows the producer down.
+    /// Waits while the queue is full, which slows the producer down.
     async fn send(&self, mut input: Input) -> bool {
-        let Some((_, desk)) = &self.desk else { return true };
+        let Some((_, queue)) = &self.queue else { return true };
         loop {
-            input = match desk.try_send(input) {
+            input = match queue.try_send(input) {
                 Err(mpsc::TrySendError::Full(input)) => input,
                 result => return result.is_ok(),
             };
@@ -171,60 +158,60 @@ impl Producer {
 
     async fn leave(&mut self, on_purpose: bool) {
         self.send(Input::Left { on_purpose }).await;
-        self.desk = None;
+        self.queue = None;
     }
 }
 
-fn desk_for(hub: &Arc<Hub>, init: &MatchInit) -> Result<SyncSender<Input>, String> {
-    let mut desks = locked(&hub.desks.0);
-    if let Some(desk) = desks.get(&init.match_id) {
-        return Ok(desk.clone());
+fn queue_for(ingest: &Arc<Ingest>, init: &MatchInit) -> Result<SyncSender<Input>, String> {
+    let mut queues = locked(&ingest.queues);
+    if let Some(queue) = queues.get(&init.match_id) {
+        return Ok(queue.clone());
     }
-    if desks.len() >= MAX_MATCHES {
+    if queues.len() >= MAX_MATCHES {
         return Err(format!("the server is at its limit of {MAX_MATCHES} pushed matches"));
     }
-    let (desk, inputs) = mpsc::sync_channel(QUEUED_BATCHES);
-    let (hub, id, init, working) = (hub.clone(), init.match_id.clone(), init.clone(), hub.work.token());
+    let (queue, inputs) = mpsc::sync_channel(QUEUED_BATCHES);
+    let context = &ingest.matches.context;
+    let (ingest, id, init) = (ingest.clone(), init.match_id.clone(), init.clone());
     let work = move || {
-        let id = init.match_id.clone();
-        let (broadcast, result) = match Broadcast::open(&hub, init, SLOT, false) {
-            Ok(mut broadcast) => {
-                let result = run_desk(&hub, &mut broadcast, &inputs);
-                (Some(broadcast), result)
+        let (context, id) = (&ingest.matches.context, init.match_id.clone());
+        let (writer, result) = match MatchWriter::open(&ingest.matches, init, SLOT, false) {
+            Ok(mut writer) => {
+                let result = write_match(context, &mut writer, &inputs);
+                (Some(writer), result)
             }
             Err(error) => (None, Err(error)),
         };
-        locked(&hub.desks.0).remove(&id);
-        broadcast.into_iter().for_each(|broadcast| broadcast.finish(None));
+        locked(&ingest.queues).remove(&id);
+        writer.into_iter().for_each(|writer| writer.finish(None));
         if let Err(error) = result {
-            hub.warn(format!("cannot keep the chunks of {id}: {error}"));
+            context.warn(format!("cannot keep the chunks of {id}: {error}"));
         }
-        drop(working);
     };
-    std::thread::Builder::new().name("ingest".to_owned()).spawn(work).map_err(|error| error.to_string())?;
-    desks.insert(id, desk.clone());
-    Ok(desk)
+    context.spawn_thread("ingest", work).map_err(|error| error.to_string())?;
+    queues.insert(id, queue.clone());
+    Ok(queue)
 }
 
-fn run_desk(hub: &Hub, broadcast: &mut Broadcast, inputs: &Receiver<Input>) -> std::io::Result<()> {
+fn write_match(context: &Context, writer: &mut MatchWriter, inputs: &Receiver<Input>) -> std::io::Result<()> {
     let (mut producers, mut is_over) = (0, false);
     let mut ends = Some(Instant::now() + WAIT_AFTER_DROP);
-    while !hub.is_stopping() && ends.is_none_or(|ends| Instant::now() < ends) {
-        match inputs.recv_timeout(Duration::from_millis(100)) {
+    while !context.is_stopping() && ends.is_none_or(|ends| Instant::now() < ends) {
+        match inputs.recv_timeout(POLL) {
             Ok(Input::Joined) => {
                 (producers, ends) = (producers + 1, None);
-                broadcast.expect_repeats();
+                writer.expect_repeats();
             }
             Ok(Input::Messages(batch)) => {
                 for message in batch {
                     is_over |= message.type_name() == "event.match_end";
                     // Two producers of one match, a main and a standby, each send every frame.
                     if producers > 1 {
-                        broadcast.expect_repeats();
+                        writer.expect_repeats();
                     }
-                    broadcast.push(message)?;
+                    writer.push(message)?;
                 }
-                broadcast.flush();
+                writer.flush();
             }
             Ok(Input::Left { on_purpose }) => {
                 producers -= 1;
@@ -235,7 +222,7 @@ fn run_desk(hub: &Hub, broadcast: &mut Broadcast, inputs: &Receiver<Input>) -> s
                 };
                 ends = (producers == 0).then(|| Instant::now() + wait);
             }
-            Err(RecvTimeoutError::Timeout) => broadcast.seal_if_idle()?,
+            Err(RecvTimeoutError::Timeout) => writer.seal_if_idle()?,
             Err(RecvTimeoutError::Disconnected) => break,
         }
     }

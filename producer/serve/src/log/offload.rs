@@ -13,7 +13,7 @@ use super::{Chunk, Extent, Kept, Log, Spool};
 const NO_TIME: Millis = Millis::MIN;
 
 /// Where the tables are, and the little that listings need of them.
-pub(super) struct Shelf {
+pub(super) struct Offloaded {
     extent: Extent,
     pub chunk_count: usize,
     pub summary: Bytes,
@@ -22,32 +22,34 @@ pub(super) struct Shelf {
 
 impl Log {
     /// Does so only if the log has not been used since the last call.
-    pub fn shelve_if_idle(&mut self, spool: &Spool) -> io::Result<()> {
+    pub fn offload_if_idle(&mut self, spool: &Spool) -> io::Result<()> {
         if std::mem::take(&mut self.was_used) || !self.ended || self.open != self.head {
             return Ok(());
         }
-        let shelf = match self.shelf.take() {
-            Some(shelf) => shelf,
-            None => Shelf {
+        let offloaded = match self.offloaded.take() {
+            Some(offloaded) => offloaded,
+            None => Offloaded {
                 extent: spool.append(&self.tables())?,
                 chunk_count: self.chunks.len(),
                 summary: self.summary(),
                 is_in_memory: true,
             },
         };
-        self.shelf = Some(Shelf { is_in_memory: false, ..shelf });
+        self.offloaded = Some(Offloaded { is_in_memory: false, ..offloaded });
         (self.recent, self.kept, self.chunks) = Default::default();
         Ok(())
     }
 
-    /// Makes the whole log readable.
-    pub fn take_down(&mut self, spool: &Spool) -> io::Result<()> {
+    /// Reads the tables back, if they are on disk.
+    pub fn reload(&mut self, spool: &Spool) -> io::Result<()> {
         self.was_used = true;
-        let Some(shelf) = self.shelf.as_mut().filter(|shelf| !shelf.is_in_memory) else { return Ok(()) };
-        let mut bytes = spool.read(shelf.extent)?;
-        shelf.is_in_memory = true;
+        let Some(offloaded) = self.offloaded.as_mut().filter(|offloaded| !offloaded.is_in_memory) else {
+            return Ok(());
+        };
+        let mut bytes = spool.read(offloaded.extent)?;
+        offloaded.is_in_memory = true;
         let time = |bytes: &mut Bytes| Some(bytes.get_i64()).filter(|&t| t != NO_TIME);
-        for _ in 0..shelf.chunk_count {
+        for _ in 0..offloaded.chunk_count {
             let extent = Extent { offset: bytes.get_u64(), length: bytes.get_u64() as usize };
             self.chunks.push(Chunk { extent, first: bytes.get_u64(), newest_t: time(&mut bytes) });
         }
@@ -94,15 +96,15 @@ mod tests {
         }
         log.seal(spool.append(b"chunk").unwrap());
         let tables = log.tables();
-        log.shelve_if_idle(&spool).unwrap();
+        log.offload_if_idle(&spool).unwrap();
         assert_eq!(log.tables(), tables, "a match in play stays in memory");
         log.end();
         for _ in 0..2 {
-            log.shelve_if_idle(&spool).unwrap();
+            log.offload_if_idle(&spool).unwrap();
             assert!(log.tables().is_empty() && log.recent.is_empty());
             assert_eq!((log.chunk_count(), log.summary()), (4, "event 1\n".into()));
-            log.take_down(&spool).unwrap();
-            log.shelve_if_idle(&spool).unwrap();
+            log.reload(&spool).unwrap();
+            log.offload_if_idle(&spool).unwrap();
             assert_eq!(log.tables(), tables, "one in use stays too");
         }
     }

@@ -11,59 +11,12 @@ use object_store::{Attribute, ClientOptions, ObjectStore, ObjectStoreExt, PutMod
 use touchline_files::{Draft, explain_full_disk};
 use touchline_wire::layout;
 
+use crate::config::{Destination, S3Bucket, S3Credentials};
+use crate::file_headers::FileHeaders;
+
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
-const IMMUTABLE: &str = "public, max-age=31536000, immutable";
-
-/// Where `--publish` writes. A match goes under `streams/<id>/`, as on the server.
-#[derive(Clone)]
-#[non_exhaustive]
-pub enum Destination {
-    Folder(PathBuf),
-    S3(S3Bucket),
-}
-
-#[derive(Clone)]
-pub struct S3Bucket {
-    pub bucket: String,
-    pub prefix: String,
-    pub region: Option<String>,
-    /// For a store other than Amazon's.
-    pub endpoint: Option<String>,
-    pub credentials: S3Credentials,
-}
-
-#[derive(Clone)]
-pub enum S3Credentials {
-    Keys {
-        id: String,
-        secret: String,
-        session_token: Option<String>,
-    },
-    /// The machine's or container's role. Nothing else ever consults instance metadata.
-    Ambient,
-}
-
-/// How a file is served, by the origin and the store alike.
-pub(crate) struct Headers {
-    pub content_type: &'static str,
-    pub cache_control: &'static str,
-    pub is_gzipped: bool,
-}
-
-impl Headers {
-    pub fn of(name: &str) -> Self {
-        let (content_type, cache_control) = match name.rsplit('.').next() {
-            Some("m3u8") => ("application/vnd.apple.mpegurl", "public, max-age=1"),
-            Some("ndjson") => ("application/x-ndjson", "public, max-age=1"),
-            Some("gz") => ("application/x-ndjson", IMMUTABLE),
-            Some("wav") => ("audio/wav", IMMUTABLE),
-            Some("ogg") => ("audio/ogg", IMMUTABLE),
-            Some("mp3") => ("audio/mpeg", IMMUTABLE),
-            _ => ("application/json", IMMUTABLE),
-        };
-        Self { content_type, cache_control, is_gzipped: name.ends_with(".gz") }
-    }
-}
+/// Viewers are waiting, so a store that is slower than this to answer counts as down.
+const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub(crate) enum Store {
     Folder(PathBuf),
@@ -82,7 +35,22 @@ pub(crate) enum StoreError {
 }
 
 impl Store {
-    pub fn open(destination: &Destination) -> Result<Self, String> {
+    /// A store that refuses us is an error. One that is only down is retried later.
+    pub async fn open(destination: &Destination) -> Result<Self, String> {
+        let store = Self::new(destination)?;
+        match store.probe("probe").await {
+            Err(StoreError::Refused(reason)) => Err(reason),
+            _ => Ok(store),
+        }
+    }
+
+    /// A match's `init.json`, if the store answers soon.
+    pub async fn probe(&self, key: &str) -> Result<Option<Bytes>, StoreError> {
+        let late = |_| StoreError::Unavailable("it did not answer in time".to_owned());
+        tokio::time::timeout(PROBE_TIMEOUT, self.get(key, layout::INIT)).await.map_err(late)?
+    }
+
+    fn new(destination: &Destination) -> Result<Self, String> {
         match destination {
             Destination::Folder(path) => {
                 let streams = path.join("streams");
@@ -115,8 +83,8 @@ impl Store {
 
     /// Atomic. A file that is served as immutable is never replaced.
     pub async fn put(&self, key: &str, name: &str, bytes: Bytes) -> Result<(), StoreError> {
-        let headers = Headers::of(name);
-        let may_replace = headers.cache_control != IMMUTABLE;
+        let headers = FileHeaders::of(name);
+        let may_replace = !headers.is_immutable();
         let was_there = match self {
             Self::Folder(root) => {
                 let (path, bytes) = (root.join("streams").join(key).join(name), bytes.clone());
@@ -173,7 +141,11 @@ fn builder(s3: &S3Bucket) -> AmazonS3Builder {
 
 /// Some stores undo `Content-Encoding` on the way out. Packing again gives the bytes that were put.
 fn repacked(name: &str, bytes: Bytes) -> Bytes {
-    if Headers::of(name).is_gzipped && bytes.starts_with(b"{") { layout::gzip(&bytes).into() } else { bytes }
+    if FileHeaders::of(name).is_gzipped && bytes.starts_with(b"{") {
+        layout::gzip(&bytes).into()
+    } else {
+        bytes
+    }
 }
 
 fn object_key(prefix: &str, key: &str, name: &str) -> Key {

@@ -1,0 +1,78 @@
+//! The server's settings.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use touchline_model::Millis;
+
+/// The environment variable that may hold the ingest token.
+pub const INGEST_TOKEN_VARIABLE: &str = "TOUCHLINE_INGEST_TOKEN";
+
+#[derive(Clone, derive_setters::Setters)]
+#[setters(prefix = "with_")]
+#[non_exhaustive]
+pub struct Config {
+    pub listen: SocketAddr,
+    /// How fast replays run. A live source keeps its own pace.
+    pub speed: f64,
+    /// Play each replay again when it ends, under a new match id.
+    pub repeat: bool,
+    pub chunk_ms: Millis,
+    /// Lowered to what the limit on open files allows.
+    pub max_viewers: usize,
+    pub max_per_address: Option<usize>,
+    /// How often a viewer is pinged. One who misses four is dropped.
+    pub heartbeat: Duration,
+    /// Ingest is off without one.
+    pub ingest_token: Option<String>,
+    pub publish: Option<Destination>,
+    /// A program and its arguments, split as a shell would but never run by one.
+    pub tts: Option<String>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            listen: (Ipv4Addr::LOCALHOST, 4001).into(),
+            speed: 1.0,
+            repeat: false,
+            chunk_ms: 1000,
+            max_viewers: 20_000,
+            max_per_address: None,
+            heartbeat: Duration::from_secs(10),
+            ingest_token: None,
+            publish: None,
+            tts: None,
+        }
+    }
+}
+
+/// Where `--publish` writes. A match goes under `streams/<id>/`, as on the server.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum Destination {
+    Folder(PathBuf),
+    S3(S3Bucket),
+}
+
+#[derive(Clone)]
+pub struct S3Bucket {
+    pub bucket: String,
+    pub prefix: String,
+    pub region: Option<String>,
+    /// For a store other than Amazon's.
+    pub endpoint: Option<String>,
+    pub credentials: S3Credentials,
+}
+
+#[derive(Clone)]
+pub enum S3Credentials {
+    Keys {
+        id: String,
+        secret: String,
+        session_token: Option<String>,
+    },
+    /// The machine's or container's role. Nothing else ever consults instance metadata.
+    Ambient,
+}
