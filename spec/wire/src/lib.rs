@@ -7,6 +7,7 @@ pub mod compact;
 mod error;
 pub mod layout;
 mod options;
+pub mod order;
 pub mod playlist;
 mod update;
 

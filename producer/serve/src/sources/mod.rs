@@ -1,7 +1,6 @@
 //! Where matches come from: feeds that the server reads, and producers that push to it.
 
 mod ingest;
-mod order;
 mod pace;
 mod playback;
 

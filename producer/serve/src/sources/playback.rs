@@ -7,8 +7,8 @@ use std::time::Instant;
 use tokio::sync::{oneshot, watch};
 use touchline_client::{BoxedError, Feed, Link, Update};
 use touchline_model::{Message, Millis};
+use touchline_wire::order::TwoPassSorter;
 
-use super::order::Order;
 use super::pace::Pace;
 use super::{POLL, Reopen, Source, SourceKind, WarnOnce};
 use crate::context::Context;
@@ -99,20 +99,21 @@ impl Playback<'_> {
     }
 
     /// Reads a replay through once. Gives the feed to play, and for a replay its order.
-    fn prescan(&mut self, mut feed: Feed) -> Result<(Feed, Option<Order>), BoxedError> {
-        let mut order = Order::default();
+    fn prescan(&mut self, mut feed: Feed) -> Result<(Feed, Option<TwoPassSorter>), BoxedError> {
+        let mut order = TwoPassSorter::default();
         let mut is_unread = true;
         while !feed.is_finished() && !self.is_live && !self.context.is_stopping() {
             for message in self.next(&mut feed)? {
                 is_unread = false;
-                order.scout(message);
+                order.scan(message);
             }
         }
         let feed = if is_unread { feed } else { (self.reopen)()? };
-        Ok((feed, (!self.is_live).then(|| order.rewound())))
+        order.rewind();
+        Ok((feed, (!self.is_live).then_some(order)))
     }
 
-    fn play(&mut self, mut feed: Feed, mut order: Option<Order>) -> Result<(), BoxedError> {
+    fn play(&mut self, mut feed: Feed, mut order: Option<TwoPassSorter>) -> Result<(), BoxedError> {
         while !feed.is_finished() && !self.context.is_stopping() {
             let mut batch = self.next(&mut feed)?;
             if let Some(order) = &mut order {
