@@ -1,24 +1,22 @@
 //! Fetches what a stream refers to: avatars, faces and spoken lines.
-//!
-//! A stream is not trusted. Left unchecked, its URIs could read this machine's files or probe its network.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use reqwest::redirect::Policy;
 use touchline_model::printable;
+use touchline_wire::Fault;
+use touchline_wire::assets::{Refusal, resolve};
+use touchline_wire::layout::INIT;
 use url::Url;
 
+use crate::Location;
 use crate::error::file_reason;
-use crate::layout::INIT;
-use crate::playlist::read_file;
-use crate::session::Fault;
-use crate::{Location, http};
+use crate::folder::{match_folder, read_file};
+use crate::http::{self, Purpose, link_fault};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_REDIRECTS: usize = 5;
-const ELSEWHERE: &str =
-    "it lies outside the stream's own server or folder, and remote assets are not allowed";
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot load {uri}: {reason}")]
@@ -43,7 +41,7 @@ impl Assets {
             _ => None,
         };
         let base = match location {
-            Location::Http(url) | Location::WebSocket(url) => Some(http::as_http(url)),
+            Location::Http(url) | Location::WebSocket(url) => Some(url.clone()),
             _ => folder.as_ref().and_then(|folder| Url::from_file_path(folder.join(INIT)).ok()),
         };
         Self { base, folder, allow_remote }
@@ -51,53 +49,57 @@ impl Assets {
 
     /// Blocks, so call it off the window thread, and not from async code.
     pub fn fetch(&self, uri: &str, max_bytes: usize) -> Result<Vec<u8>, AssetError> {
-        let url = Url::options().base_url(self.base.as_ref()).parse(uri);
-        let result = match url {
+        // Before touching the disk: on Windows, looking at a network path already logs in to it.
+        let result = match self.resolve(uri) {
             Ok(url) if url.scheme() == "file" => self.read(&url, max_bytes),
-            Ok(url) if matches!(url.scheme(), "http" | "https") => self.download(url, max_bytes),
-            Ok(url) => Err(Fault::Missing(format!("{}: URIs are not supported", url.scheme()))),
-            Err(error) => Err(Fault::Missing(error.to_string())),
+            Ok(url) => self.download(url, max_bytes),
+            Err(refusal) => Err(Fault::Missing(refusal.to_string())),
         };
         let uri = printable(uri).chars().take(200).collect();
         result.map_err(|fault| AssetError { uri, reason: fault.to_string() })
     }
 
+    fn resolve(&self, uri: &str) -> Result<Url, Refusal> {
+        resolve(self.base.as_ref(), uri, self.allow_remote)
+    }
+
     fn read(&self, url: &Url, max_bytes: usize) -> Result<Vec<u8>, Fault> {
-        let outside = || Fault::Missing("it lies outside the stream's own folder".to_owned());
+        let outside = || Fault::Missing(Refusal::OtherFolder.to_string());
         let folder = self.folder.as_ref().ok_or_else(outside)?;
-        // Checked before touching the disk too: on Windows, looking at a network path already logs in to it.
-        let is_inside = |url: &Url| self.base.as_ref().and_then(|base| base.make_relative(url));
-        is_inside(url).filter(|relative| !relative.starts_with("../")).ok_or_else(outside)?;
         let path = url.to_file_path().map_err(|()| outside())?;
         let path = path.canonicalize().map_err(|error| Fault::Missing(file_reason(&error)))?;
         if path.starts_with(folder) { read_file(&path, max_bytes) } else { Err(outside()) }
     }
 
     fn download(&self, url: Url, max_bytes: usize) -> Result<Vec<u8>, Fault> {
-        if !self.may_reach(&url) {
-            return Err(Fault::Missing(ELSEWHERE.to_owned()));
-        }
         let redirects = || {
             let assets = self.clone();
-            Policy::custom(move |attempt| match attempt.previous().len() {
-                _ if !assets.may_reach(attempt.url()) => attempt.error(ELSEWHERE),
-                hops if hops > MAX_REDIRECTS => attempt.error("too many redirects"),
-                _ => attempt.follow(),
+            Policy::custom(move |attempt| match assets.resolve(attempt.url().as_str()) {
+                Err(refusal) => attempt.error(refusal),
+                Ok(_) if attempt.previous().len() > MAX_REDIRECTS => attempt.error("too many redirects"),
+                Ok(_) => attempt.follow(),
             })
         };
-        let client = http::client(&url, TIMEOUT, redirects)?;
-        crate::open::runtime()?.block_on(async {
-            http::read_body(http::send(client.get(url).timeout(TIMEOUT)).await?, Vec::new(), max_bytes).await
+        let request = http::client(Purpose::Files, &url, TIMEOUT, redirects)?.get(url).timeout(TIMEOUT);
+        http::runtime()?.block_on(async {
+            let mut response = request.send().await.map_err(|error| link_fault(&error))?;
+            let (head, mut body) = (http::head(&response), Vec::new());
+            while body.len() <= max_bytes
+                && let Some(bytes) = response.chunk().await.map_err(|error| link_fault(&error))?
+            {
+                body.extend_from_slice(&bytes);
+            }
+            match head.status {
+                300.. => Err(head.refusal(&body)),
+                _ if body.len() > max_bytes => Err(Fault::too_big(max_bytes)),
+                _ => Ok(body),
+            }
         })
-    }
-
-    fn may_reach(&self, url: &Url) -> bool {
-        self.allow_remote || self.base.as_ref().is_some_and(|base| base.origin() == url.origin())
     }
 }
 
 fn folder_of(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;
-    let folder = if path.is_dir() { crate::playlist::match_folder(&path) } else { path.parent()?.into() };
+    let folder = if path.is_dir() { match_folder(&path) } else { path.parent()?.into() };
     folder.canonicalize().ok()
 }

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TryRecvError
 use std::time::{Duration, Instant};
 
 use tokio::sync::watch;
-use touchline_model::{Message, Millis, Warnings};
+use touchline_model::{Message, Millis};
 
 use crate::{BoxedError, FeedError, FeedOptions, Link, Location, Update};
 
@@ -31,7 +31,7 @@ pub struct FeedSender {
 impl Feed {
     pub fn open(location: Location, options: FeedOptions) -> Self {
         Self::spawn(move |sender| {
-            if let Err(error) = crate::open::read(&location, &options, &sender) {
+            if let Err(error) = crate::open::read(&location, options, &sender) {
                 sender.send(Update::Failed(error));
             }
         })
@@ -148,18 +148,12 @@ impl FeedSender {
         *self.wanted.borrow()
     }
 
-    pub(crate) async fn closed(&self) {
-        let mut wanted = self.wanted.clone();
-        while wanted.changed().await.is_ok() {}
+    /// Also tells when the [`Feed`] is dropped.
+    pub(crate) fn watch_wanted(&self) -> watch::Receiver<Option<Millis>> {
+        self.wanted.clone()
     }
 
     fn send_messages(&self, messages: Vec<Message>) -> bool {
         if messages.is_empty() { !self.is_closed() } else { self.send(Update::Messages(messages)) }
-    }
-
-    pub(crate) fn send_warnings(&self, warnings: Warnings) {
-        if !warnings.is_empty() {
-            self.send(Update::Warnings(warnings));
-        }
     }
 }

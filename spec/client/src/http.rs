@@ -1,18 +1,28 @@
-//! HTTP with timeouts and size limits, and its failures in plain words.
+//! The HTTP client, and its failures in plain words.
 
 use std::error::Error;
 use std::io::ErrorKind;
 use std::time::Duration;
 
+use futures_util::{StreamExt, stream};
 use reqwest::redirect::Policy;
-use reqwest::{Client, RequestBuilder, Response, StatusCode};
+use reqwest::{Client, Response};
+use tokio::runtime::Runtime;
 use touchline_model::printable;
+use touchline_wire::{Fault, Head, Input};
 use url::{Host, Url};
 
-use crate::session::Fault;
+use crate::requests::Inputs;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
-const MAX_REFUSAL_BYTES: usize = 1024;
+pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+pub(crate) const USER_AGENT: &str = concat!("touchline/", env!("CARGO_PKG_VERSION"));
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Purpose {
+    Files,
+    /// HTTP/2 has no `Upgrade`, so this client must not offer it.
+    Socket,
+}
 
 /// rustls panics at the first handshake unless exactly one provider was chosen. Calling this twice is fine.
 #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds without CMake")]
@@ -20,25 +30,30 @@ pub fn install_crypto() {
     _ = rustls::crypto::ring::default_provider().install_default();
 }
 
-pub(crate) fn client(url: &Url, silence: Duration, redirects: impl Fn() -> Policy) -> Result<Client, Fault> {
+pub(crate) fn client(
+    purpose: Purpose,
+    url: &Url,
+    silence: Duration,
+    redirects: impl Fn() -> Policy,
+) -> Result<Client, Fault> {
     install_crypto();
     let builder = || {
         let builder = Client::builder()
-            .user_agent(concat!("touchline/", env!("CARGO_PKG_VERSION")))
+            .user_agent(USER_AGENT)
             .http1_title_case_headers()
             .redirect(redirects())
             .referer(false)
             .connect_timeout(CONNECT_TIMEOUT)
             // When the network changes every pooled connection dies, and each would cost its own timeout.
-            .pool_idle_timeout(silence / 3)
-            .read_timeout(silence);
+            .pool_idle_timeout(silence / 3);
+        let builder = if purpose == Purpose::Socket { builder.http1_only() } else { builder };
         if is_loopback(url) { builder.no_proxy() } else { builder }
     };
     // A machine with no root certificates can still speak plain HTTP.
     builder().build().or_else(|_| builder().tls_certs_only([]).build()).map_err(|error| link_fault(&error))
 }
 
-fn is_loopback(url: &Url) -> bool {
+pub(crate) fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Ipv4(address)) => address.is_loopback(),
         Some(Host::Ipv6(address)) => address.is_loopback(),
@@ -47,54 +62,27 @@ fn is_loopback(url: &Url) -> bool {
     }
 }
 
-/// The `http(s)` URL of a `ws(s)` one.
-pub(crate) fn as_http(url: &Url) -> Url {
-    let mut http = url.clone();
-    if let Some(secure) = url.scheme().strip_prefix("ws") {
-        _ = http.set_scheme(&format!("http{secure}"));
-    }
-    http
+pub(crate) fn runtime() -> Result<Runtime, Fault> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| link_fault(&error))
 }
 
-/// Sends a request, and turns a refusal into a fault.
-pub(crate) async fn send(request: RequestBuilder) -> Result<Response, Fault> {
-    let response = request.send().await.map_err(|error| link_fault(&error))?;
-    let status = response.status();
-    if status.is_success() || status.is_informational() {
-        return Ok(response);
+pub(crate) fn head(response: &Response) -> Head {
+    let header =
+        |name: &str| Some((name.to_owned(), response.headers().get(name)?.to_str().ok()?.to_owned()));
+    Head {
+        status: response.status().as_u16(),
+        status_text: response.status().canonical_reason().unwrap_or_default().to_owned(),
+        url: response.url().clone(),
+        headers: Head::HEADERS.into_iter().filter_map(header).collect(),
     }
-    let body = read_body(response, Vec::new(), MAX_REFUSAL_BYTES).await.unwrap_or_default();
-    let said = serde_json::from_slice::<serde_json::Value>(&body).ok();
-    let advice = said.as_ref().and_then(|said| said["error"].as_str()).unwrap_or(match status {
-        StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => "check that you have access",
-        StatusCode::UPGRADE_REQUIRED => "it wants a WebSocket, so use ws:// or wss://",
-        _ if status.is_server_error() => "try again later",
-        _ => "check the URL",
-    });
-    let reason = format!("the server answered {status}; {}", printable(advice));
-    let may_pass = status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS;
-    Err(if may_pass { Fault::Link(reason) } else { Fault::Missing(reason) })
 }
 
-/// `body` and the rest of the response.
-pub(crate) async fn read_body(
-    mut response: Response,
-    mut body: Vec<u8>,
-    limit: usize,
-) -> Result<Vec<u8>, Fault> {
-    while let Some(bytes) = response.chunk().await.map_err(|error| link_fault(&error))? {
-        if body.len() + bytes.len() > limit {
-            return Err(too_big(limit));
-        }
-        body.extend_from_slice(&bytes);
-    }
-    Ok(body)
-}
-
-pub(crate) fn too_big(limit: usize) -> Fault {
-    let size =
-        if limit.is_multiple_of(1 << 20) { format!("{} MiB", limit >> 20) } else { format!("{limit} bytes") };
-    Fault::TooBig(format!("it is over the limit of {size}"))
+/// A whole response, as a follower takes it.
+pub(crate) fn inputs(response: Response) -> Inputs {
+    let head = Input::Head(head(&response));
+    let piece = |piece: reqwest::Result<bytes::Bytes>| piece.map(|bytes| Input::Body(bytes.into()));
+    let body = response.bytes_stream().map(move |bytes| piece(bytes).map_err(|error| link_fault(&error)));
+    stream::iter([Ok(head)]).chain(body).chain(stream::iter([Ok(Input::End)])).boxed_local()
 }
 
 pub(crate) fn link_fault(error: &(dyn Error + 'static)) -> Fault {
@@ -103,12 +91,12 @@ pub(crate) fn link_fault(error: &(dyn Error + 'static)) -> Fault {
     let kind = causes().find_map(|cause| cause.downcast_ref::<std::io::Error>()).map(std::io::Error::kind);
     let timed_out = error.downcast_ref::<reqwest::Error>().is_some_and(reqwest::Error::is_timeout);
     Fault::Link(match kind {
-        _ if timed_out => "the server did not answer in time; check the address and the network".to_owned(),
+        _ if timed_out => return Fault::timed_out(),
         Some(ErrorKind::ConnectionRefused) => {
             "connection refused; check that the server is running, and the port".to_owned()
         }
         Some(ErrorKind::ConnectionReset | ErrorKind::UnexpectedEof | ErrorKind::BrokenPipe) => {
-            "the connection was cut".to_owned()
+            return Fault::cut();
         }
         _ if causes().any(|cause| cause.to_string().starts_with("dns error")) => {
             "the host name was not found; check the URL and the network".to_owned()

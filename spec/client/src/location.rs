@@ -49,9 +49,7 @@ impl fmt::Display for Location {
         match self {
             Self::File(path) => f.write_str(&printable(&path.to_string_lossy())),
             Self::Stdin => f.write_str("standard input"),
-            Self::Http(url) | Self::WebSocket(url) => {
-                write!(f, "{}{}", url.origin().ascii_serialization(), url.path())
-            }
+            Self::Http(url) | Self::WebSocket(url) => f.write_str(&touchline_wire::url_name(url)),
         }
     }
 }

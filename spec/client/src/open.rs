@@ -1,82 +1,92 @@
-//! Picks the transport for a location, by content.
+//! Runs a [`Follower`] on the feed's thread, with this machine's files, network and clock.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+use std::time::Instant;
 
-use reqwest::redirect::Policy;
-use tokio::runtime::Runtime;
+use touchline_wire::{Fault, Follower, Input, RequestId};
 
 use crate::error::file_reason;
-use crate::playlist::{self, Fetcher, is_chunk_source};
-use crate::session::{Fault, Session};
-use crate::{FeedError, FeedOptions, FeedSender, Link, Location, bytes_in, download, http, live};
+use crate::folder::{is_chunk_source, local_playlist};
+use crate::requests::Requests;
+use crate::{FeedError, FeedOptions, FeedSender, Location, Update, http};
 
-pub(crate) fn read(location: &Location, options: &FeedOptions, sender: &FeedSender) -> Result<(), FeedError> {
-    let session = Session::new(location, options, sender);
-    read_from(location, &session).map_err(|fault| session.error(fault))
-}
+const READ_BYTES: usize = 128 << 10;
 
-fn read_from(location: &Location, session: &Session) -> Result<(), Fault> {
-    match location {
-        Location::Stdin => read_bytes(session, std::io::stdin(), None),
-        Location::File(path) if path.is_dir() || is_chunk_source(path) => {
-            let first = playlist::local_playlist(session, path)?;
-            let url = first.url.clone();
-            Driver::new(session.sender)?.run(playlist::read(
-                session,
-                &Fetcher::default(),
-                &url,
-                Some(first),
-            ))?;
-            session.finish()
-        }
-        Location::File(path) => {
-            let file = File::open(path).map_err(|error| Fault::Missing(file_reason(&error)))?;
-            let length = file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
-            read_bytes(session, file, length)
-        }
+pub(crate) fn read(location: &Location, options: FeedOptions, sender: &FeedSender) -> Result<(), FeedError> {
+    let place = location.to_string();
+    let result = match location {
+        Location::Stdin => push(Follower::pushed(place, None, options), std::io::stdin(), sender),
+        Location::File(path) if path.is_dir() || is_chunk_source(path) => local_playlist(path, sender)
+            .and_then(|first| follow(Follower::of_playlist(place, first, options.clone()), &options, sender)),
+        Location::File(path) => open_file(path)
+            .and_then(|(file, length)| push(Follower::pushed(place, length, options), file, sender)),
         Location::Http(url) | Location::WebSocket(url) => {
-            session.set_link(Link::Connecting);
-            let driver = Driver::new(session.sender)?;
-            let client = http::client(url, session.options.dead_after, Policy::default)?;
-            match location {
-                Location::Http(_) => download::read(session, &driver, &client, url),
-                _ => driver.run(live::follow(session, &client, url, None)),
+            follow(Follower::new(url.clone(), options.clone()), &options, sender)
+        }
+    };
+    result.map_err(|fault| fault.into_error(location.to_string()))
+}
+
+/// The file, and its length unless it is a pipe.
+fn open_file(path: &Path) -> Result<(File, Option<u64>), Fault> {
+    let file = File::open(path).map_err(|error| Fault::Missing(file_reason(&error)))?;
+    let length = file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
+    Ok((file, length))
+}
+
+/// Hands over all updates, waiting for the feed to take them. False once there is no more to do.
+fn pass_on(follower: &mut Follower, sender: &FeedSender) -> bool {
+    std::iter::from_fn(|| follower.poll_update()).all(|update| {
+        let is_last = matches!(update, Update::Ended | Update::Failed(_));
+        sender.send(update) && !is_last
+    })
+}
+
+fn push(mut follower: Follower, mut source: impl Read, sender: &FeedSender) -> Result<(), Fault> {
+    let (began, mut buffer) = (Instant::now(), vec![0; READ_BYTES]);
+    while pass_on(&mut follower, sender) {
+        follower.handle_timeout(began.elapsed());
+        let input = match source.read(&mut buffer) {
+            Ok(0) => Input::End,
+            Ok(count) => Input::Body(buffer[..count].to_vec()),
+            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+            Err(error) => Input::Failure(Fault::Missing(file_reason(&error))),
+        };
+        follower.handle_input(began.elapsed(), RequestId::PUSHED, input);
+    }
+    Ok(())
+}
+
+fn follow(mut follower: Follower, options: &FeedOptions, sender: &FeedSender) -> Result<(), Fault> {
+    let (began, mut wanted) = (Instant::now(), sender.watch_wanted());
+    http::runtime()?.block_on(async {
+        let mut requests = Requests::new(options.dead_after);
+        loop {
+            if let Some(t) = *wanted.borrow_and_update() {
+                follower.want(t);
+            }
+            if !pass_on(&mut follower, sender) {
+                return Ok(());
+            }
+            // The feed may have kept this thread waiting, and that is not the network's slowness.
+            follower.handle_timeout(began.elapsed());
+            if !pass_on(&mut follower, sender) {
+                return Ok(());
+            }
+            std::iter::from_fn(|| follower.poll_action()).for_each(|action| requests.act(action));
+            let deadline = follower.poll_timeout().and_then(|deadline| began.checked_add(deadline));
+            tokio::select! {
+                biased;
+                inputs = requests.next_inputs() => {
+                    inputs.into_iter().for_each(|(id, input)| follower.handle_input(began.elapsed(), id, input));
+                }
+                () = tokio::time::sleep_until(deadline.unwrap_or(began).into()), if deadline.is_some() => {}
+                changed = wanted.changed() => if changed.is_err() {
+                    return Ok(());
+                },
             }
         }
-    }
-}
-
-fn read_bytes(session: &Session, source: impl Read + Send, length: Option<u64>) -> Result<(), Fault> {
-    session.set_link(Link::Recorded);
-    bytes_in::read(source, length, session.options.strictness, &mut |update| session.sender.send(update))
-        .map_err(|error| session.bad_stream(error))
-}
-
-/// Runs the feed's network work on the feed's own thread, and stops it when the feed is dropped.
-pub(crate) struct Driver {
-    runtime: Runtime,
-    sender: FeedSender,
-}
-
-impl Driver {
-    fn new(sender: &FeedSender) -> Result<Self, Fault> {
-        Ok(Self { runtime: runtime()?, sender: sender.clone() })
-    }
-
-    pub fn run<T>(&self, work: impl Future<Output = Result<T, Fault>>) -> Result<T, Fault> {
-        self.runtime.block_on(async {
-            tokio::select! {
-                result = work => result,
-                () = self.sender.closed() => Err(Fault::Fatal(FeedError::Source("the feed was dropped".into()))),
-            }
-        })
-    }
-}
-
-pub(crate) fn runtime() -> Result<Runtime, Fault> {
-    tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()
-        .map_err(|error| http::link_fault(&error))
+    })
 }

@@ -3,17 +3,22 @@ use std::time::Duration;
 const FIRST: Duration = Duration::from_millis(200);
 const LONGEST: Duration = Duration::from_secs(5);
 
-/// Waits that double up to a cap. Each is cut by a random part, so that a crowd does not return at once.
+/// Waits that double up to a cap. Each is cut by a random part, so that viewers do not all return at once.
 #[derive(Default)]
 pub struct Backoff {
     failures: u32,
+    jitter: fastrand::Rng,
 }
 
 impl Backoff {
+    pub(crate) fn seeded(seed: u64) -> Self {
+        Self { failures: 0, jitter: fastrand::Rng::with_seed(seed) }
+    }
+
     pub fn next_wait(&mut self) -> Duration {
         let ceiling = FIRST.saturating_mul(1 << self.failures.min(16)).min(LONGEST);
         self.failures += 1;
-        ceiling.mul_f64(0.4 + 0.6 * fastrand::f64())
+        ceiling.mul_f64(0.4 + 0.6 * self.jitter.f64())
     }
 }
 

@@ -1,4 +1,5 @@
 use touchline_model::StreamError;
+use url::Url;
 
 pub type BoxedError = Box<dyn std::error::Error + Send + Sync>;
 
@@ -44,4 +45,42 @@ pub enum Fault {
     /// Never worth another try.
     #[error(transparent)]
     Fatal(FeedError),
+}
+
+impl Fault {
+    pub fn cut() -> Self {
+        Self::Link("the connection was cut".to_owned())
+    }
+
+    pub fn timed_out() -> Self {
+        Self::Link("the server did not answer in time; check the address and the network".to_owned())
+    }
+
+    pub fn no_socket() -> Self {
+        Self::Missing("there is no WebSocket there; check the path, or use http(s)://".to_owned())
+    }
+
+    pub fn too_big(limit: usize) -> Self {
+        let size = if limit.is_multiple_of(1 << 20) {
+            format!("{} MiB", limit >> 20)
+        } else {
+            format!("{limit} bytes")
+        };
+        Self::TooBig(format!("it is over the limit of {size}"))
+    }
+
+    /// What to tell the user, when this stops the source at `place`.
+    pub fn into_error(self, place: String) -> FeedError {
+        match self {
+            Self::Link(reason) | Self::Missing(reason) | Self::TooBig(reason) => {
+                FeedError::Open { place, reason }
+            }
+            Self::Fatal(error) => error,
+        }
+    }
+}
+
+/// A URL for a message, without the password and query that often hold secrets.
+pub fn url_name(url: &Url) -> String {
+    format!("{}{}", url.origin().ascii_serialization(), url.path())
 }

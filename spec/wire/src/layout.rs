@@ -23,6 +23,10 @@ pub const RESUME_HEADER: &str = "touchline-resume";
 pub const ARCHIVE_HEADER: &str = "touchline-archive";
 /// In a response: the `t` of the newest frame, `none`, or `ended`.
 pub const EDGE_HEADER: &str = "touchline-edge";
+/// Offered beside another subprotocol, it asks for an `x_hello` that holds the two headers above, and heartbeats.
+pub const HELLO_SUBPROTOCOL: &str = "touchline.hello";
+/// For a browser that wants JSON, and must still be told of a choice.
+pub const JSON_SUBPROTOCOL: &str = "touchline.json";
 /// The server-sent comment that tells the end of a match from a dropped connection.
 pub const END_COMMENT: &str = ": end of match";
 

@@ -19,6 +19,10 @@ pub struct FeedOptions {
     pub compact: bool,
     /// A live link that is silent for this long is dead. Sockets are pinged three times within it.
     pub dead_after: Duration,
+    /// The shell is a browser, which cannot ping, see a socket's headers, or send headers of its own.
+    pub in_browser: bool,
+    /// Refuse a playlist or an archive link that names anything outside the source's own origin.
+    pub same_origin: bool,
 }
 
 impl Default for FeedOptions {
@@ -30,6 +34,8 @@ impl Default for FeedOptions {
             in_order: true,
             compact: false,
             dead_after: Duration::from_secs(15),
+            in_browser: false,
+            same_origin: false,
         }
     }
 }
@@ -38,5 +44,10 @@ impl FeedOptions {
     /// For a window: the live edge first, and never give up.
     pub fn viewer() -> Self {
         Self { give_up_after: None, in_order: false, compact: true, ..Self::default() }
+    }
+
+    /// For a viewer in a browser tab, whose source may come from a stranger's link.
+    pub fn browser() -> Self {
+        Self { in_browser: true, same_origin: true, ..Self::viewer() }
     }
 }

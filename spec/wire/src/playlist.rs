@@ -5,6 +5,7 @@ use url::Url;
 use crate::Fault;
 use crate::layout::{INIT, SUMMARY, SUMMARY_TAG};
 
+pub const MAX_PLAYLIST_BYTES: usize = 32 << 20;
 /// Stands in for a duration that is missing or absurd.
 const USUAL_SECS: f32 = 1.0;
 const MAX_SECS: f32 = 600.0;

@@ -24,7 +24,7 @@ const READ_BYTES: usize = 128 * 1024;
 
 /// The messages of a file or pipe, in any accepted packing. `match.init` comes first.
 ///
-/// After an error the iterator ends. It yields each message as soon as its bytes have come.
+/// After an error the iterator ends, unless that is `WouldBlock`. It yields each message as soon as its bytes have come.
 pub struct Reader<'a> {
     source: Box<dyn Read + Send + 'a>,
     decoder: Decoder,
@@ -87,7 +87,10 @@ impl Iterator for Reader<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.is_empty() && !self.finished {
             self.failure = self.refill().err();
-            self.finished |= self.failure.is_some();
+            match &self.failure {
+                Some(StreamError::Io(error)) if error.kind() == ErrorKind::WouldBlock => break,
+                failure => self.finished |= failure.is_some(),
+            }
         }
         self.ready.pop_front().map(Ok).or_else(|| self.failure.take().map(Err))
     }

@@ -1,50 +1,51 @@
 //! One connection of server-sent events.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use reqwest::Response;
-use touchline_model::{Limit, MAX_LINE_BYTES};
+use touchline_model::{Limit, MAX_LINE_BYTES, Message};
 
-use crate::http::link_fault;
+use super::Ending;
+use crate::Fault;
+use crate::follow::http;
+use crate::follow::port::Request;
+use crate::follow::session::Session;
 use crate::layout::END_COMMENT;
-use crate::live::{Ending, Greeting};
-use crate::session::{Fault, Session};
+
+/// A comment sooner than this comes with the connection, and does not show that it lasts.
+const SETTLED_AFTER: Duration = Duration::from_secs(1);
 
 /// Whether a body that starts so is an event stream, whatever its header says.
-pub(crate) fn starts_one(head: &[u8]) -> bool {
+pub(in crate::follow) fn starts_events(head: &[u8]) -> bool {
     ["data:", "event:", "id:", "retry:", ":"].iter().any(|field| head.starts_with(field.as_bytes()))
 }
 
-/// `head` is the part of the body already read.
-pub(crate) async fn read(
-    session: &Session<'_>,
-    head: Vec<u8>,
-    mut response: Response,
-) -> Result<Ending, Fault> {
-    let mut parser = Parser::default();
-    let mut greeting = Greeting::new(session);
-    let began = Instant::now();
-    let pass = session.new_pass();
-    let mut bytes = bytes::Bytes::from(head);
-    loop {
-        let data = parser.push(&bytes).map_err(|limit| session.bad_stream(limit.into()))?;
-        if std::mem::take(&mut parser.saw_comment) && began.elapsed() > Duration::from_secs(1) {
+pub(super) struct Events {
+    request: Request,
+    parser: Parser,
+    began: Duration,
+}
+
+impl Events {
+    pub fn new(session: &Session, request: Request) -> Self {
+        Self { request, parser: Parser::default(), began: session.port.now() }
+    }
+
+    pub async fn read(
+        &mut self,
+        session: &Session,
+        batch: &mut Vec<Message>,
+    ) -> Result<Option<Ending>, Fault> {
+        let Some(bytes) = http::next_piece(&self.request, session.options.dead_after).await? else {
+            return Ok(Some(Ending::Unexplained));
+        };
+        let data = self.parser.push(&bytes).map_err(|limit| session.bad_stream(limit.into()))?;
+        if std::mem::take(&mut self.parser.saw_comment) && session.port.now() - self.began > SETTLED_AFTER {
             session.note_healthy();
         }
-        let mut batch = Vec::new();
         if !data.is_empty() {
-            session.decode(&data, &mut batch)?;
+            session.decode(&data, batch)?;
         }
-        let refusal = greeting.check(session, &batch);
-        session.deliver(batch, pass);
-        refusal?;
-        if parser.saw_end {
-            return Ok(Ending::MatchOver);
-        }
-        match response.chunk().await.map_err(|error| link_fault(&error))? {
-            Some(next) => bytes = next,
-            None => return Ok(Ending::Unexplained),
-        }
+        Ok(self.parser.saw_end.then_some(Ending::MatchOver))
     }
 }
 

@@ -1,48 +1,74 @@
 //! What all transports share: decoding, dropping repeats, and when to try again.
 
 use std::cell::{Cell, Ref, RefCell};
-use std::time::{Duration, Instant};
+use std::rc::Rc;
+use std::time::Duration;
 
 use touchline_model::{Decoder, Message, Millis, State, StreamError, Warnings};
+use url::{Origin, Url};
 
-pub(crate) use touchline_wire::Fault;
-
-use crate::merge::{Merge, Pass};
-use crate::{Backoff, FeedError, FeedOptions, FeedSender, Link, Location, Update};
+use super::merge::{Merge, Pass};
+use super::port::Port;
+use crate::assets::as_http;
+use crate::{Backoff, Fault, FeedError, FeedOptions, Link, Update};
 
 /// A live edge this far before what was already seen is a restart, not a hiccup.
 const RESTART_STEP_MS: Millis = 5000;
 
-pub(crate) struct Session<'a> {
-    pub options: &'a FeedOptions,
-    pub sender: &'a FeedSender,
+pub(super) struct Session {
+    pub port: Rc<Port>,
+    pub options: FeedOptions,
     place: String,
+    /// The source's, and that of any redirect from it.
+    origins: RefCell<Vec<Origin>>,
     decoder: RefCell<Decoder>,
     merge: RefCell<Merge>,
     passes: Cell<Pass>,
     delivered: Cell<u64>,
     link: RefCell<Option<Link>>,
-    outage: RefCell<Option<(Instant, Backoff)>>,
+    working_link: RefCell<Option<Link>>,
+    /// When the link was lost.
+    outage: RefCell<Option<(Duration, Backoff)>>,
 }
 
 /// Whether a message is about the connection and not the match.
-pub(crate) fn is_chatter(message: &Message) -> bool {
+pub(super) fn is_chatter(message: &Message) -> bool {
     matches!(message.type_name(), "x_hello" | "x_error" | "x_ping" | "x_pong" | "x_heartbeat")
 }
 
-impl<'a> Session<'a> {
-    pub fn new(location: &Location, options: &'a FeedOptions, sender: &'a FeedSender) -> Self {
+impl Session {
+    pub fn new(port: Rc<Port>, place: String, options: FeedOptions) -> Self {
         Self {
-            options,
-            sender,
-            place: location.to_string(),
+            port,
+            place,
+            origins: RefCell::default(),
             decoder: Decoder::new(options.strictness).into(),
             merge: RefCell::default(),
             passes: Cell::new(0),
             delivered: Cell::new(0),
             link: RefCell::default(),
+            working_link: RefCell::default(),
             outage: RefCell::default(),
+            options,
         }
+    }
+
+    pub fn trust_origin(&self, url: &Url) {
+        self.origins.borrow_mut().push(as_http(url).origin());
+    }
+
+    /// Whether the source may have this fetched.
+    pub fn may_fetch(&self, url: &Url) -> bool {
+        match url.scheme() {
+            "http" | "https" => !self.options.same_origin || self.origins.borrow().contains(&url.origin()),
+            // Only a playlist that is a file itself can name one.
+            scheme => scheme == "file",
+        }
+    }
+
+    /// Seeded by the clock too, because a browser gives the generator no seed of its own.
+    pub fn backoff(&self) -> Backoff {
+        Backoff::seeded(fastrand::u64(..) ^ self.port.now().as_micros() as u64)
     }
 
     pub fn new_pass(&self) -> Pass {
@@ -85,10 +111,10 @@ impl<'a> Session<'a> {
         if !batch.is_empty() {
             self.delivered.set(self.delivered.get() + batch.len() as u64);
             self.outage.take();
-            self.sender.send(Update::Messages(batch));
+            self.port.send(Update::Messages(batch));
         }
         if self.seen().match_id().is_some() {
-            self.sender.send_warnings(self.decoder.borrow_mut().take_warnings());
+            self.send_warnings(self.decoder.borrow_mut().take_warnings());
         }
     }
 
@@ -113,18 +139,32 @@ impl<'a> Session<'a> {
     pub fn warn(&self, kind: &str, detail: String) {
         let mut warnings = Warnings::default();
         warnings.add(kind, None, || detail);
-        self.sender.send_warnings(warnings);
+        self.send_warnings(warnings);
     }
 
-    pub fn set_link(&self, link: Link) {
-        if self.link.replace(Some(link.clone())).as_ref() != Some(&link) {
-            self.sender.send(Update::Link(link));
+    fn send_warnings(&self, warnings: Warnings) {
+        if !warnings.is_empty() {
+            self.port.send(Update::Warnings(warnings));
         }
     }
 
-    /// The link works, even if it has brought nothing new.
-    pub fn note_healthy(&self) {
-        self.outage.take();
+    /// What the link was when it last worked.
+    pub fn working_link(&self) -> Option<Link> {
+        self.working_link.borrow().clone()
+    }
+
+    pub fn set_link(&self, link: Link) {
+        if matches!(link, Link::Recorded | Link::Live { .. }) {
+            self.working_link.replace(Some(link.clone()));
+        }
+        if self.link.replace(Some(link.clone())).as_ref() != Some(&link) {
+            self.port.send(Update::Link(link));
+        }
+    }
+
+    /// The link works, even if it has brought nothing new. Gives whether it had been lost.
+    pub fn note_healthy(&self) -> bool {
+        self.outage.take().is_some()
     }
 
     /// How long to wait before the next try, or the fault that ends the feed.
@@ -134,8 +174,8 @@ impl<'a> Session<'a> {
             fault => return Err(fault),
         };
         let mut outage = self.outage.borrow_mut();
-        let (began, backoff) = outage.get_or_insert_with(|| (Instant::now(), Backoff::default()));
-        if self.options.give_up_after.is_some_and(|limit| began.elapsed() >= limit) {
+        let (began, backoff) = outage.get_or_insert_with(|| (self.port.now(), self.backoff()));
+        if self.options.give_up_after.is_some_and(|limit| self.port.now() - *began >= limit) {
             return Err(Fault::Fatal(FeedError::Lost { place: self.place.clone(), reason }));
         }
         self.set_link(Link::Reconnecting { reason });
@@ -147,11 +187,6 @@ impl<'a> Session<'a> {
     }
 
     pub fn error(&self, fault: Fault) -> FeedError {
-        match fault {
-            Fault::Link(reason) | Fault::Missing(reason) | Fault::TooBig(reason) => {
-                FeedError::Open { place: self.place.clone(), reason }
-            }
-            Fault::Fatal(error) => error,
-        }
+        fault.into_error(self.place.clone())
     }
 }

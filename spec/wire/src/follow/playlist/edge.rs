@@ -1,10 +1,10 @@
-//! What each poll of a live playlist means. It owns no clock and does no I/O.
+//! What each poll of a live playlist means.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use url::Url;
 
-use super::parse::Playlist;
+use crate::playlist::Playlist;
 
 /// A step back that has lasted this long, and is moving, is a restart and not a stale cache.
 const RESTART_AFTER: Duration = Duration::from_secs(3);
@@ -23,7 +23,7 @@ pub(super) struct Edge {
     next_number: u64,
     init: Url,
     /// When the playlist first stepped back, and to where.
-    behind: Option<(Instant, u64)>,
+    behind: Option<(Duration, u64)>,
 }
 
 impl Edge {
@@ -31,7 +31,7 @@ impl Edge {
         Self { next_number: playlist.next_number(), init: playlist.init.clone(), behind: None }
     }
 
-    pub fn handle_poll(&mut self, playlist: &Playlist, now: Instant) -> News {
+    pub fn handle_poll(&mut self, playlist: &Playlist, now: Duration) -> News {
         let (next, known) = (playlist.next_number(), self.next_number);
         // Of a query only `run` counts: the rest may be a signature, which differs each time.
         let run =
@@ -69,11 +69,9 @@ mod tests {
             let text = Listing { count, chunk_ms: 1000, ended: false, has_summary: false, suffix: "" }.live();
             Playlist::parse(text.as_bytes(), "http://127.0.0.1/live.m3u8".parse().unwrap()).unwrap()
         };
-        let (mut edge, start) = (Edge::at_end_of(&playlist(40)), Instant::now());
+        let mut edge = Edge::at_end_of(&playlist(40));
         let polls = counts.iter().zip(0..);
-        polls
-            .map(|(&count, secs)| edge.handle_poll(&playlist(count), start + Duration::from_secs(secs)))
-            .collect()
+        polls.map(|(&count, secs)| edge.handle_poll(&playlist(count), Duration::from_secs(secs))).collect()
     }
 
     #[test]

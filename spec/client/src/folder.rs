@@ -4,18 +4,20 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
+use touchline_model::Warnings;
+use touchline_wire::Fault;
+use touchline_wire::layout::{ARCHIVE, INIT, LIVE};
+use touchline_wire::playlist::{MAX_PLAYLIST_BYTES, Playlist, starts_one};
 use url::Url;
 
-use super::fetch::{MAX_PLAYLIST_BYTES, read_file};
-use super::parse::Playlist;
-use crate::layout::{ARCHIVE, INIT, LIVE};
-use crate::session::{Fault, Session};
+use crate::error::file_reason;
+use crate::{FeedSender, Update};
 
 /// A playlist untouched for this long, beyond its chunk length, has no producer.
 const ABANDONED_AFTER: Duration = Duration::from_secs(10);
 
 /// The playlist at `path`, or in the folder at `path`.
-pub(crate) fn local_playlist(session: &Session, path: &Path) -> Result<Playlist, Fault> {
+pub(crate) fn local_playlist(path: &Path, sender: &FeedSender) -> Result<Playlist, Fault> {
     let url = |path: &Path| {
         let url = std::path::absolute(path).ok().and_then(|path| Url::from_file_path(path).ok());
         url.ok_or_else(|| Fault::Missing("its path cannot be resolved".to_owned()))
@@ -25,13 +27,15 @@ pub(crate) fn local_playlist(session: &Session, path: &Path) -> Result<Playlist,
         let age = fs::metadata(path).and_then(|about| about.modified()).ok().and_then(|at| at.elapsed().ok());
         let limit = ABANDONED_AFTER + Duration::from_secs_f32(playlist.chunk_secs);
         if !playlist.ended && age.is_some_and(|age| age > limit) {
-            session.warn("playlist has no end mark", "it is no longer being written".to_owned());
+            let mut warnings = Warnings::default();
+            warnings.add("playlist has no end mark", None, || "it is no longer being written".to_owned());
+            sender.send(Update::Warnings(warnings));
             playlist.ended = true;
         }
         return Ok(playlist);
     }
     if let Some(file) = [LIVE, ARCHIVE].map(|name| path.join(name)).iter().find(|file| file.is_file()) {
-        return local_playlist(session, file);
+        return local_playlist(file, sender);
     }
     if path.join(INIT).is_file() {
         let mut chunks = names(path);
@@ -41,7 +45,7 @@ pub(crate) fn local_playlist(session: &Session, path: &Path) -> Result<Playlist,
         return Playlist::parse(text.as_bytes(), url(&path.join(LIVE))?);
     }
     match published_matches(path).as_slice() {
-        [only] => local_playlist(session, only),
+        [only] => local_playlist(only, sender),
         [] => {
             Err(Fault::Missing(format!("the folder has no {LIVE} or {INIT}; name a chunk folder or a file")))
         }
@@ -59,7 +63,7 @@ pub fn is_chunk_source(path: &Path) -> bool {
     // Looking into a pipe would use up its bytes.
     let mut head = Vec::new();
     let read = |file| std::io::Read::read_to_end(&mut std::io::Read::take(file, 64), &mut head);
-    path.is_file() && fs::File::open(path).and_then(read).is_ok() && super::starts_one(&head)
+    path.is_file() && fs::File::open(path).and_then(read).is_ok() && starts_one(&head)
 }
 
 /// The folder that holds the files of the match at `path`.
@@ -83,4 +87,13 @@ fn names(folder: &Path) -> Vec<String> {
     let mut names: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
     names.sort();
     names
+}
+
+pub(crate) fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, Fault> {
+    let missing = |error: std::io::Error| Fault::Missing(file_reason(&error));
+    match fs::metadata(path).map_err(missing)? {
+        about if !about.is_file() => Err(Fault::Missing("it is not a plain file".to_owned())),
+        about if about.len() > limit as u64 => Err(Fault::too_big(limit)),
+        _ => fs::read(path).map_err(missing),
+    }
 }

@@ -1,7 +1,7 @@
 //! The private parsers, for the fuzz targets. Each panics if it breaks a promise.
 
+use crate::follow::SseParser;
 use crate::playlist::Playlist;
-use crate::sse::Parser;
 
 pub fn playlist(bytes: &[u8]) {
     let url = "http://127.0.0.1/match/live.m3u8".parse().expect("it is a URL");
@@ -14,7 +14,7 @@ pub fn playlist(bytes: &[u8]) {
 
 pub fn sse(bytes: &[u8]) {
     let in_pieces = |size| {
-        let mut parser = Parser::default();
+        let mut parser = SseParser::default();
         bytes
             .chunks(size)
             .map(|piece| parser.push(piece))

@@ -1,1 +1,0 @@
-pub(crate) use touchline_wire::playlist::{Chunk, Playlist, starts_one};

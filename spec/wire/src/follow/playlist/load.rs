@@ -1,0 +1,238 @@
+//! Fetches chunks and passes on their messages, retrying those that fail.
+
+use std::cell::RefCell;
+use std::future::poll_fn;
+use std::task::Poll;
+use std::time::Duration;
+
+use touchline_model::{Message, Millis};
+use url::Url;
+
+use super::fetch::{self, Unpacked};
+use super::order::Order;
+use crate::follow::session::Session;
+use crate::follow::tasks::Pool;
+use crate::layout::LIVE;
+use crate::playlist::Chunk;
+use crate::{Fault, Update};
+
+const AT_ONCE: usize = 6;
+/// Brief, because later chunks wait behind this one.
+const QUICK_RETRIES: [Duration; 2] = [Duration::from_millis(150), Duration::from_millis(350)];
+/// A skipped chunk is asked for again for this long, which outlasts a cached 404.
+const KEEP_ASKING: Duration = Duration::from_secs(60);
+/// Past this many, chunks are not late but gone, and waiting for each would take hours.
+const MAX_AWAITED: usize = 16;
+
+type Fetched = Result<Unpacked, Fault>;
+
+struct Skipped {
+    url: Url,
+    reason: String,
+    since: Duration,
+}
+
+pub(in crate::follow) struct Loader<'a> {
+    pub session: &'a Session,
+    /// The link that the viewer is told of is a socket's, so trouble here is not reported as its loss.
+    is_background: bool,
+    skipped: RefCell<Vec<Skipped>>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(session: &'a Session) -> Self {
+        Self { session, is_background: false, skipped: RefCell::default() }
+    }
+
+    pub fn in_background(session: &'a Session) -> Self {
+        Self { is_background: true, ..Self::new(session) }
+    }
+
+    pub(super) async fn init(&self, url: &Url) -> Result<(), Fault> {
+        let init = self.fetch(url).await.map_err(|fault| match fault {
+            Fault::Missing(reason) => Fault::Missing(format!("its {} is missing: {reason}", name(url))),
+            fault => fault,
+        })?;
+        self.pass_on(url, Ok(init)).await?;
+        // This says what the file is, if it was not a `match.init`.
+        if self.session.seen().match_id().is_none() { self.session.finish() } else { Ok(()) }
+    }
+
+    /// Its events are in the chunks too, so one that cannot be had is no loss.
+    pub(super) async fn summary(&self, url: &Url) -> Result<(), Fault> {
+        match self.fetch(url).await {
+            Ok(events) => self.pass_on(url, Ok(events)).await.map(drop),
+            Err(_) => Ok(()),
+        }
+    }
+
+    pub(super) async fn in_order(&self, chunks: &[Chunk], show_progress: bool) -> Result<(), Fault> {
+        let (mut fetches, mut unasked) = (Pool::new(), chunks.iter());
+        for (index, chunk) in chunks.iter().enumerate() {
+            unasked
+                .by_ref()
+                .take(AT_ONCE - fetches.len())
+                .for_each(|next| fetches.push(self.fetch(&next.url)));
+            let Some(fetched) = fetches.next_in_order().await else { break };
+            self.pass_on(&chunk.url, fetched).await?;
+            if show_progress {
+                self.progress(index + 1, chunks.len());
+            }
+        }
+        Ok(())
+    }
+
+    /// Passes on nothing until all have come, so that a viewer sees the live edge at once and starts there.
+    pub(super) async fn together(&self, chunks: &[Chunk]) -> Result<(), Fault> {
+        let (mut fetches, mut batch) = (Pool::new(), Vec::new());
+        chunks.iter().for_each(|chunk| fetches.push(self.fetch(&chunk.url)));
+        for chunk in chunks {
+            let Some(fetched) = fetches.next_in_order().await else { break };
+            batch.extend(self.messages(&chunk.url, fetched)?);
+        }
+        self.session.deliver(batch, self.session.new_pass());
+        Ok(())
+    }
+
+    /// Fetches all of `order`, as the viewer needs it. Stops early if another match begins.
+    pub async fn by_need(&self, order: &RefCell<Order>) -> Result<(), Fault> {
+        let (session, mut fetches) = (self.session, Pool::new());
+        let epoch = session.seen().epoch();
+        loop {
+            let next = poll_fn(|context| {
+                let mut order = order.borrow_mut();
+                // Chosen only when they can be asked for, since by then another time may be wanted.
+                while fetches.len() < AT_ONCE
+                    && !session.port.is_full()
+                    && let Some((index, url)) =
+                        order.take_next(session.port.need(), session.seen().earliest())
+                {
+                    fetches.push(async move { (index, self.fetch(&url).await, url) });
+                }
+                if order.is_done() { Poll::Ready(None) } else { fetches.poll_any(context).map(Some) }
+            });
+            let Some((index, fetched, url)) = next.await else { return Ok(()) };
+            session.port.room().await;
+            if session.seen().epoch() != epoch {
+                return Ok(());
+            }
+            let start = self.pass_on(&url, fetched).await?;
+            if let Some((done, total)) = order.borrow_mut().note_fetched(index, start) {
+                self.progress(done, total);
+            }
+        }
+    }
+
+    /// Asks once more for each skipped chunk, and reports those given up on: all that still fail, if `last`.
+    pub async fn retry_skipped(&self, last: bool) -> Result<(), Fault> {
+        for skipped in self.skipped.take() {
+            match fetch::chunk(self.session, &skipped.url).await {
+                Ok(chunk) => _ = self.pass_on(&skipped.url, Ok(chunk)).await?,
+                Err(_) if last || self.session.port.now() - skipped.since > KEEP_ASKING => {
+                    self.report_gap(&skipped);
+                }
+                Err(_) => self.skipped.borrow_mut().push(skipped),
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn has_skipped(&self) -> bool {
+        !self.skipped.borrow().is_empty()
+    }
+
+    /// The `t` of a chunk's first frame, without passing anything on.
+    pub(super) async fn peek_start(&self, url: &Url) -> Option<Millis> {
+        let (chunk, mut batch) = (fetch::chunk(self.session, url).await.ok()?, Vec::new());
+        self.session.decode(&chunk.text, &mut batch).ok()?;
+        first_frame(&batch)
+    }
+
+    /// Outlasts an outage, but not a refusal.
+    async fn fetch(&self, url: &Url) -> Fetched {
+        let session = self.session;
+        let is_patient = url.scheme() != "file" && self.skipped.borrow().len() < MAX_AWAITED;
+        let mut waits = QUICK_RETRIES.into_iter().filter(|_| is_patient);
+        let (began, mut backoff) = (session.port.now(), session.backoff());
+        loop {
+            let fault = match fetch::chunk(session, url).await {
+                Ok(chunk) => {
+                    if !self.is_background && session.note_healthy() {
+                        session.working_link().into_iter().for_each(|link| session.set_link(link));
+                    }
+                    return Ok(chunk);
+                }
+                Err(Fault::TooBig(reason)) => return Err(Fault::TooBig(format!("{}: {reason}", name(url)))),
+                Err(fault) => fault,
+            };
+            let may_go_on =
+                session.options.give_up_after.is_none_or(|limit| session.port.now() - began < limit);
+            let wait = match (waits.next(), fault) {
+                (Some(wait), _) => wait,
+                // If the playlist still comes, the trouble is with this chunk alone.
+                (None, Fault::Link(reason)) if self.fails_alone(url).await => {
+                    return Err(Fault::Missing(reason));
+                }
+                (None, fault @ Fault::Link(_)) if !self.is_background => session.retry_after(fault)?,
+                (None, Fault::Link(_)) if may_go_on => backoff.next_wait(),
+                (None, fault) => return Err(fault),
+            };
+            session.port.sleep(wait).await;
+        }
+    }
+
+    async fn fails_alone(&self, chunk: &Url) -> bool {
+        let Ok(playlist) = chunk.join(LIVE) else { return false };
+        fetch::playlist(self.session, &playlist).await.is_ok()
+            && fetch::chunk(self.session, chunk).await.is_err()
+    }
+
+    /// Gives the `t` of the chunk's first frame.
+    async fn pass_on(&self, url: &Url, fetched: Fetched) -> Result<Option<Millis>, Fault> {
+        self.session.port.room().await;
+        let batch = self.messages(url, fetched)?;
+        let start = first_frame(&batch);
+        self.session.deliver(batch, self.session.new_pass());
+        Ok(start)
+    }
+
+    fn messages(&self, url: &Url, fetched: Fetched) -> Result<Vec<Message>, Fault> {
+        let chunk = match fetched {
+            Ok(chunk) => chunk,
+            Err(Fault::Missing(reason)) => {
+                let skipped = Skipped { url: url.clone(), reason, since: self.session.port.now() };
+                if self.skipped.borrow().len() < MAX_AWAITED {
+                    self.skipped.borrow_mut().push(skipped);
+                } else {
+                    self.report_gap(&skipped);
+                }
+                return Ok(Vec::new());
+            }
+            Err(fault) => return Err(fault),
+        };
+        if chunk.is_cut_off {
+            self.session.warn("damaged chunk read in part", name(url).to_owned());
+        }
+        let mut batch = Vec::new();
+        self.session.decode(&chunk.text, &mut batch)?;
+        Ok(batch)
+    }
+
+    fn report_gap(&self, skipped: &Skipped) {
+        self.session.warn("missing chunk skipped", format!("{}: {}", name(&skipped.url), skipped.reason));
+    }
+
+    fn progress(&self, done: usize, total: usize) {
+        if done * 100 / total != (done - 1) * 100 / total {
+            self.session.port.send(Update::Progress(done as f32 / total as f32));
+        }
+    }
+}
+
+fn first_frame(batch: &[Message]) -> Option<Millis> {
+    batch.iter().find(|message| matches!(message, Message::State(_))).and_then(Message::t)
+}
+
+fn name(url: &Url) -> &str {
+    url.path().rsplit('/').next().unwrap_or_default()
+}
