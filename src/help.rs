@@ -67,6 +67,13 @@ fn examples(command: &str) -> Examples {
             ),
             ("Publish standard input for a CDN", "touchline serve - --publish s3://bucket/prefix"),
         ],
+        "site" => &[
+            ("Two matches, for any web server", "touchline site match.ndjson.gz sim:7 -o site/"),
+            (
+                "Add one, with link previews",
+                "touchline site delivery/ -o site/ --site-url https://example.com/tv/",
+            ),
+        ],
         "bench" => &[
             ("Loading and seeking", "touchline bench load match.ndjson.gz"),
             #[cfg(feature = "viewer")]

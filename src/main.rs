@@ -18,10 +18,12 @@ mod serve;
 #[cfg(feature = "viewer")]
 mod shot;
 mod simulate;
+mod site;
 mod source;
 mod stats;
 #[cfg(feature = "viewer")]
 mod view;
+mod viewer_files;
 #[cfg(feature = "viewer")]
 mod watch;
 
@@ -64,6 +66,8 @@ enum Command {
     Simulate(simulate::Args),
     /// Play matches to viewers over WebSocket, server-sent events and chunks
     Serve(serve::Args),
+    /// Write a static website that plays matches in the browser
+    Site(site::Args),
     /// Measure speed
     #[command(subcommand)]
     Bench(bench::Bench),
@@ -91,6 +95,7 @@ fn main() -> ExitCode {
         Command::Convert(args) => convert::run(args),
         Command::Simulate(args) => simulate::run(args),
         Command::Serve(args) => serve::run(args),
+        Command::Site(args) => site::run(args),
         Command::Bench(bench) => bench::run(bench),
         Command::Schema => schema::run(),
         Command::Completions(args) => completions::run(args),

@@ -32,6 +32,12 @@ pub struct SourceFlags {
     import: ImportFlags,
 }
 
+impl SourceFlags {
+    pub fn is_for_importer(&self, source: &str) -> bool {
+        self.import.claims(&[source.to_owned()])
+    }
+}
+
 pub struct Opened {
     pub feed: Feed,
     /// Made here by the simulator or an importer, so already in order and never written as text.

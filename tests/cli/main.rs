@@ -10,6 +10,7 @@ mod importing;
 mod readme;
 mod serve;
 mod simulate;
+mod site;
 mod stats;
 mod streams;
 #[cfg(feature = "viewer")]

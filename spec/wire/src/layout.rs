@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use touchline_model::Millis;
+use touchline_model::{EventKind, Message, Millis, Severity};
 
 pub const INIT: &str = "init.json";
 pub const LIVE: &str = "live.m3u8";
@@ -37,6 +37,20 @@ pub fn chunk_name(number: u64) -> String {
 pub fn chunk_number(name: &str) -> Option<u64> {
     let number = name.strip_prefix("chunk-")?.strip_suffix(".ndjson.gz")?.parse().ok()?;
     (chunk_name(number) == name).then_some(number)
+}
+
+/// Whether a message belongs in [`SUMMARY`].
+pub fn is_in_summary(message: &Message) -> bool {
+    use EventKind::*;
+    let Message::Event(event) = message else { return false };
+    match &event.kind {
+        Foul { severity, .. } => matches!(severity, Severity::Yellow | Severity::Red),
+        Goal { .. } | ScoreChange { .. } | Substitution { .. } | PeriodStart { .. } | PeriodEnd { .. } => {
+            true
+        }
+        MatchEnd | ShootoutStart | PenaltyAttempt { .. } | ShootoutEnd { .. } => true,
+        _ => false,
+    }
 }
 
 /// The same bytes for the same input, which lets a replay be served again under immutable names.

@@ -11,6 +11,7 @@ mod follow;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzz;
+pub mod key;
 pub mod layout;
 mod options;
 pub mod order;
