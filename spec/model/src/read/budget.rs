@@ -8,10 +8,10 @@ use std::hash::{DefaultHasher, Hasher};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::span::Span;
 use crate::limits::{MAX_EVENT_BYTES, MAX_EVENTS, MAX_MESSAGES, MAX_WASTED_BYTES};
 use crate::{
-    FIELD_SIDE_METRES, Id, Limit, MAX_PLAYERS, MAX_SPAN_MS, MAX_UNPACKED_BYTES, MatchInit, Message, Millis,
-    State,
+    FIELD_SIDE_METRES, Id, Limit, MAX_PLAYERS, MAX_UNPACKED_BYTES, MatchInit, Message, Millis, State,
 };
 
 /// A shorter line costs as much time as one of this length.
@@ -25,6 +25,7 @@ pub(super) struct Budget {
     totals: Totals,
     seen: Seen,
     pub is_live: bool,
+    pub skips_stray_times: bool,
 }
 
 #[derive(Default)]
@@ -40,7 +41,7 @@ struct Totals {
 /// What the current match has had.
 #[derive(Default)]
 struct Seen {
-    span: Option<(Millis, Millis)>,
+    span: Span,
     ids: FxHashSet<Id>,
     /// Frames nearly always list people in the same order, which saves hashing their ids.
     last_ids: Vec<Id>,
@@ -62,6 +63,15 @@ impl Budget {
             self.is_live || *wasted_bytes <= MAX_WASTED_BYTES.max(*useful_bytes * WASTE_FOR_EACH_USEFUL_BYTE),
             Limit::WastedBytes,
         )
+    }
+
+    /// False if the message has a stray time, and is to be skipped.
+    pub fn admit_time(&mut self, message: &Message) -> Result<bool, Limit> {
+        match message.t().filter(|_| !matches!(message, Message::Other(_))) {
+            Some(t) if self.skips_stray_times => self.seen.span.admit(t),
+            Some(t) => self.seen.span.extend(t).map(|()| true),
+            None => Ok(true),
+        }
     }
 
     /// `text` is what `message` was read from.
@@ -99,8 +109,7 @@ impl Seen {
         match message {
             Message::State(state) => return self.note_frame(state),
             Message::Init(init) => self.note_init(init)?,
-            Message::Event(event) => self.extend_span(event.t)?,
-            Message::Other(_) => {}
+            Message::Event(_) | Message::Other(_) => {}
         }
         let mut digest = DefaultHasher::new();
         digest.write(text);
@@ -116,7 +125,6 @@ impl Seen {
     }
 
     fn note_frame(&mut self, state: &State) -> Result<bool, Limit> {
-        self.extend_span(state.t)?;
         let ids = state.players.iter().chain(&state.officials).map(|person| &person.id);
         if !ids.clone().eq(&self.last_ids) {
             self.last_ids = ids.cloned().collect();
@@ -128,12 +136,6 @@ impl Seen {
         let is_new = *word & 1 << (bit % 64) == 0;
         *word |= 1 << (bit % 64);
         Ok(is_new)
-    }
-
-    fn extend_span(&mut self, t: Millis) -> Result<(), Limit> {
-        let (first, last) = self.span.get_or_insert((t, t));
-        (*first, *last) = (t.min(*first), t.max(*last));
-        within(last.saturating_sub(*first) <= MAX_SPAN_MS, Limit::Span)
     }
 }
 

@@ -18,6 +18,7 @@ use crate::{Id, Limit, Message, State, StreamError, Warnings};
 const MAX_BYTES_BEFORE_INIT: u64 = 16 << 20;
 const MAX_HELD_BYTES: usize = 64 << 20;
 const SNIFF_BYTES: usize = 512;
+const STRAY_TIME: &str = "message with a stray time skipped";
 const CUT_OFF: &str = "cut-off tail skipped";
 /// A player with no `facing` turns to his travel once he has gone this far, which outlasts tracking noise.
 const HEADING_BASE_METRES: f32 = 0.2;
@@ -70,6 +71,13 @@ impl Decoder {
     /// Says that the source may go on for ever: repeats are then free, and each match has limits of its own.
     pub fn set_live(&mut self) {
         self.sequence.budget.is_live = true;
+        self.skip_stray_times();
+    }
+
+    /// Skips a lone message whose time is past the limit of 24 hours, with a warning, instead of refusing the stream.
+    /// For a source that cannot be mended and read again. [`set_live`](Self::set_live) does this too.
+    pub fn skip_stray_times(&mut self) {
+        self.sequence.budget.skips_stray_times = true;
     }
 
     /// Emits each message that these bytes complete.
@@ -215,6 +223,10 @@ impl Sequence {
                 warnings.add(BAD_LINE, Some(line), || error.to_string());
                 Ok(None)
             }
+            Err(StreamError::OverLimit { limit: Limit::Span, .. }) if self.budget.skips_stray_times => {
+                warnings.add(STRAY_TIME, Some(line), || "its t is beyond 10^13".to_owned());
+                Ok(None)
+            }
             parsed => parsed,
         }
     }
@@ -232,6 +244,10 @@ impl Sequence {
         {
             self.budget.begin_another_match();
             self.headings.clear();
+        }
+        if !self.budget.admit_time(&message)? {
+            warnings.add(STRAY_TIME, Some(line), || "it is over 24 hours from the one before".to_owned());
+            return self.budget.waste(text);
         }
         self.budget.spend(&message, text)?;
         if let Message::State(state) = &mut message {

@@ -6,6 +6,7 @@ mod event_stream;
 mod object_scan;
 mod quick_state;
 mod sniff;
+mod span;
 mod splitter;
 mod tolerant;
 mod unpack;

@@ -115,3 +115,25 @@ fn many_events_at_one_time_and_many_frames_out_of_order_are_stored() {
     assert_eq!((timeline.events().len(), timeline.score_at(5.0)), (90_000, [89_999, 0]));
     assert!(timeline.frames().map(|frame| frame.t()).eq(0..400_000));
 }
+
+#[test]
+fn on_a_live_source_a_time_past_the_limit_costs_only_its_message() {
+    let read_live = |lines: &[String]| {
+        let (mut decoder, mut batch) = (Decoder::default(), Vec::new());
+        decoder.set_live();
+        let text = stream(&lines.iter().map(String::as_str).collect::<Vec<_>>());
+        decoder.feed_part(text.as_bytes(), &mut batch).map_err(|error| error.to_string())?;
+        let skipped: u64 = decoder.take_warnings().iter().map(|warning| warning.count).sum();
+        Ok::<_, String>((batch.iter().filter_map(Message::t).collect::<Vec<_>>(), skipped))
+    };
+    const FAR: u64 = 30 * 3_600_000;
+    assert_eq!(read_live(&[0, 40, FAR, 80, 1 << 60, 120].map(save)), Ok((vec![0, 40, 80, 120], 2)));
+    assert_eq!(
+        read_live(&[FAR, 0, 40].map(save)),
+        Ok((vec![FAR as i64, 0, 40], 0)),
+        "a stray first loses no other"
+    );
+    let for_good: Vec<_> = [0, 40].into_iter().chain(FAR..FAR + 200).map(save).collect();
+    let too_long: Vec<_> = (0..FAR).step_by(50_000).map(save).collect();
+    assert!([for_good, too_long].iter().all(|lines| read_live(lines).unwrap_err().contains("24 hours")));
+}

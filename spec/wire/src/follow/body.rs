@@ -76,7 +76,11 @@ pub(super) async fn read(
         Some(Input::End) => pipe.push(None),
         other => other.into_iter().for_each(|input| request.put_back(input)),
     }
-    let reader = Reader::with_decoder(pipe.clone(), Decoder::new(session.options.strictness));
+    let mut decoder = Decoder::new(session.options.strictness);
+    if length == Length::Unknown {
+        decoder.skip_stray_times();
+    }
+    let reader = Reader::with_decoder(pipe.clone(), decoder);
     let mut reader = reader.map_err(|error| session.bad_stream(error))?;
     let mut pace = (length == Length::Unknown).then(Pace::default);
     let (began, mut percent) = (port.now(), 0);
