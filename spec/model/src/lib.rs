@@ -3,6 +3,8 @@
 //! - [`Reader`] turns a file or a pipe into [`Message`]s, and [`Decoder`] does the same for bytes as they come.
 //! - [`Writer`] writes messages as NDJSON.
 //! - [`Timeline`] stores messages in any order, and gives the positions, score and clock at any time.
+//!   It also owns the facts about play: kicks, the carrier, possession, the live ball, goals and the tally.
+//! - [`Pitch`] is the field: its boundary, markings, goals, ball and periods.
 //!
 //! Messages are in the stream's own units; a Timeline is in metres. Vectors are [`glam`]'s.
 //! Nothing here touches a file, a socket, a thread or the wall clock.
@@ -11,12 +13,14 @@ mod check;
 mod error;
 mod limits;
 mod message;
+mod pitch;
 mod read;
 #[doc(hidden)]
 pub mod testing;
 mod text;
 mod time_spec;
 mod timeline;
+pub mod touches;
 mod warnings;
 mod write;
 
@@ -25,6 +29,7 @@ pub use error::StreamError;
 pub use glam;
 pub use limits::*;
 pub use message::*;
+pub use pitch::{FootballMeasures, GoalFrame, Marking, Periods, Pitch};
 pub use read::{Decoder, JsonSplitter, Reader, Record, Strictness, describe_file, unpack};
 pub use text::{decode_text, printable};
 pub use time_spec::{TimeError, TimeSpec};

@@ -3,10 +3,7 @@
 use std::fmt;
 
 use super::Timeline;
-use crate::{Millis, Sport};
-
-/// The minute at which each period of a football match starts, and the last one ends.
-const PERIOD_MINUTES: [u32; 5] = [0, 45, 90, 105, 120];
+use crate::Millis;
 
 /// A reading of the match clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,22 +66,20 @@ impl Timeline {
     /// The producer's clock where it can be read, and otherwise the time into the period.
     pub fn clock_at(&self, t: f64) -> Clock {
         let period = self.period_at(t);
-        let minute_at = |boundary: Option<usize>| {
-            PERIOD_MINUTES
-                .get(boundary.filter(|_| self.init.sport == Sport::Soccer)?)
-                .map(|minute| minute * 60)
-        };
-        let number = period.map(|period| usize::from(period.number));
+        let minutes = period.and_then(|period| self.pitch.periods.minutes(period.number));
         let shown = self.frame_shown_at(t).and_then(|frame| Clock::parse(frame.clock_display()?));
         let mut clock = shown.unwrap_or_else(|| {
             let into_stream = t - self.span().map_or(0.0, |(first, _)| first as f64);
             let into_period =
                 period.map_or(into_stream, |period| t.min(period.end as f64) - period.start as f64);
-            let base = minute_at(number.and_then(|number| number.checked_sub(1))).unwrap_or(0);
+            // A shoot-out, as period 5, starts where extra time ends.
+            let before =
+                || self.pitch.periods.minutes(period?.number.checked_sub(1)?).map(|minutes| minutes.end);
+            let base = minutes.as_ref().map(|minutes| minutes.start).or_else(before).unwrap_or(0) * 60;
             Clock { seconds: base.saturating_add((into_period / 1000.0) as u32), ..Clock::default() }
         });
         clock.period = period.map(|period| period.number);
-        if let Some(normal_end) = minute_at(number.filter(|&number| number > 0))
+        if let Some(normal_end) = minutes.map(|minutes| minutes.end * 60)
             && clock.added.is_none()
             && clock.seconds > normal_end
         {
@@ -111,8 +106,8 @@ impl Timeline {
         } else {
             // The instant at which one period's normal time ends names the start of the next.
             let is_in_normal_time = |clock: &Clock| {
-                let end = clock.period.and_then(|period| PERIOD_MINUTES.get(usize::from(period)));
-                clock.added.is_none() && end.is_none_or(|end| clock.seconds < end * 60)
+                let minutes = clock.period.and_then(|period| self.pitch.periods.minutes(period));
+                clock.added.is_none() && minutes.is_none_or(|minutes| clock.seconds < minutes.end * 60)
             };
             found.iter().find(|(_, clock)| is_in_normal_time(clock)).or(found.last())
         };

@@ -7,10 +7,14 @@ mod by_time;
 mod clock;
 mod columns;
 mod frame;
-mod ledger;
+mod goals;
 mod periods;
+mod play;
+mod records;
 mod roster;
 mod sample;
+mod tally;
+use std::sync::OnceLock;
 
 use glam::Vec2;
 use rustc_hash::FxHashSet;
@@ -19,14 +23,18 @@ pub use ball::BallSample;
 use by_time::ByTime;
 pub use clock::Clock;
 pub use frame::{Frame, Placement};
-pub use ledger::{Goal, PlayerRecord, Shootout};
+pub use goals::Goal;
 pub use periods::Period;
+pub use play::{Contact, Kick, PlayState};
+pub use records::{PlayerRecord, Shootout};
 pub use roster::{Person, PersonIx, Role};
 pub use sample::{MAX_GAP_MS, PersonSample, Sample, wrap_angle};
+pub use tally::{Counts, Tally};
 
 use crate::limits::MAX_STORED_BYTES;
 use crate::{
-    Event, EventKind, Limit, MAX_SPAN_MS, MatchInit, Message, Millis, Reader, State, StreamError, Warnings,
+    Event, EventKind, Limit, MAX_SPAN_MS, MatchInit, Message, Millis, Pitch, Reader, State, StreamError,
+    Warnings,
 };
 
 /// A match stored by time, in metres. Messages may be [pushed](Self::push) in any order.
@@ -35,6 +43,7 @@ use crate::{
 #[derive(Clone)]
 pub struct Timeline {
     init: MatchInit,
+    pitch: Pitch,
     roster: roster::Roster,
     columns: columns::Columns,
     events: ByTime<Event>,
@@ -43,7 +52,10 @@ pub struct Timeline {
     event_bytes: usize,
     /// The few events that change the score, a period or a line-up, so that those need no long scan.
     milestones: ByTime<Event>,
+    /// From the milestones, when first asked for.
+    goals: OnceLock<Vec<Goal>>,
     periods: periods::PeriodBounds,
+    play: play::PlayCache,
     warnings: Warnings,
     revision: u64,
 }
@@ -65,6 +77,7 @@ impl Timeline {
         let mut roster = roster::Roster::default();
         roster.merge(&init)?;
         Ok(Self {
+            pitch: Pitch::of(&init),
             init,
             roster,
             columns: Default::default(),
@@ -72,7 +85,9 @@ impl Timeline {
             event_digests: Default::default(),
             event_bytes: 0,
             milestones: Default::default(),
+            goals: OnceLock::new(),
             periods: Default::default(),
+            play: Default::default(),
             warnings: Warnings::default(),
             revision: 0,
         })
@@ -113,12 +128,17 @@ impl Timeline {
 
     /// Stores a message. Of two frames with one `t` the later wins, and an identical event counts once.
     pub fn push(&mut self, message: &Message) -> Result<Change, Limit> {
+        let people = self.people().len();
         let change = match message {
             Message::Init(init) => self.push_init(init)?,
             Message::State(state) => self.push_state(state)?,
             Message::Event(event) => self.push_event(event)?,
             Message::Other(_) => Change::None,
         };
+        if self.people().len() != people {
+            // Events may already have named the newcomer.
+            self.forget_derived();
+        }
         self.revision += u64::from(change != Change::None);
         Ok(change)
     }
@@ -130,7 +150,11 @@ impl Timeline {
 
     /// Length and width in metres.
     pub fn field_size(&self) -> Vec2 {
-        self.init.field.size_metres()
+        self.pitch.size
+    }
+
+    pub fn pitch(&self) -> &Pitch {
+        &self.pitch
     }
 
     /// Grows with every change, for caches.
@@ -203,8 +227,13 @@ impl Timeline {
             return Ok(Change::None);
         }
         self.roster.merge(init)?;
-        self.init = init.clone();
+        (self.init, self.pitch) = (init.clone(), Pitch::of(init));
+        self.forget_derived();
         Ok(Change::Stored)
+    }
+
+    fn forget_derived(&mut self) {
+        (self.goals, self.play) = Default::default();
     }
 
     fn push_state(&mut self, state: &State) -> Result<Change, Limit> {
@@ -213,6 +242,7 @@ impl Timeline {
         let row = self.columns.write_frame(state, &self.init, &people);
         self.columns.rows[row].carrier = state.ball.carrier.as_ref().and_then(|id| self.roster.find(id));
         self.periods.note_frame(state);
+        self.play.note_frame(state.t);
         Ok(Change::Stored)
     }
 
@@ -225,13 +255,15 @@ impl Timeline {
         let scale = self.init.field.units.metres_per_unit();
         event.kind.map_coordinates(|value| value * scale);
         self.periods.note_event(&event);
+        self.play.note_event(&event);
         if let EventKind::PeriodStart { .. } = event.kind {
             self.columns.period_starts = self.periods.announced_starts();
         }
         let bytes = size_of::<Event>() + event.heap_bytes();
-        if ledger::is_milestone(&event.kind) {
+        if records::is_milestone(&event.kind) {
             self.event_bytes += bytes;
             self.milestones.push(event.clone());
+            self.goals.take();
         }
         self.event_bytes += bytes;
         self.events.push(event);

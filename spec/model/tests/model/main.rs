@@ -1,10 +1,13 @@
 mod ball;
 mod checking;
-mod ledger;
+mod goals;
 mod limits;
 mod people;
+mod pitch;
+mod play;
 mod properties;
 mod reading;
+mod records;
 
 use touchline_model::{Decoder, Message, Reader, StreamError, Strictness, Timeline, testing, to_json};
 

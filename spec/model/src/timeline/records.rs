@@ -1,18 +1,7 @@
 //! The score, the shoot-out and the line-up at any time, from the events up to it.
 
-use super::{PersonIx, Timeline};
+use super::{Goal, PersonIx, Timeline};
 use crate::{Event, EventKind, Millis, PenaltyOutcome, Severity, Side};
-
-/// A goal in play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Goal {
-    pub t: Millis,
-    /// The side credited.
-    pub side: Side,
-    pub scorer: Option<PersonIx>,
-    pub own_goal: bool,
-}
 
 /// A penalty shoot-out, finished or not.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -61,30 +50,8 @@ impl Timeline {
             _ => None,
         });
         stated.unwrap_or_else(|| {
-            Side::BOTH.map(|side| {
-                self.goals().filter(|goal| goal.side == side && goal.t as f64 <= t).count() as u32
-            })
+            Side::BOTH.map(|side| self.goals_at(t).filter(|goal| goal.side == side).count() as u32)
         })
-    }
-
-    /// Every goal in order, without those of a shoot-out.
-    pub fn goals(&self) -> impl Iterator<Item = Goal> + '_ {
-        self.milestones
-            .as_slice()
-            .iter()
-            .take_while(|event| event.kind != EventKind::ShootoutStart)
-            .filter_map(|event| {
-                let EventKind::Goal { player, team, own_goal, .. } = &event.kind else { return None };
-                let scorer = self.find(player);
-                let by_scorer =
-                    || self.person(scorer?).side.map(|side| if *own_goal { side.opponent() } else { side });
-                Some(Goal {
-                    t: event.t,
-                    side: self.init.side_of_team(team).or_else(by_scorer)?,
-                    scorer,
-                    own_goal: *own_goal,
-                })
-            })
     }
 
     /// The shoot-out as it stands at `t`, once one has begun.
@@ -126,11 +93,11 @@ impl Timeline {
     /// One player's goals, cards and substitutions up to `t`.
     pub fn record_at(&self, ix: PersonIx, t: f64) -> PlayerRecord {
         let id = &self.person(ix).player.id;
-        let scored = |goal: &Goal| goal.scorer == Some(ix) && !goal.own_goal && goal.t as f64 <= t;
+        let scored = |goal: &Goal| goal.scorer == Some(ix) && !goal.own_goal;
         let mut record = PlayerRecord {
             ix,
             on_pitch: false,
-            goals: self.goals().filter(scored).count() as u32,
+            goals: self.goals_at(t).filter(scored).count() as u32,
             yellow_cards: 0,
             sent_off: false,
             came_on: None,
