@@ -3,20 +3,27 @@
 //! Functions that take a point "as attacked" expect the goal under attack at +x.
 
 use glam::Vec2;
+use touchline_model::{FootballMeasures, GoalFrame, Pitch};
 
 use crate::math::{curve, ramp};
 
-pub const HALF_LENGTH: f32 = 52.5;
-pub const HALF_WIDTH: f32 = 34.0;
-pub const GOAL: Vec2 = Vec2::new(HALF_LENGTH, 0.0);
-pub const GOAL_HALF_WIDTH: f32 = 3.66;
-pub const GOAL_HEIGHT: f32 = 2.44;
-pub const NET_DEPTH: f32 = 2.1;
-pub const BOX_EDGE: f32 = HALF_LENGTH - 16.5;
-pub const BOX_HALF_WIDTH: f32 = 20.16;
-pub const PENALTY_SPOT: Vec2 = Vec2::new(HALF_LENGTH - 11.0, 0.0);
-/// How far opponents stand from a free kick, and the radius of the centre circle.
-pub const TEN_YARDS: f32 = 9.15;
+// Every match is played on the standard pitch. These are short names for its measures.
+const PITCH: Pitch = Pitch::STANDARD;
+const FRAME: GoalFrame = PITCH.goal.expect("a football pitch has goals");
+const MEASURES: FootballMeasures = PITCH.football.expect("a football pitch is marked");
+pub const HALF_LENGTH: f32 = PITCH.size.x / 2.0;
+pub const HALF_WIDTH: f32 = PITCH.size.y / 2.0;
+pub const GOAL: Vec2 = PITCH.goal_centre(1.0);
+pub const GOAL_HALF_WIDTH: f32 = FRAME.half_width;
+pub const GOAL_HEIGHT: f32 = FRAME.height;
+pub const POST_RADIUS: f32 = FRAME.post_radius;
+pub const NET_DEPTH: f32 = FRAME.net_depth;
+pub const BOX_EDGE: f32 = HALF_LENGTH - MEASURES.penalty_area.x;
+pub const BOX_HALF_WIDTH: f32 = MEASURES.penalty_area.y;
+pub const GOAL_AREA_EDGE: f32 = HALF_LENGTH - MEASURES.goal_area.x;
+pub const PENALTY_SPOT: Vec2 = PITCH.before_goal(1.0, MEASURES.penalty_spot_depth);
+/// How far opponents stand from a free kick.
+pub const TEN_YARDS: f32 = MEASURES.circle_radius;
 /// The advertising boards, as distances from the centre spot.
 pub const BOARDS: Vec2 = Vec2::new(HALF_LENGTH + 4.4, HALF_WIDTH + 4.4);
 /// Where substitutes come on and players go off.
@@ -41,7 +48,8 @@ pub fn in_box(as_attacked: Vec2) -> bool {
 }
 
 pub fn in_net(point: Vec2) -> bool {
-    (HALF_LENGTH..HALF_LENGTH + NET_DEPTH).contains(&point.x.abs()) && point.y.abs() < GOAL_HALF_WIDTH + 0.06
+    (HALF_LENGTH..HALF_LENGTH + NET_DEPTH).contains(&point.x.abs())
+        && point.y.abs() < GOAL_HALF_WIDTH + POST_RADIUS
 }
 
 /// Roughly the share of shots from here that score.

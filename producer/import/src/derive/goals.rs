@@ -10,8 +10,6 @@ use touchline_model::{EventKind, Millis, Side};
 use super::plays::Play;
 use crate::recording::{Recording, team_id};
 
-pub const GOAL_HALF_WIDTH: f32 = 3.66;
-pub const GOAL_HEIGHT: f32 = 2.44;
 const CENTRE_SPOT_RADIUS: f32 = 2.5;
 /// The time from a goal to its kick-off, which includes any video review.
 const RESTART_MS: std::ops::RangeInclusive<Millis> = 8000..=240_000;
@@ -129,11 +127,7 @@ fn enters_goal(play: &Play<'_>, index: usize, goal_x: f32) -> bool {
         .rev()
         .take_while(|glance| previous.t - glance.t < 1000)
         .any(|glance| !glance.is_dead);
-    before.x / goal_x <= 1.0
-        && after.x / goal_x > 1.0
-        && crossing.y.abs() < GOAL_HALF_WIDTH
-        && crossing.z < GOAL_HEIGHT
-        && was_live
+    before.x / goal_x <= 1.0 && after.x / goal_x > 1.0 && play.goal().contains(crossing) && was_live
 }
 
 /// The closest that the ball came to the goal on its last visit.
@@ -161,8 +155,8 @@ fn goal_at(play: &Play<'_>, index: usize, side: Side, goal_x: f32) -> Option<Goa
     let is_deflected = |&attacker: &usize| {
         attacker == last || play.spells[last].from - play.spells[attacker].until < DEFLECTION_MS
     };
-    let ball = glance.ball?;
+    let (ball, frame) = (glance.ball?, play.goal());
     let entry =
-        Vec3::new(goal_x, ball.y.clamp(-GOAL_HALF_WIDTH, GOAL_HALF_WIDTH), ball.z.clamp(0.1, GOAL_HEIGHT));
+        Vec3::new(goal_x, ball.y.clamp(-frame.half_width, frame.half_width), ball.z.clamp(0.1, frame.height));
     Some(Goal { t: glance.t, side, scorer_spell: attacker.filter(is_deflected).unwrap_or(last), entry })
 }

@@ -11,16 +11,14 @@ mod touches;
 
 use std::collections::BTreeMap;
 
-use touchline_model::{EventKind, Millis};
+use touchline_model::touches::MAX_STEP_MS;
+use touchline_model::{EventKind, Pitch};
 
 pub use survey::Presence;
 pub use touches::Spell;
 
 use crate::error::Result;
 use crate::recording::{Recording, SHOOTOUT};
-
-/// Frames further apart than this are not one movement.
-const MAX_STEP_MS: Millis = 520;
 
 pub struct Derived {
     pub frame_count: u64,
@@ -49,6 +47,7 @@ pub fn complete(recording: &mut Recording) -> Result<Derived> {
             period: number,
             glances: &period.glances,
             spells: &own_spells,
+            pitch: Pitch::football(recording.pitch),
             home_direction: period.home_direction(),
         };
         if recording.has_loose_event_times {

@@ -1,12 +1,12 @@
 //! Passes, shots, saves and balls out of play: what became of the ball at the end of each spell.
 
 use glam::{Vec2, Vec3};
-use touchline_model::{Anim, EventKind, Millis, Restart, Side};
+use touchline_model::touches::{HEAD_HEIGHT, MAX_STEP_MS, velocity_after};
+use touchline_model::{Anim, EventKind, GoalFrame, Millis, Pitch, Restart, Side};
 
-use super::MAX_STEP_MS;
-use super::goals::{GOAL_HALF_WIDTH, GOAL_HEIGHT, Goal};
+use super::goals::Goal;
 use super::survey::Glance;
-use super::touches::{HEAD_HEIGHT, Spell, velocity_after};
+use super::touches::Spell;
 use crate::recording::Recording;
 
 const MIN_PASS_SPEED: f32 = 4.0;
@@ -25,6 +25,7 @@ pub struct Play<'a> {
     pub period: u8,
     pub glances: &'a [Glance],
     pub spells: &'a [Spell],
+    pub pitch: Pitch,
     pub home_direction: f32,
 }
 
@@ -32,6 +33,10 @@ impl Play<'_> {
     /// The sign of x at the goal that `side` attacks.
     pub fn direction(&self, side: Side) -> f32 {
         if side == Side::Home { self.home_direction } else { -self.home_direction }
+    }
+
+    pub fn goal(&self) -> GoalFrame {
+        self.pitch.goal.expect("a football pitch has goals")
     }
 
     pub fn derive<'r>(
@@ -46,7 +51,7 @@ impl Play<'_> {
     }
 
     /// Follows the ball from the end of `spell` until `next` begins, or it is out of play.
-    fn flight(&self, spell: &Spell, next: Option<&Spell>, pitch: Vec2) -> Option<Flight> {
+    fn flight(&self, spell: &Spell, next: Option<&Spell>) -> Option<Flight> {
         let start = self.glances[spell.last].ball?;
         let velocity = velocity_after(self.glances, spell.last)?;
         let mut flight = Flight { start, velocity, end: start, end_t: spell.until, is_out: false };
@@ -58,7 +63,7 @@ impl Play<'_> {
                 break;
             }
             let Some(ball) = pair[1].ball else { continue };
-            let beyond_lines = (ball.truncate().abs() - pitch / 2.0).max_element();
+            let beyond_lines = self.pitch.beyond_lines(ball.truncate()).max_element();
             (flight.end, flight.end_t) = (ball, pair[1].t);
             has_been_inside |= beyond_lines < 0.0;
             flight.is_out = has_been_inside && beyond_lines > if pair[1].is_dead { -1.0 } else { 0.3 };
@@ -83,7 +88,7 @@ struct Flight {
 
 impl Flight {
     /// Where the ball would cross the goal line at `goal_x`, if it is struck like a shot.
-    fn aim(&self, goal_x: f32) -> Option<Vec3> {
+    fn aim(&self, goal_x: f32, frame: GoalFrame) -> Option<Vec3> {
         let seconds = (goal_x - self.start.x) / self.velocity.x;
         let goal = Vec2::new(goal_x, 0.0);
         let is_struck = self.velocity.length() > MIN_SHOT_SPEED && (0.0..MAX_SHOT_SECONDS).contains(&seconds);
@@ -93,36 +98,32 @@ impl Flight {
         }
         let projected = self.start + self.velocity * seconds - Vec3::Z * 4.9 * seconds * seconds;
         let aim = if (self.end.x - goal_x).abs() < 1.5 { self.end } else { projected };
-        (aim.y.abs() < GOAL_HALF_WIDTH + MAX_MISS).then_some(Vec3::new(goal_x, aim.y, aim.z.max(0.1)))
+        (frame.outside(aim).x < MAX_MISS).then_some(Vec3::new(goal_x, aim.y, aim.z.max(0.1)))
     }
 }
 
 pub fn find(play: &Play<'_>, goals: &[Goal], recording: &mut Recording) {
-    let pitch = recording.pitch;
+    let pitch = play.pitch;
     for (index, spell) in play.spells.iter().enumerate() {
         let next = play.spells.get(index + 1);
-        let (Some(flight), Some(player)) =
-            (play.flight(spell, next, pitch), recording.roster.cite(spell.who))
+        let (Some(flight), Some(player)) = (play.flight(spell, next), recording.roster.cite(spell.who))
         else {
             continue;
         };
         let receiver =
             next.filter(|next| !next.is_restart && !flight.is_out && next.from - flight.end_t < 1500);
         let is_completed = receiver.is_some_and(|next| next.side == spell.side);
-        let is_throw = spell.is_restart
-            && flight.start.y.abs() > pitch.y / 2.0 - 1.5
-            && flight.start.x.abs() < pitch.x / 2.0 - 2.0;
+        let is_throw = spell.is_restart && pitch.is_throw_in_place(flight.start.truncate());
         let is_header =
             flight.start.z > HEAD_HEIGHT && !spell.is_restart && !recording.roster[spell.who].is_keeper();
         let pose = if is_throw { Some(Anim::Throw) } else { is_header.then_some(Anim::Header) };
 
         let goal = goals.iter().find(|goal| goal.scorer_spell == index);
-        let goal_x = play.direction(spell.side) * pitch.x / 2.0;
-        let aim = flight.aim(goal_x).filter(|_| !is_completed && !is_throw);
+        let goal_x = pitch.goal_centre(play.direction(spell.side)).x;
+        let aim = flight.aim(goal_x, play.goal()).filter(|_| !is_completed && !is_throw);
         if let Some(target) = goal.filter(|goal| goal.side == spell.side).map(|goal| goal.entry).or(aim) {
             let keeper = receiver.filter(|next| goal.is_none() && recording.roster[next.who].is_keeper());
-            let on_target = goal.is_some()
-                || (target.y.abs() < GOAL_HALF_WIDTH && target.z < GOAL_HEIGHT && !flight.is_out);
+            let on_target = goal.is_some() || (play.goal().contains(target) && !flight.is_out);
             let saved = (on_target && keeper.is_some()).then_some(true);
             *play.derive(
                 spell.until,
@@ -142,7 +143,7 @@ pub fn find(play: &Play<'_>, goals: &[Goal], recording: &mut Recording) {
         }
 
         if flight.is_out && goals.iter().all(|goal| goal.t.abs_diff(flight.end_t) > 3000) {
-            let beyond = flight.end.truncate().abs() - pitch / 2.0;
+            let beyond = pitch.beyond_lines(flight.end.truncate());
             let restart = match (beyond.y > beyond.x, flight.end.x * goal_x > 0.0) {
                 (true, _) => Restart::ThrowIn,
                 (false, true) => Restart::GoalKick,

@@ -19,7 +19,7 @@ use crate::error::{ImportError, Result};
 use crate::limits::{Limit, MAX_EVENTS};
 use crate::value;
 
-const DEFAULT_PITCH: Vec2 = Vec2::new(105.0, 68.0);
+const DEFAULT_PITCH: Vec2 = touchline_model::Pitch::STANDARD.size;
 /// The minute on the match clock at which each period starts. The fifth is the shoot-out.
 const PERIOD_MINUTES: [i64; 5] = [0, 45, 90, 105, 120];
 pub const SHOOTOUT: u8 = 5;

@@ -33,7 +33,7 @@ impl Game {
             return;
         };
         let at = self.ball_before.lerp(self.ball.pos, contact.share);
-        if pitch::margin(at.xy()) > -0.11 {
+        if pitch::margin(at.xy()) > -touchline_model::BALL_RADIUS {
             self.ball.pos = at;
             let contact = self.outjumped(contact).unwrap_or(contact);
             self.meet(contact);

@@ -55,7 +55,9 @@ impl Game {
 
     pub(super) fn is_in_goal(&self) -> bool {
         let ball = self.ball.pos;
-        ball.x.abs() > HALF_LENGTH + OVER && pitch::in_net(self.ball_spot()) && ball.z < GOAL_HEIGHT + 0.06
+        ball.x.abs() > HALF_LENGTH + OVER
+            && pitch::in_net(self.ball_spot())
+            && ball.z < GOAL_HEIGHT + pitch::POST_RADIUS
     }
 
     fn signal(&mut self, restart: Restart, touched_by: Option<Who>) {

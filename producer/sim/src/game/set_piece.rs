@@ -211,7 +211,7 @@ impl Game {
             places[who] = match (rank, attackers.get(rank)) {
                 (0..6, Some(&man)) => places[man] + Vec2::new(1.0, 0.3 * near),
                 (6, _) if is_corner => Vec2::new(HALF_LENGTH - 4.5, 4.5 * near),
-                (7, _) if is_corner => Vec2::new(HALF_LENGTH - 5.5, 0.8 * near),
+                (7, _) if is_corner => Vec2::new(pitch::GOAL_AREA_EDGE, 0.8 * near),
                 (..9, _) => {
                     Vec2::new(line.min(BOX_EDGE + 2.0) - 2.0, (rank as f32 - 7.5) * 6.0) + fidget(who)
                 }

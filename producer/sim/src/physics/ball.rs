@@ -5,7 +5,7 @@ use touchline_model::BALL_RADIUS;
 
 use super::STEP;
 use crate::math::{mix, ramp};
-use crate::pitch::{self, BOARDS, GOAL_HALF_WIDTH, GOAL_HEIGHT, HALF_LENGTH, NET_DEPTH};
+use crate::pitch::{self, BOARDS, GOAL_HALF_WIDTH, GOAL_HEIGHT, HALF_LENGTH, NET_DEPTH, POST_RADIUS};
 
 pub(super) const GRAVITY: f32 = 9.81;
 /// Half of air's density times the ball's cross-section, over its mass.
@@ -15,7 +15,6 @@ pub(super) const ROLL_FRICTION: f32 = 1.1;
 pub(super) const ROLL_DRAG: f32 = 0.025;
 const TURF_BOUNCE: f32 = 0.62;
 const WOODWORK_BOUNCE: f32 = 0.8;
-const POST_RADIUS: f32 = 0.06;
 const BOARD_HEIGHT: f32 = 0.9;
 /// From the boards to the front of the stand.
 const MOAT: f32 = 3.0;
