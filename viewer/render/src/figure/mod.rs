@@ -157,8 +157,9 @@ impl FigureRenderer {
             );
         }
         if let Some(ball) = &scene.ball {
-            let (row, detail) = (self.rows.add_ball(ball), detail_at(view, ball.pos));
-            seen.extend(view.sees(ball.pos, BALL_RADIUS).then_some((Kind::Ball(detail), row)));
+            let radius = scene.ground.pitch().ball_radius;
+            let (row, detail) = (self.rows.add_ball(ball, radius / BALL_RADIUS), detail_at(view, ball.pos));
+            seen.extend(view.sees(ball.pos, radius).then_some((Kind::Ball(detail), row)));
             casting.push((Kind::Ball(shadow_detail(detail)), row));
         }
         self.rows.upload(gpu);

@@ -142,10 +142,10 @@ impl Rows {
         self.push(row)
     }
 
-    pub fn add_ball(&mut self, ball: &Ball) -> u32 {
+    pub fn add_ball(&mut self, ball: &Ball, scale: f32) -> u32 {
         let mut row = [Vec4::ZERO; WIDTH];
         row[..2].copy_from_slice(&dual_quaternion(ball.rotation, Vec3::ZERO));
-        row[PLACE] = ball.pos.extend(1.0);
+        row[PLACE] = ball.pos.extend(scale);
         self.push(row)
     }
 

@@ -41,10 +41,6 @@ struct Frame {
     shadow_texel: f32,
     shadow_texel_metres: f32,
     stripes: f32,
-    // 1, or less on a pitch too small for the markings of the Laws.
-    marking_scale: f32,
-    // 1 for a football pitch, 0 for a plain field.
-    markings: f32,
     // 1 for grass, 0 for a smooth surface.
     blades: f32,
     exposure: f32,

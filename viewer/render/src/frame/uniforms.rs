@@ -5,7 +5,7 @@ use glam::{Mat4, Vec2, Vec3};
 use touchline_scene::Scene;
 
 use super::View;
-use crate::pitch::{SurfaceLook, marking_scale};
+use crate::pitch::SurfaceLook;
 use crate::{Settings, light, post};
 
 const HOUR_MILLIS: f64 = 3_600_000.0;
@@ -48,13 +48,12 @@ pub struct FrameUniforms {
     shadow_texel: f32,
     shadow_texel_metres: f32,
     stripes: f32,
-    marking_scale: f32,
-    markings: f32,
     blades: f32,
     exposure: f32,
     bloom: f32,
     vignette: f32,
     defocus: f32,
+    padding: [f32; 2],
 }
 
 impl FrameUniforms {
@@ -99,13 +98,12 @@ impl FrameUniforms {
             shadow_texel: 1.0 / view.preset.shadow_map_size as f32,
             shadow_texel_metres: view.shadow.texel_metres,
             stripes: surface.stripes,
-            marking_scale: marking_scale(ground.size / 2.0),
-            markings: f32::from(ground.is_football),
             blades: surface.blades,
             exposure: theme.lens.exposure.0,
             bloom: theme.lens.bloom.0,
             vignette: if settings.fx { theme.lens.vignette.0 } else { 0.0 },
             defocus: post::defocus_pixels(scene, view),
+            padding: [0.0; 2],
         }
     }
 }

@@ -6,7 +6,6 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, Vec2, Vec3};
-use touchline_model::BALL_RADIUS;
 use touchline_scene::{Bone, Figure, Scene};
 
 use crate::frame::View;
@@ -112,7 +111,7 @@ fn shadowed_squares(scene: &Scene, view: &View, fixtures: &[[Vec3; 2]]) -> Vec<V
         figure.joints.iter().for_each(|joint| cover(joint.pos, BODY_MARGIN));
     }
     if let Some(ball) = scene.ball {
-        cover(ball.pos, BALL_RADIUS * 2.0);
+        cover(ball.pos, scene.ground.pitch().ball_radius * 2.0);
     }
     for &[start, end] in fixtures {
         let steps = (start.distance(end) / 0.25).ceil();
@@ -162,7 +161,8 @@ fn blots(scene: &Scene, theme: &Theme, view: &View) -> Vec<Vertex> {
         }
     }
     if let Some(ball) = scene.ball {
-        let (spot, height) = (ball.pos.truncate(), (ball.pos.z - BALL_RADIUS).clamp(0.0, 6.0));
+        let (spot, height) =
+            (ball.pos.truncate(), (ball.pos.z - scene.ground.pitch().ball_radius).clamp(0.0, 6.0));
         blot(spot, spot, 0.22 + height * 0.06, 0.2 + 0.45 / (1.0 + height * 4.0));
     }
     vertices

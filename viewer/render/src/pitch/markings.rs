@@ -1,67 +1,96 @@
-//! Strips of turf that hold the lines.
+//! The pitch's markings, as the shader takes them.
 //!
-//! common_markings.wgsl paints the lines. Running it on all the grass would be waste, so only these strips are
-//! drawn again with it. They are opaque and agree wherever they overlap, so their joints do not show.
+//! Each is drawn as a strip of triangles, wider than its paint, that is blended over the turf. The strip carries
+//! the marking's shape, so common_markings.wgsl knows nothing of any sport, and only runs where there is a line.
 
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::PI;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, vec2};
+use glam::{Vec2, Vec3};
+use touchline_model::{Marking, Pitch};
 
+/// A strip is widened at its vertices, by an amount that depends on their distance from the camera.
 const PIECE_METRES: f32 = 6.0;
-const ARC_PIECES: u32 = 7;
+/// The most that it is widened, for a line seen almost edge-on.
+const MAX_REACH: f32 = 6.0;
 
+/// One marking. common_markings.wgsl explains the fields. A zeroed one paints nothing.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Stroke {
+    placement: [Vec2; 2],
+    shape: [f32; 4],
+}
+
+impl From<Marking> for Stroke {
+    fn from(marking: Marking) -> Self {
+        const HALF_WIDTH: f32 = Pitch::LINE_WIDTH / 2.0;
+        // Below any cosine, so that no part of the circle is cut off.
+        const WHOLE_CIRCLE: f32 = -100.0;
+        let (origin, axis, shape) = match marking {
+            Marking::Segment { from, to } => {
+                // Square ends fill the corners where two lines meet.
+                let half_length = from.distance(to) / 2.0 + HALF_WIDTH;
+                (from.midpoint(to), (to - from).normalize_or(Vec2::X), [0.0, HALF_WIDTH, half_length, 0.0])
+            }
+            Marking::Arc { centre, radius, middle, half_sweep } => {
+                let extent = if half_sweep < PI { half_sweep.cos() } else { WHOLE_CIRCLE };
+                (centre, Vec2::from_angle(middle), [radius, HALF_WIDTH, extent, 1.0])
+            }
+            Marking::Spot { centre, radius } => (centre, Vec2::X, [0.0, radius, WHOLE_CIRCLE, 1.0]),
+        };
+        Self { placement: [origin, axis], shape }
+    }
+}
+
+/// Mirrored by `strip_vertex` in surface_turf.wgsl.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct StripVertex {
-    position: Vec2,
-    /// The way that the shader moves it, to widen the strip where a pixel covers much ground.
-    outward: Vec2,
+    on_line: Vec2,
+    /// The way that the shader moves it off the line, and how far it may.
+    across: Vec3,
+    /// The way that the shader moves it past an end of the line. Zero elsewhere.
+    along: Vec2,
+    stroke: Stroke,
 }
 
-/// 1, or less on a pitch too small for the markings of the Laws.
-pub fn marking_scale(half_size: Vec2) -> f32 {
-    (half_size / vec2(32.0, 22.0)).min_element().min(1.0)
-}
-
-/// A list of triangles.
-pub fn strips(half_size: Vec2) -> Vec<StripVertex> {
-    let mirrors = [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0)];
+/// A list of triangles. A marking's own never overlap, or its paint would be blended twice.
+pub fn strips(markings: &[Marking]) -> Vec<StripVertex> {
     let mut vertices = Vec::new();
-    for [start, end] in quadrant_lines(half_size) {
-        let pieces = (start.distance(end) / PIECE_METRES).ceil().max(1.0);
-        for (piece, mirror) in
-            (0..pieces as u32).flat_map(|piece| mirrors.map(|mirror| (piece as f32, mirror)))
-        {
-            let along = ((end - start) * mirror).normalize_or(Vec2::X);
-            let corner = |(far, side): (f32, f32)| StripVertex {
-                position: start.lerp(end, (piece + far) / pieces) * mirror,
-                outward: along * (far * 2.0 - 1.0) + along.perp() * side,
-            };
-            vertices.extend(
-                [(0.0, -1.0), (1.0, -1.0), (0.0, 1.0), (0.0, 1.0), (1.0, -1.0), (1.0, 1.0)].map(corner),
-            );
+    for &marking in markings {
+        let (points, stroke) = (joints(marking), Stroke::from(marking));
+        let (is_closed, inward_reach) = match marking {
+            Marking::Arc { radius, half_sweep, .. } => (half_sweep >= PI, radius.min(MAX_REACH)),
+            _ => (false, MAX_REACH),
+        };
+        let vertex = |index: usize, side: f32| {
+            let (on_line, direction) = points[index];
+            let end = f32::from(index == points.len() - 1) - f32::from(index == 0);
+            let across = (direction.perp() * side).extend(if side > 0.0 { inward_reach } else { MAX_REACH });
+            StripVertex { on_line, across, along: direction * end * f32::from(!is_closed), stroke }
+        };
+        for index in 1..points.len() {
+            let corners = [(1, -1.0), (0, -1.0), (1, 1.0), (1, 1.0), (0, -1.0), (0, 1.0)];
+            vertices.extend(corners.map(|(back, side)| vertex(index - back, side)));
         }
     }
     vertices
 }
 
-/// The lines where x and y are positive. A spot is a line of no length.
-fn quadrant_lines(half: Vec2) -> Vec<[Vec2; 2]> {
-    let scale = marking_scale(half);
-    let spot = vec2(half.x - 11.0 * scale, 0.0);
-    let mut lines =
-        vec![[half * Vec2::X, half], [half * Vec2::Y, half], [Vec2::ZERO, half * Vec2::Y], [spot; 2]];
-    for depth in [5.5 * scale, 16.5 * scale] {
-        let corner = vec2(half.x - depth, 3.66 + depth);
-        lines.extend([[corner * Vec2::X, corner], [corner, corner.with_x(half.x)]]);
+/// Two or more points along a marking, each with the way that it runs there: anticlockwise on an arc.
+fn joints(marking: Marking) -> Vec<(Vec2, Vec2)> {
+    match marking {
+        Marking::Segment { from, to } => {
+            let pieces = (from.distance(to) / PIECE_METRES).ceil().max(1.0);
+            let direction = (to - from).normalize_or(Vec2::X);
+            (0..=pieces as u32).map(|piece| (from.lerp(to, piece as f32 / pieces), direction)).collect()
+        }
+        Marking::Arc { centre, .. } => marking
+            .points()
+            .into_iter()
+            .map(|point| (point, (point - centre).normalize_or(Vec2::X).perp()))
+            .collect(),
+        Marking::Spot { centre, .. } => vec![(centre, Vec2::X); 2],
     }
-    let mut arc = |centre: Vec2, radii: Vec2, sweep: f32| {
-        let point = |step: u32| centre + radii * Vec2::from_angle(sweep * step as f32 / ARC_PIECES as f32);
-        lines.extend((0..ARC_PIECES).map(|step| [point(step), point(step + 1)]));
-    };
-    arc(Vec2::ZERO, Vec2::splat(9.15 * scale), FRAC_PI_2);
-    arc(spot, vec2(-9.15, 9.15) * scale, (5.5_f32 / 9.15).acos());
-    arc(half, Vec2::NEG_ONE, FRAC_PI_2);
-    lines
 }

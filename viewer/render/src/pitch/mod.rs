@@ -6,7 +6,7 @@ mod tufts;
 mod turf_maps;
 
 pub use decals::Decals;
-pub use markings::marking_scale;
+use touchline_model::Marking;
 use touchline_scene::{Ground, Scene, Surface};
 
 use crate::frame::View;
@@ -54,6 +54,7 @@ impl SurfaceLook {
 pub struct Turf {
     plain: ScenePipeline,
     painted: ScenePipeline,
+    markings: Vec<Marking>,
     strips: StreamBuffer,
     tufted: ScenePipeline,
     tufted_squares: StreamBuffer,
@@ -84,12 +85,11 @@ impl Turf {
             blend: Blend::Ground,
             ..PipelineSpec::new(&module, "turf_vertex", "turf_fragment")
         };
-        let attributes = wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2];
-        let buffers = &[vertices_of::<markings::StripVertex>(&attributes)];
+        let strip = wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Float32x4];
         let square = wgpu::VertexBufferLayout {
-            array_stride: 8,
+            array_stride: size_of::<tufts::Square>() as u64,
             step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &attributes[..1],
+            attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Float32x4],
         };
         Self {
             plain: pipelines.scene(spec),
@@ -103,9 +103,11 @@ impl Turf {
             painted: pipelines.scene(PipelineSpec {
                 vertex: "strip_vertex",
                 fragment: "painted_fragment",
-                buffers,
+                buffers: &[vertices_of::<markings::StripVertex>(&strip)],
+                blend: Blend::OverGround,
                 ..spec
             }),
+            markings: Vec::new(),
             strips: StreamBuffer::new(gpu, wgpu::BufferUsages::VERTEX),
             blades: upload::mipmapped(gpu, "blades", &turf_maps::blades()),
             layout,
@@ -114,15 +116,17 @@ impl Turf {
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, scene: &Scene, theme: &Theme, view: &View) {
-        let (half_size, look) = (scene.ground.size / 2.0, SurfaceLook::of(scene.ground.surface, theme));
-        let has_tufts = view.preset.grass_blades && look.blades > 0.5;
-        self.tufted_squares.write(gpu, &if has_tufts { tufts::squares(scene, view) } else { Vec::new() });
+        let (pitch, look) = (scene.ground.pitch(), SurfaceLook::of(scene.ground.surface, theme));
         let wanted = (scene.ground, look);
         if self.maps.as_ref().is_none_or(|(_, baked)| *baked != wanted) {
-            let colors = upload::flat(gpu, "turf colours", &turf_maps::colors(half_size, look));
+            let colors = upload::flat(gpu, "turf colours", &turf_maps::colors(&pitch, look));
             self.maps = Some((upload::bind_textures(gpu, &self.layout, &[&colors, &self.blades]), wanted));
-            self.strips.write(gpu, &markings::strips(half_size));
+            self.markings = pitch.markings();
+            self.strips.write(gpu, &markings::strips(&self.markings));
         }
+        let has_tufts = view.preset.grass_blades && look.blades > 0.5;
+        self.tufted_squares
+            .write(gpu, &if has_tufts { tufts::squares(scene, view, &self.markings) } else { Vec::new() });
     }
 
     pub fn draw(&self, pass: &mut Pass<'_>) {

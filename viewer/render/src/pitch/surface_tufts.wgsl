@@ -10,6 +10,21 @@ struct TuftVaryings {
     @location(0) @interpolate(perspective, centroid) color: vec4f,
 }
 
+// Mirrored by tufts.rs: a square metre's lowest corner, and the markings that cross it.
+struct Square {
+    @location(0) corner: vec2f,
+    @location(1) placement_a: vec4f,
+    @location(2) shape_a: vec4f,
+    @location(3) placement_b: vec4f,
+    @location(4) shape_b: vec4f,
+    @location(5) placement_c: vec4f,
+    @location(6) shape_c: vec4f,
+}
+
+fn root_cover(root: vec2f, placement: vec4f, shape: vec4f) -> f32 {
+    return paint_cover(on_marking(root, placement), shape, vec2f(0.01, 0.0), vec2f(0.0, 0.01));
+}
+
 // Four numbers from 0 to 1 (Jarzynski and Olano 2020, pcg4d).
 fn random4(seed: vec4u) -> vec4f {
     var v = seed * 1664525u + 1013904223u;
@@ -20,23 +35,24 @@ fn random4(seed: vec4u) -> vec4f {
 }
 
 @vertex
-fn tuft_vertex(@builtin(vertex_index) index: u32, @location(0) square: vec2f) -> TuftVaryings {
-    let random = random4(vec4u(bitcast<vec2u>(vec2i(square)), index / 3u, 1u));
-    let root = square + random.xy;
-    var turf = turf_at(root);
-    // As a fragment would see it.
-    turf.clip.w = 1.0 / turf.clip.w;
+fn tuft_vertex(@builtin(vertex_index) index: u32, square: Square) -> TuftVaryings {
+    let random = random4(vec4u(bitcast<vec2u>(vec2i(square.corner)), index / 3u, 1u));
+    let root = square.corner + random.xy;
+    let turf = turf_at(root);
 
     // Blades sink into the turf as they near the size of a pixel, so that none pops.
-    let metre_share = turf.clip.w / (frame.tan_half_fov_y * 2.0);
-    let growth = saturate((metre_share / SMALLEST_METRE_SHARE - 1.0) * 2.0) * f32(turf.clip.w < 1.0);
+    let metre_share = inverse_depth(turf) / (frame.tan_half_fov_y * 2.0);
+    let growth = saturate((metre_share / SMALLEST_METRE_SHARE - 1.0) * 2.0) * f32(inverse_depth(turf) < 1.0);
     let is_tip = index % 3u == 2u;
     let tip = vec3f(fract(random.zw * 16.0) - 0.5, 0.6 + 0.5 * random.z) * TUFT_HEIGHT;
     let base = frame.camera_right * TUFT_HALF_WIDTH * (f32(index % 3u) * 2.0 - 1.0);
     let world = vec3f(root, 0.0) + select(base, tip, is_tip) * growth;
 
     let blade = vec2f((random.w - 0.5) * 0.5 + select(-0.13, 0.26, is_tip), pow(fract(random.x * 64.0), 6.0) * 0.5 - 0.07);
-    let color = lit_turf(painted_grass(turf, blade, vec2f(0.01, 0.0), vec2f(0.0, 0.01)), turf);
+    let cover = root_cover(root, square.placement_a, square.shape_a)
+        + root_cover(root, square.placement_b, square.shape_b)
+        + root_cover(root, square.placement_c, square.shape_c);
+    let color = lit_turf(mix(grass(turf, blade), paint(blade), paint_share(saturate(cover), blade)), turf);
     return TuftVaryings(to_clip(world), color);
 }
 

@@ -24,7 +24,10 @@ struct TurfVaryings {
     @location(2) @interpolate(flat, either) shaded: vec4f,
     // What the sun adds to it, and the contrast of the stripes.
     @location(3) @interpolate(flat, either) sunlit: vec4f,
-    @location(4) position: vec2f,
+    // Where it is in a marking's axes, and its depth in the view. A fragment's own `clip.w` is no use for depth:
+    // it is the inverse on Vulkan, Metal and OpenGL, but not on Direct3D.
+    @location(4) marking_and_depth: vec3f,
+    @location(5) @interpolate(flat, either) marking_shape: vec4f,
 }
 
 fn turf_at(position: vec2f) -> TurfVaryings {
@@ -40,7 +43,8 @@ fn turf_at(position: vec2f) -> TurfVaryings {
         vec4f(roof_crossing(world), clip.xy * sqrt(frame.vignette * 0.5)),
         vec4f(shaded, frame.camera_position.z),
         vec4f(ground_light(1.0) * frame.exposure - shaded, frame.stripes),
-        position,
+        vec3f(0.0, 0.0, clip.w),
+        vec4f(0.0),
     );
 }
 
@@ -56,17 +60,29 @@ fn turf_vertex(@builtin(vertex_index) index: u32) -> TurfVaryings {
     return turf_at(position);
 }
 
-// Mirrored by markings.rs. `outward` is the sum of a unit step along the line and one across it.
+// Mirrored by `StripVertex` in markings.rs.
 @vertex
-fn strip_vertex(@location(0) on_line: vec2f, @location(1) outward: vec2f) -> TurfVaryings {
+fn strip_vertex(
+    @location(0) on_line: vec2f,
+    @location(1) across: vec3f,
+    @location(2) along: vec2f,
+    @location(3) placement: vec4f,
+    @location(4) shape: vec4f,
+) -> TurfVaryings {
     let from_camera = vec3f(on_line, 0.0) - frame.camera_position;
     let pixel_across = length(from_camera) * frame.tan_half_fov_y * 2.0 / frame.viewport.y;
-    let first = (outward + vec2f(-outward.y, outward.x)) * 0.5;
-    let second = outward - first;
     // Along the line of sight, a pixel covers more ground by the slant.
-    let slant = abs(vec2f(dot(first, from_camera.xy), dot(second, from_camera.xy))) / max(-from_camera.z, 0.1);
-    let reach = min(0.19 + pixel_across * (1.0 + 0.8 * slant), vec2f(6.0));
-    return turf_at(on_line + first * reach.x + second * reach.y);
+    let slant = abs(vec2f(dot(across.xy, from_camera.xy), dot(along, from_camera.xy))) / max(-from_camera.z, 0.1);
+    let reach = min(shape.y + 0.07 + pixel_across * (1.0 + 0.8 * slant), vec2f(across.z));
+    let position = on_line + across.xy * reach.x + along * reach.y;
+    var out = turf_at(position);
+    out.marking_and_depth = vec3f(on_marking(position, placement), out.marking_and_depth.z);
+    out.marking_shape = shape;
+    return out;
+}
+
+fn inverse_depth(in: TurfVaryings) -> f32 {
+    return 1.0 / in.marking_and_depth.z;
 }
 
 // The lightness and dryness of the blades, about 0.
@@ -78,25 +94,28 @@ fn grass(in: TurfVaryings, blade: vec2f) -> vec3f {
     let baked = textureSampleLevel(colors_map, flat_sampler, in.uv.xy, 0.0);
     // Blades bent away from the camera show their pale, shiny sides, and all grass pales at a slant.
     let stripe = (baked.a - 0.5) * in.sunlit.a;
-    let slant = saturate(1.0 - in.shaded.a * in.clip.w);
+    let slant = saturate(1.0 - in.shaded.a * inverse_depth(in));
     let sheen = stripe * 0.03 + slant * slant * 0.03 - 0.017;
     let tint = 1.0 + blade.x * 1.15 + stripe * 0.16 + blade.y * vec3f(0.55, 0.12, -0.1);
     return baked.rgb * baked.rgb * tint + sheen;
 }
 
-// `dx` and `dy` are the pixel's sides on the ground.
-fn painted_grass(in: TurfVaryings, blade: vec2f, dx: vec2f, dy: vec2f) -> vec3f {
-    let paint = select(PAINT, PAINT_ON_ICE, frame.ground_color.b > 0.5) * (1.0 + blade.x * 0.6);
-    return mix(grass(in, blade), paint, paint_cover(in.position, dx, dy) * saturate(0.8 + blade.x));
+// Blades show through the paint, so less of it takes than `cover`.
+fn paint_share(cover: f32, blade: vec2f) -> f32 {
+    return cover * saturate(0.8 + blade.x);
+}
+
+fn paint(blade: vec2f) -> vec3f {
+    return select(PAINT, PAINT_ON_ICE, frame.ground_color.b > 0.5) * (1.0 + blade.x * 0.6);
 }
 
 // As `opaque`, less the tone curve, whose knee the ground does not reach.
 fn lit_turf(albedo: vec3f, in: TurfVaryings) -> vec4f {
     let color = albedo * (in.shaded.rgb + in.sunlit.rgb * roof_opening(in.roof_and_picture.xy));
     if COLOR_TARGET == HDR {
-        return vec4f(color, 1.0 / in.clip.w - frame.focus_distance);
+        return vec4f(color, in.marking_and_depth.z - frame.focus_distance);
     }
-    let picture = in.roof_and_picture.zw * in.clip.w;
+    let picture = in.roof_and_picture.zw * inverse_depth(in);
     let gain = select(1.0, 1.0 - dot(picture, picture), COLOR_TARGET == DIRECT);
     return vec4f(srgb_from_linear(color * gain), f32(COLOR_TARGET == DIRECT));
 }
@@ -108,5 +127,12 @@ fn turf_fragment(in: TurfVaryings) -> @location(0) vec4f {
 
 @fragment
 fn painted_fragment(in: TurfVaryings) -> @location(0) vec4f {
-    return lit_turf(painted_grass(in, blades_at(in), dpdx(in.position), dpdy(in.position)), in);
+    let point = in.marking_and_depth.xy;
+    let blade = blades_at(in);
+    let share = paint_share(paint_cover(point, in.marking_shape, dpdx(point), dpdy(point)), blade);
+    let albedo = grass(in, blade);
+    // An 8-bit target blends encoded colours, which would dim a thin line. So this is whatever turns the bare turf
+    // beneath it into turf and paint mixed as light.
+    let painted = lit_turf(mix(albedo, paint(blade), share), in).rgb;
+    return vec4f(painted - lit_turf(albedo, in).rgb * (1.0 - share), share);
 }

@@ -2,6 +2,7 @@
 
 use glam::{UVec2, Vec2, Vec3};
 use image::{Rgba, RgbaImage};
+use touchline_model::Pitch;
 
 use super::{SurfaceLook, TURF_MARGIN};
 use crate::noise;
@@ -19,7 +20,8 @@ fn byte(value: f32) -> u8 {
 }
 
 /// Over the whole turf: the square root of its albedo, and in alpha which way the blades were mown.
-pub fn colors(half_size: Vec2, look: SurfaceLook) -> RgbaImage {
+pub fn colors(pitch: &Pitch, look: SurfaceLook) -> RgbaImage {
+    let half_size = pitch.size / 2.0;
     let (texels, color) = (UVec2::from(COLORS_SIZE).as_vec2(), look.color.linear());
     let texel = (half_size + TURF_MARGIN) * 2.0 / texels;
     RgbaImage::from_fn(COLORS_SIZE.0, COLORS_SIZE.1, |x, y| {
@@ -36,7 +38,7 @@ pub fn colors(half_size: Vec2, look: SurfaceLook) -> RgbaImage {
 
         let lightness = 1.0 + mottle * look.blades + 0.022 * bands.y * look.stripes - 0.22 * apron;
         let dryness = (0.11 * noise::smooth(point / 6.0, 5) - 0.06 * patch) * look.blades;
-        let wear = traffic(point, half_size) * (0.8 + 0.35 * patch + 0.5 * clump) * look.wear;
+        let wear = traffic(point, pitch) * (0.8 + 0.35 * patch + 0.5 * clump) * look.wear;
         let albedo = (color * (1.0 + dryness * Vec3::new(0.55, 0.12, -0.1)))
             .lerp(EARTH, wear.clamp(0.0, 1.0))
             * lightness;
@@ -52,20 +54,22 @@ fn mown_bands(point: Vec2, half_size: Vec2, softness: Vec2) -> Vec2 {
 }
 
 /// How much boots tread on a point, from 0 to about 1.
-fn traffic(point: Vec2, half_size: Vec2) -> f32 {
-    let folded = point.abs();
+fn traffic(point: Vec2, pitch: &Pitch) -> f32 {
+    let (folded, half_size) = (point.abs(), pitch.size / 2.0);
     let patch =
         |centre: Vec2, radii: Vec2| 1.0 / (1.0 + ((folded - centre) / radii).length_squared()).powi(2);
-    let from_goal = |metres: f32| Vec2::new(half_size.x - metres, 0.0);
+    let midfield = 0.16 * patch(Vec2::ZERO, half_size * Vec2::new(0.8, 0.55));
+    let Some((goal, measures)) = pitch.goal.zip(pitch.football) else { return midfield };
+    let from_goal = |metres: f32| pitch.before_goal(1.0, metres);
     // Each assistant referee runs one half of one touchline.
     let is_patrolled = point.x * point.y > 0.0;
     let assistant =
         patch(half_size * Vec2::new(0.6, 1.0) + Vec2::Y * 0.9, Vec2::new(half_size.x * 0.45, 0.6));
-    patch(from_goal(1.3), Vec2::new(2.2, 3.4))
-        + 0.6 * patch(from_goal(11.0), Vec2::splat(1.2))
-        + 0.3 * patch(from_goal(9.0), Vec2::new(11.0, 12.0))
+    patch(from_goal(1.3), Vec2::new(2.2, goal.half_width * 0.93))
+        + 0.6 * patch(from_goal(measures.penalty_spot_depth), Vec2::splat(1.2))
+        + 0.3 * patch(from_goal(measures.penalty_area.x * 0.55), measures.penalty_area * Vec2::new(0.67, 0.6))
         + 0.5 * patch(Vec2::ZERO, Vec2::splat(1.6))
-        + 0.16 * patch(Vec2::ZERO, half_size * Vec2::new(0.8, 0.55))
+        + midfield
         + if is_patrolled { 0.55 * assistant } else { 0.0 }
 }
 

@@ -2,14 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, vec3};
+use touchline_model::{GoalFrame, Pitch};
 
 use super::model::{Finish, Model, box_hull};
 use crate::theme::Color;
 
-/// Between the posts, and under the bar.
-const MOUTH: Vec2 = Vec2::new(7.32, 2.44);
-const POST_RADIUS: f32 = 0.06;
-const NET_DEPTH: f32 = 2.2;
 /// The net is cut into quads this wide, so that it can bend.
 const NET_QUAD_METRES: f32 = 0.4;
 const FLAG_HEIGHT: f32 = 1.6;
@@ -35,12 +32,14 @@ pub struct Goals {
 
 impl Goals {
     /// Adds the solid parts to `model`.
-    pub fn build(model: &mut Model, half_size: Vec2) -> Self {
+    pub fn build(model: &mut Model, pitch: &Pitch) -> Self {
         let mut goals = Self::default();
         for end in [-1.0, 1.0] {
-            goals.goal(model, half_size, end);
-            for side in [-1.0, 1.0] {
-                goals.corner_flag(model, (half_size * Vec2::new(end, side)).extend(0.0));
+            if let Some(frame) = pitch.goal {
+                goals.goal(model, frame, pitch.goal_centre(end).x);
+            }
+            for side in [-1.0, 1.0].into_iter().filter(|_| pitch.is_football()) {
+                goals.corner_flag(model, (pitch.size / 2.0 * Vec2::new(end, side)).extend(0.0));
             }
         }
         goals
@@ -51,25 +50,28 @@ impl Goals {
         self.bars.push([start, end]);
     }
 
-    fn goal(&mut self, model: &mut Model, half_size: Vec2, end: f32) {
-        let (post_y, bar_z) = ((MOUTH.x / 2.0 + POST_RADIUS).min(half_size.y * 0.8), MOUTH.y + POST_RADIUS);
-        let at = |depth: f32, y: f32, z: f32| vec3(end * (half_size.x - POST_RADIUS + depth), y, z);
-        let overhang = post_y + POST_RADIUS * 0.7;
-        self.bar(model, at(0.0, -overhang, bar_z), at(0.0, overhang, bar_z), POST_RADIUS, 0xffffff);
-        self.bar(model, at(NET_DEPTH, -post_y, 0.02), at(NET_DEPTH, post_y, 0.02), 0.025, 0xd8dcd8);
+    fn goal(&mut self, model: &mut Model, frame: GoalFrame, goal_line: f32) {
+        let (end, radius) = (goal_line.signum(), frame.post_radius);
+        let (post_y, bar_z) = (frame.half_width + radius, frame.height + radius);
+        // Depths run from the middle of the posts, whose backs are on the goal line's outer edge.
+        let at = |depth: f32, y: f32, z: f32| vec3(goal_line + end * (depth - radius), y, z);
+        let net_depth = frame.net_depth + radius;
+        let overhang = post_y + radius * 0.7;
+        self.bar(model, at(0.0, -overhang, bar_z), at(0.0, overhang, bar_z), radius, 0xffffff);
+        self.bar(model, at(net_depth, -post_y, 0.02), at(net_depth, post_y, 0.02), 0.025, 0xd8dcd8);
         for y in [-post_y, post_y] {
-            self.bar(model, at(0.0, y, 0.0), at(0.0, y, bar_z + POST_RADIUS * 0.7), POST_RADIUS, 0xffffff);
-            self.bar(model, at(0.0, y, 0.02), at(NET_DEPTH, y, 0.02), 0.025, 0xd8dcd8);
-            let stanchion = |z: f32| at(NET_DEPTH + 0.7, y * 1.06, z);
+            self.bar(model, at(0.0, y, 0.0), at(0.0, y, bar_z + radius * 0.7), radius, 0xffffff);
+            self.bar(model, at(0.0, y, 0.02), at(net_depth, y, 0.02), 0.025, 0xd8dcd8);
+            let stanchion = |z: f32| at(net_depth + 0.7, y * 1.06, z);
             self.bar(model, stanchion(0.0), stanchion(bar_z + 0.25), 0.03, 0x39424c);
-            self.bar(model, stanchion(bar_z + 0.2), at(NET_DEPTH, y, bar_z - 0.1), 0.008, 0xd8dcd8);
-            self.net(at(0.0, y, 0.0), at(NET_DEPTH, y, 0.0), at(0.0, y, bar_z), Vec3::Y * y.signum(), 0.1);
+            self.bar(model, stanchion(bar_z + 0.2), at(net_depth, y, bar_z - 0.1), 0.008, 0xd8dcd8);
+            self.net(at(0.0, y, 0.0), at(net_depth, y, 0.0), at(0.0, y, bar_z), Vec3::Y * y.signum(), 0.1);
         }
-        let back = |y: f32, z: f32| at(NET_DEPTH, y, z);
+        let back = |y: f32, z: f32| at(net_depth, y, z);
         self.net(back(-post_y, 0.0), back(post_y, 0.0), back(-post_y, bar_z - 0.1), Vec3::X * end, 0.0);
         self.net(at(0.0, -post_y, bar_z), back(-post_y, bar_z - 0.1), at(0.0, post_y, bar_z), Vec3::Z, 0.0);
         model.close_block(
-            box_hull(at(-0.1, -post_y - 0.3, 0.0), at(NET_DEPTH + 0.8, post_y + 0.3, bar_z + 0.3)),
+            box_hull(at(-0.1, -post_y - 0.3, 0.0), at(net_depth + 0.8, post_y + 0.3, bar_z + 0.3)),
             false,
         );
     }

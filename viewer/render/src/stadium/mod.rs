@@ -58,8 +58,7 @@ impl Design {
     fn build(&self) -> (Model, Goals, u32) {
         let (mut model, mut crowd, half_size) =
             (Model::default(), crowd::Crowd::new(self), self.ground.size / 2.0);
-        let goals =
-            if self.ground.is_football { Goals::build(&mut model, half_size) } else { Goals::default() };
+        let goals = Goals::build(&mut model, &self.ground.pitch());
         let casters = model.solid.len() as u32 / 4;
         pitchside::add(&mut model, &mut crowd, self);
         for section in plan::sections(half_size) {

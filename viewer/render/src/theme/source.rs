@@ -13,8 +13,8 @@ const MAX_BYTES: u64 = 256 * 1024;
 #[derive(Clone, Debug, Default)]
 pub struct ThemeSource {
     theme: Arc<Theme>,
-    /// The file, and its text when last read, good or bad.
-    file: Option<(PathBuf, String)>,
+    /// The file, and its bytes when last read, good or bad.
+    file: Option<(PathBuf, Vec<u8>)>,
 }
 
 impl ThemeSource {
@@ -23,11 +23,11 @@ impl ThemeSource {
             return Ok(Self { theme: Arc::new(theme), file: None });
         }
         let path = PathBuf::from(name_or_path);
-        let text = read(&path).map_err(|cause| match cause.kind() {
+        let bytes = read(&path).map_err(|cause| match cause.kind() {
             std::io::ErrorKind::NotFound => ThemeError::Unknown(name_or_path.to_owned()),
             _ => ThemeError::Unreadable { path: path.clone(), cause },
         })?;
-        Ok(Self { theme: Arc::new(Theme::from_toml(name_or_path, &text)?), file: Some((path, text)) })
+        Ok(Self { theme: Arc::new(parse(name_or_path, &bytes)?), file: Some((path, bytes)) })
     }
 
     pub fn theme(&self) -> Arc<Theme> {
@@ -37,20 +37,29 @@ impl ThemeSource {
     /// Reads the file again; call it a few times a second. `None` when nothing has changed. A mistake is
     /// returned once, and leaves the theme as it was.
     pub fn poll_change(&mut self) -> Option<Result<Arc<Theme>, ThemeError>> {
-        let (path, last_text) = self.file.as_mut()?;
+        let (path, last) = self.file.as_mut()?;
         // While an editor saves, the file is briefly missing or empty.
-        *last_text = read(path).ok().filter(|text| !text.is_empty() && text != last_text)?;
-        Some(Theme::from_toml(&path.display().to_string(), last_text).map(|theme| {
+        *last = read(path).ok().filter(|bytes| !bytes.is_empty() && bytes != last)?;
+        Some(parse(&path.display().to_string(), last).map(|theme| {
             self.theme = Arc::new(theme);
             self.theme()
         }))
     }
 }
 
-fn read(path: &Path) -> std::io::Result<String> {
-    let mut text = String::new();
-    std::fs::File::open(path)?.take(MAX_BYTES).read_to_string(&mut text)?;
-    Ok(text)
+/// Up to one byte past the limit, which is enough to tell that a file is over it.
+fn read(path: &Path) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn parse(name: &str, bytes: &[u8]) -> Result<Theme, ThemeError> {
+    let invalid = |mistake: String| ThemeError::Invalid { name: name.to_owned(), mistake };
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(invalid(format!("it is over the limit of {} KiB", MAX_BYTES / 1024)));
+    }
+    Theme::from_toml(name, str::from_utf8(bytes).map_err(|error| invalid(error.to_string()))?)
 }
 
 #[cfg(test)]
@@ -78,6 +87,23 @@ mod tests {
 
         save("grass.wear = 0.5");
         assert_eq!(source.poll_change().unwrap().unwrap().grass.wear.0, 0.5);
+    }
+
+    #[test]
+    fn a_theme_over_the_limit_is_refused_on_opening_and_on_saving() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("long.toml");
+        let save =
+            |bytes: u64| std::fs::write(&path, "#".repeat(bytes as usize - 15) + "\nbase = 'night'").unwrap();
+        save(MAX_BYTES);
+        let mut source = ThemeSource::open(path.to_str().unwrap()).unwrap();
+        assert_eq!(Some(&*source.theme()), Theme::built_in("night").as_ref());
+        save(MAX_BYTES + 100);
+        let errors = [
+            source.poll_change().unwrap().unwrap_err(),
+            ThemeSource::open(path.to_str().unwrap()).unwrap_err(),
+        ];
+        assert!(errors.iter().all(|error| error.to_string().contains("limit of 256 KiB")), "{errors:?}");
     }
 
     #[test]

@@ -55,6 +55,33 @@ fn the_markings_are_where_the_laws_put_them() {
 }
 
 #[test]
+fn the_paint_is_where_the_model_puts_it_on_any_pitch() {
+    const SIZE: UVec2 = UVec2::new(480, 320);
+    for (length, width, is_football) in
+        [(105.0, 68.0, true), (42.0, 25.0, true), (36.0, 18.0, true), (28.0, 15.0, false)]
+    {
+        let ground = Ground { size: Vec2::new(length, width), surface: Surface::Court, is_football };
+        let (markings, pitch) = (ground.pitch().markings(), ground.pitch());
+        // One end of the pitch, from above, with a line at least two pixels wide.
+        let centre = vec3(length / 2.0 - 11.0, width.min(50.0) / 2.0 - 7.0, 0.0);
+        let scene = Scene { ground, ..scene_from(centre + vec3(0.0, -0.1, 25.0), centre, 36.0) };
+        let picture = rig().draw(&scene, &without_fx(settings(Low, "")), SIZE).0;
+        let mut painted = 0;
+        for (x, y, pixel) in picture.enumerate_pixels() {
+            let share = (UVec2::new(x, y).as_vec2() + 0.5) / SIZE.as_vec2();
+            let point = scene.camera.ground_under(share, 1.5).unwrap();
+            let metres = markings.iter().map(|marking| marking.distance(point)).fold(f32::MAX, f32::min);
+            // The goal and the flag stand in front of the goal line.
+            if pitch.beyond_lines(point).cmplt(Vec2::new(-0.3, 1.0)).all() && metres.abs() > 0.04 {
+                assert_eq!(pixel[0] > 110, metres < 0.0, "{point} on {length} x {width} is {pixel:?}");
+                painted += usize::from(metres < 0.0);
+            }
+        }
+        assert!(painted > 100);
+    }
+}
+
+#[test]
 fn only_the_scoring_sides_supporters_erupt() {
     let calm = scene_from(vec3(25.0, 0.0, 8.0), vec3(70.0, 5.0, 5.0), 30.0);
     let blocks = [vec3(70.0, -5.0, 5.0), vec3(70.0, 18.0, 5.0)].map(|seat| Patch::at(&calm, seat, 9));

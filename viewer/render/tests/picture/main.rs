@@ -4,6 +4,7 @@ mod effects;
 mod gallery;
 mod ground;
 mod portability;
+mod shaders;
 
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 

@@ -1,39 +1,6 @@
-//! The shaders and passes work on the lowest tier too.
-
-use naga::back::{glsl, pipeline_constants};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+//! The passes work on the lowest tier too.
 
 use crate::*;
-
-#[test]
-fn every_shader_validates_and_translates_to_glsl_es_3() {
-    let sources = rig().renderer.shader_sources().to_vec();
-    assert!(sources.len() >= 6);
-    for source in sources {
-        let module = naga::front::wgsl::parse_str(&source)
-            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
-        let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
-        for entry in &module.entry_points {
-            let (module, info) = pipeline_constants::process_overrides(
-                &module,
-                &info,
-                Some((entry.stage, &entry.name)),
-                &Default::default(),
-            )
-            .unwrap();
-            let options = glsl::Options { version: glsl::Version::new_gles(300), ..Default::default() };
-            let stage = glsl::PipelineOptions {
-                shader_stage: entry.stage,
-                entry_point: entry.name.clone(),
-                multiview: None,
-            };
-            let mut text = String::new();
-            let written = glsl::Writer::new(&mut text, &module, &info, &options, &stage, Default::default())
-                .and_then(|mut writer| writer.write());
-            assert!(written.is_ok(), "{}: {:?}", entry.name, written.err());
-        }
-    }
-}
 
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs an OpenGL driver")]
