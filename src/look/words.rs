@@ -22,9 +22,9 @@ pub fn sentences(timeline: &Timeline, sample: &Sample) -> String {
         init.teams[0].name, init.teams[1].name
     )];
 
-    let ball = sample.ball;
+    let (ball, frame) = (sample.ball, timeline.frame_shown_at(sample.t));
     lines.push(if ball.tracked {
-        let dead = if sample.live == Some(false) { ", out of play" } else { "" };
+        let dead = if frame.is_some_and(|frame| !timeline.is_live(frame)) { ", out of play" } else { "" };
         let (pos, speed) = (ball.pos, ball.vel.length());
         format!(
             "The ball is at ({:.1}, {:.1}), {:.1} m up, moving at {speed:.1} m/s{dead}.",
@@ -37,7 +37,7 @@ pub fn sentences(timeline: &Timeline, sample: &Sample) -> String {
     let nearest = players
         .map(|person| (person.ix, person.pos.distance(ball.pos.truncate())))
         .min_by(|a, b| a.1.total_cmp(&b.1));
-    match (sample.carrier, nearest) {
+    match (frame.and_then(|frame| timeline.carrier(frame)), nearest) {
         (Some(carrier), _) => lines.push(format!("{} has it.", name(carrier))),
         (None, Some((ix, metres))) if ball.tracked => {
             lines.push(format!("{} is nearest, {metres:.1} m away.", name(ix)))
@@ -61,8 +61,9 @@ pub fn sentences(timeline: &Timeline, sample: &Sample) -> String {
 
 /// The field from above, with +x to the right and +y up.
 pub fn map(timeline: &Timeline, sample: &Sample) -> String {
-    let mut grid: Vec<Vec<char>> =
-        (0..ROWS).map(|row| (0..COLUMNS).map(|column| marking(row, column)).collect()).collect();
+    let mut grid: Vec<Vec<char>> = (0..ROWS)
+        .map(|row| (0..COLUMNS).map(|column| marking(row, column, timeline.pitch().is_football())).collect())
+        .collect();
     let mut taken = [[false; COLUMNS]; ROWS];
     let mut put = |pos: Vec2, label: &str| {
         let share = (pos / timeline.field_size() * Vec2::new(1.0, -1.0) + 0.5).clamp(Vec2::ZERO, Vec2::ONE);
@@ -94,12 +95,12 @@ pub fn map(timeline: &Timeline, sample: &Sample) -> String {
     grid.iter().flat_map(|row| row.iter().chain(&['\n'])).collect()
 }
 
-fn marking(row: usize, column: usize) -> char {
+fn marking(row: usize, column: usize, has_halfway_line: bool) -> char {
     match (row == 0 || row == ROWS - 1, column == 0 || column == COLUMNS - 1) {
         (true, true) => '+',
         (true, false) => '-',
         (false, true) => '|',
-        (false, false) if column == COLUMNS / 2 => ':',
+        (false, false) if has_halfway_line && column == COLUMNS / 2 => ':',
         (false, false) => ' ',
     }
 }

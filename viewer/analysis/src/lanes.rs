@@ -1,7 +1,7 @@
 //! The passes on offer to the player on the ball, under the pitch-control model's speeds.
 
 use glam::Vec2;
-use touchline_model::PersonIx;
+use touchline_model::{PersonIx, Pitch};
 
 use crate::control::{BALL_SPEED, REACTION_SECS, RUN_SPEED};
 use crate::{Body, Snapshot};
@@ -23,11 +23,16 @@ pub struct Lane {
 
 /// A lane to each onside team-mate in range. There are none while nobody is on the ball.
 pub fn lanes(snapshot: &Snapshot) -> Vec<Lane> {
+    lanes_on(&Pitch::football(snapshot.pitch), snapshot)
+}
+
+/// As [`lanes`], where only football has offside.
+pub fn lanes_on(pitch: &Pitch, snapshot: &Snapshot) -> Vec<Lane> {
     let Some(carrier) = snapshot.players.iter().find(|body| Some(body.ix) == snapshot.carrier) else {
         return Vec::new();
     };
     let from = snapshot.ball.unwrap_or(carrier.pos);
-    let offside = snapshot.offside_players();
+    let offside = if pitch.is_football() { snapshot.offside_players() } else { Vec::new() };
     let lane = |receiver: &Body| {
         let length = from.distance(receiver.pos);
         let checks = (length * CHECKS_PER_METRE).ceil() as u32;

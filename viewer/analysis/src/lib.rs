@@ -3,6 +3,8 @@
 //! Measures of an instant start from a [`Snapshot`], and those of a range from a [`Passage`]. Nothing is
 //! computed across a gap or a cut, and nothing here touches a file, a thread or a clock.
 
+mod build_up;
+mod compat;
 mod control;
 mod geometry;
 mod grid;
@@ -10,7 +12,6 @@ mod lanes;
 mod motion;
 mod passage;
 mod play;
-mod possession;
 mod report;
 mod series;
 mod settings;
@@ -19,13 +20,14 @@ mod snapshot;
 mod voronoi;
 mod workload;
 
+pub use build_up::build_up_start;
+pub use compat::*;
 pub use control::PitchControl;
 pub use grid::Grid;
-pub use lanes::{Lane, lanes};
+pub use lanes::{Lane, lanes, lanes_on};
 pub use motion::{Fix, track, velocity};
 pub use passage::{Filter, Passage, Phase, Possession};
 pub use play::{Attempt, Network, Outcome, Pass, Play};
-pub use possession::{build_up_start, carrier};
 pub use report::{
     MedianShape, MomentReport, PlayerReport, Report, TeamMoment, TeamReport, Totals, is_reconstruction,
     team_name,

@@ -3,9 +3,9 @@
 
 use glam::{UVec2, Vec2};
 use serde::Serialize;
-use touchline_model::{Frame, Millis, PersonIx, Side, Timeline};
+use touchline_model::{Frame, Millis, PersonIx, PlayState, Side, Timeline};
 
-use crate::{Grid, possession};
+use crate::Grid;
 
 const HEAT_POINTS: UVec2 = UVec2::new(71, 46);
 /// In grid steps of about 1.5 m.
@@ -79,27 +79,18 @@ impl Passage {
         let mut ends =
             timeline.periods().into_iter().map(|period| period.start).filter(|&t| t > from).peekable();
         let mut home_direction = timeline.attack_direction(Side::Home, from as f64);
-        let mut last_seen = timeline
-            .frame_at(from as f64)
-            .and_then(|frame| Some((frame.t(), possession::side_in_possession(timeline, frame)?)));
-        let tick = |frame: Frame<'_>| {
+        let tick = |(frame, PlayState { live, possession, .. }): (Frame<'_>, _)| {
             while ends.next_if(|&start| start <= frame.t()).is_some() {
                 home_direction = timeline.attack_direction(Side::Home, frame.t() as f64);
             }
-            let follows_on = frame.previous().is_none_or(|previous| previous.continues_to(frame));
-            let remembered = last_seen.filter(|(t, _)| follows_on && frame.t() - t <= possession::MEMORY_MS);
-            last_seen = possession::evidence(timeline, frame).map(|side| (frame.t(), side)).or(remembered);
             let next = frame.next().filter(|next| next.t() <= to && !next.is_cut());
             Tick {
-                phase: Phase {
-                    live: possession::is_live(timeline, frame),
-                    possession: last_seen.map(|(_, side)| side),
-                },
+                phase: Phase { live, possession },
                 secs: next.map_or(0.0, |next| frame.seconds_to(next)),
                 home_direction,
             }
         };
-        Self { from, to, ticks: timeline.frames_between(from as f64, to as f64).map(tick).collect() }
+        Self { from, to, ticks: timeline.play_states(from, to).map(tick).collect() }
     }
 
     pub(crate) fn frames<'a>(&'a self, timeline: &'a Timeline) -> impl Iterator<Item = (Frame<'a>, Tick)> {

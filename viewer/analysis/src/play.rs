@@ -7,9 +7,6 @@ use touchline_model::{Event, EventKind, Millis, PersonIx, Side, Timeline};
 
 use crate::{Filter, Possession};
 
-/// The longest that a shot can take to become a goal.
-const GOAL_FOLLOWS_MS: f64 = 6000.0;
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pass {
     pub t: Millis,
@@ -68,31 +65,31 @@ impl Play {
     }
 
     fn gather(timeline: &Timeline, from: Millis, to: Millis, is_wanted: impl Fn(&EventKind) -> bool) -> Self {
-        let shootout = timeline.events().iter().find(|event| event.kind == EventKind::ShootoutStart);
-        let end = shootout.map_or(to, |start| to.min(start.t - 1));
         let mut play = Self::default();
-        for event in timeline.events_between(from as f64 - 1.0, end as f64) {
+        for event in timeline.events_in_play(from as f64, to as f64) {
             if is_wanted(&event.kind) {
-                play.add(timeline, event);
+                play.add(timeline, event, to);
             }
         }
         play
     }
 
-    fn add(&mut self, timeline: &Timeline, event: &Event) -> Option<()> {
+    /// A goal that has been disallowed by `until` was only a shot on target.
+    fn add(&mut self, timeline: &Timeline, event: &Event, until: Millis) -> Option<()> {
         let (t, ix) = (event.t, timeline.find(event.kind.actor()?)?);
         let side = timeline.person(ix).side?;
         let turn = timeline.attack_direction(Side::Home, t as f64);
         let from = timeline.person_at(ix, t as f64).map(|seen| seen.pos * turn);
         match &event.kind {
-            EventKind::Pass { to, target, success, .. } => {
-                let receiver = to.as_ref().and_then(|id| timeline.find(id));
-                let receiver = receiver.filter(|&to| to != ix && timeline.person(to).side == Some(side));
-                let completed = success.unwrap_or(receiver.is_some());
+            EventKind::Pass { target, .. } => {
+                let (receiver, completed) =
+                    (timeline.receiver_of(event), timeline.is_completed(event) == Some(true));
                 self.passes.push(Pass { t, side, passer: ix, receiver, completed, from, to: *target * turn });
             }
-            EventKind::Shot { target, on_target, .. } => {
-                let outcome = match (scores(timeline, event, side), on_target) {
+            EventKind::Shot { target, .. } => {
+                let scores =
+                    timeline.goal_from(event).is_some_and(|goal| !goal.is_disallowed_by(until as f64));
+                let outcome = match (scores, timeline.is_on_target(event)) {
                     (true, _) => Outcome::Goal,
                     (false, true) => Outcome::OnTarget,
                     (false, false) => Outcome::OffTarget,
@@ -128,17 +125,4 @@ impl Play {
         }
         network
     }
-}
-
-/// Whether the side's next goal comes soon after this shot, and before any other.
-fn scores(timeline: &Timeline, shot: &Event, side: Side) -> bool {
-    let soon = timeline.events_between(shot.t as f64 - 1.0, shot.t as f64 + GOAL_FOLLOWS_MS);
-    let verdict = soon.iter().find_map(|event| match &event.kind {
-        EventKind::Goal { team, own_goal, .. } => {
-            Some(!own_goal && timeline.init().side_of_team(team) == Some(side))
-        }
-        EventKind::Shot { .. } if event.t > shot.t => Some(false),
-        _ => None,
-    });
-    verdict.unwrap_or(false)
 }

@@ -1,6 +1,7 @@
 //! The choices on which analysts differ, with the usual values as defaults.
 
 use serde::Serialize;
+use touchline_model::Pitch;
 
 /// The speed zones, slowest first.
 pub const ZONE_NAMES: [&str; 5] = ["walk", "jog", "run", "high_speed", "sprint"];
@@ -39,6 +40,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// These settings for a match on `pitch`. Outside football nobody is offside.
+    pub fn on(self, pitch: &Pitch) -> Self {
+        Self { count_offside: self.count_offside || !pitch.is_football(), ..self }
+    }
+
     /// A place in [`ZONE_NAMES`].
     pub fn zone_of(&self, speed: f32) -> usize {
         self.zone_speeds.iter().filter(|&&from| speed >= from).count()

@@ -1,9 +1,9 @@
 //! The two teams at one instant: what every instantaneous measure starts from.
 
 use glam::Vec2;
-use touchline_model::{Frame, MAX_GAP_MS, PersonIx, Role, Side, Sport, Timeline};
+use touchline_model::{Frame, MAX_GAP_MS, PersonIx, Role, Side, Timeline};
 
-use crate::{Settings, motion, possession};
+use crate::{Settings, motion};
 
 /// Tracking gives body centres, so an attacker this far past the line is still called level.
 const OFFSIDE_TOLERANCE_METRES: f32 = 0.2;
@@ -43,8 +43,8 @@ impl Snapshot {
             body.vel = motion::velocity(timeline, body.ix, t, settings).unwrap_or_default();
         }
         snapshot.ball = sample.ball.tracked.then(|| sample.ball.pos.truncate());
-        snapshot.possession = possession::side_in_possession(timeline, frame);
-        snapshot.carrier = possession::carrier(timeline, frame);
+        snapshot.possession = timeline.possession(frame);
+        snapshot.carrier = timeline.carrier(frame);
         Some(snapshot)
     }
 
@@ -76,7 +76,7 @@ impl Snapshot {
             carrier: None,
             home_direction,
         };
-        if timeline.init().sport == Sport::Soccer {
+        if timeline.pitch().is_football() {
             Side::BOTH.into_iter().for_each(|side| snapshot.find_unnamed_keeper(side));
         }
         snapshot

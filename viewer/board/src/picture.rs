@@ -143,7 +143,7 @@ impl Board {
     ) {
         let palette = self.options.palette(self.options.style, &scene.cast);
         painter.extend(sketch.surfaces.iter().map(|mark| mark.shape(map)));
-        pitch::paint(painter, map, &scene.ground, &palette);
+        pitch::paint(painter, map, timeline.pitch(), &palette);
         let sample = timeline.sample(scene.t);
         let pieces = |opacity: f32| {
             let mut painter = painter.clone();

@@ -247,7 +247,9 @@ impl<'a> Pointer<'a> {
         {
             response.on_hover_ui_at_pointer(|ui| {
                 let now = Snapshot::at(self.timeline, self.t, settings);
-                let home = now.and_then(|now| PitchControl::new(&now, settings).home_at(place));
+                let home = now.and_then(|now| {
+                    PitchControl::new(&now, &settings.on(self.timeline.pitch())).home_at(place)
+                });
                 let code = team_code(self.timeline, Side::Home);
                 let control =
                     home.map(|home| format!("\n{code} control {:.0}%", 100.0 * home)).unwrap_or_default();

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use egui::epaint::RectShape;
 use egui::text::TextFormat;
 use egui::{
-    Align2, Color32, CornerRadius, Galley, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, TextureId,
-    Vec2, pos2, vec2,
+    Align2, Color32, CornerRadius, Galley, Mesh, Painter, Pos2, Rect, Shape, Stroke, TextureId, Vec2, pos2,
+    vec2,
 };
 
 use crate::fonts::Weight;
-use crate::text::{self, MAX_CHARS};
+use crate::{glyphs, text};
 
 const DESIGN_SHORT_SIDE: f32 = 720.0;
 
@@ -110,10 +110,6 @@ impl Canvas {
         self.painter.rect_filled(self.rect(rect), corners, color);
     }
 
-    pub fn outline(&self, rect: Rect, width: f32, color: Color32) {
-        self.painter.rect_stroke(self.rect(rect), 0, self.stroke(width, color), StrokeKind::Middle);
-    }
-
     /// Lifts a plate off a bright crowd.
     pub fn shadow(&self, rect: Rect) {
         let shape =
@@ -146,6 +142,10 @@ impl Canvas {
 
     pub fn line(&self, ends: [Pos2; 2], width: f32, color: Color32) {
         self.painter.line_segment(ends.map(|end| self.point(end)), self.stroke(width, color));
+    }
+
+    pub fn path(&self, points: impl Iterator<Item = Pos2>, width: f32, color: Color32) {
+        self.painter.line(points.map(|point| self.point(point)).collect(), self.stroke(width, color));
     }
 
     pub fn disc(&self, centre: Pos2, radius: f32, color: Color32) {
@@ -192,9 +192,7 @@ impl Canvas {
     }
 
     pub fn can_set(&self, text: &str) -> bool {
-        let font = Weight::Strong.font(12.0);
-        let mut letters = text.chars().take(MAX_CHARS).filter(|c| c.is_alphanumeric());
-        self.painter.fonts_mut(|fonts| letters.all(|c| fonts.has_glyph(&font, c)))
+        glyphs::can_set(&self.painter, text)
     }
 
     fn cell_width(c: char, style: Type) -> f32 {

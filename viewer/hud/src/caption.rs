@@ -97,7 +97,8 @@ fn compose<'a>(canvas: &Canvas, moment: &Moment<'a>, cue: Cue) -> Option<Caption
     let find = |id: &str| timeline.find(id).map(|ix| timeline.person(ix));
     let team = |side: Side| names::team_name(canvas, timeline, side);
     let name = |id: &str| find(id).map(|person| names::full_name(canvas, person));
-    let person = cue.event.kind.actor().and_then(|id| find(id));
+    let disallowed = timeline.goal_disallowed_by(cue.event).and_then(|goal| goal.scorer);
+    let person = cue.event.kind.actor().and_then(|id| find(id)).or(disallowed.map(|ix| timeline.person(ix)));
     let side = person.and_then(|person| person.side);
     let score_line = || format!("{}  {}  {}", team(Side::Home), moment.score_text(), team(Side::Away));
     let plain = |tag: &str, tag_color| Caption {
@@ -115,6 +116,7 @@ fn compose<'a>(canvas: &Canvas, moment: &Moment<'a>, cue: Cue) -> Option<Caption
             let detail = score_line() + &assist.unwrap_or_default();
             Caption { detail, ..plain(if *own_goal { "Own goal" } else { "Goal" }, ACCENT) }
         }
+        EventKind::ScoreChange { .. } => Caption { detail: score_line(), ..plain("Goal disallowed", RED) },
         EventKind::Foul { severity: Severity::Red, .. } => plain("Red card", RED),
         EventKind::Foul { .. } if person.is_some_and(|person| timeline.record_at(person.ix, at).sent_off) => {
             plain("Second yellow card", RED)
@@ -148,7 +150,7 @@ fn compose<'a>(canvas: &Canvas, moment: &Moment<'a>, cue: Cue) -> Option<Caption
             } else {
                 score_line()
             };
-            Caption { title, detail, minute: None, ..plain(&names::period_name(*period), ACCENT) }
+            Caption { title, detail, minute: None, ..plain(&timeline.pitch().periods.name(*period), ACCENT) }
         }
         EventKind::ShootoutEnd { winner, score } => {
             let title = team(timeline.init().side_of_team(winner)?);
@@ -165,7 +167,7 @@ fn compose<'a>(canvas: &Canvas, moment: &Moment<'a>, cue: Cue) -> Option<Caption
                 title: score_line(),
                 detail,
                 minute: None,
-                ..plain(&names::interval_name(*period), ACCENT)
+                ..plain(&timeline.pitch().periods.interval_name(*period), ACCENT)
             }
         }
         _ => return None,

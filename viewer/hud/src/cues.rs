@@ -4,8 +4,6 @@
 
 use touchline_model::{Event, EventKind, Millis, Restart, Severity, Timeline};
 
-use crate::names::interval_name;
-
 /// No queue of captions is longer than this.
 const LOOK_BACK_MS: f64 = 60_000.0;
 /// A caption that has waited this long for its turn is stale.
@@ -29,7 +27,8 @@ pub struct Interval {
     pub end: f64,
 }
 
-/// Captions take turns, so both halves of a double substitution are seen. A goal or a penalty goes first.
+/// Captions take turns, so both halves of a double substitution are seen. A goal, its
+/// disallowing or a penalty goes first.
 pub fn caption_at(timeline: &Timeline, t: f64) -> Option<Cue<'_>> {
     let mut queue: Vec<Cue> = Vec::new();
     for event in timeline.events_between(t - LOOK_BACK_MS, t) {
@@ -38,7 +37,10 @@ pub fn caption_at(timeline: &Timeline, t: f64) -> Option<Cue<'_>> {
         if queue.last().is_some_and(|last| last.event.kind == event.kind && last.end > start) {
             continue;
         }
-        if matches!(event.kind, EventKind::Goal { .. } | EventKind::PenaltyAttempt { .. }) {
+        if matches!(
+            event.kind,
+            EventKind::Goal { .. } | EventKind::ScoreChange { .. } | EventKind::PenaltyAttempt { .. }
+        ) {
             queue.iter_mut().for_each(|earlier| earlier.end = earlier.end.min(start));
         } else {
             start = queue.iter().map(|earlier| earlier.end).fold(start, f64::max);
@@ -55,7 +57,12 @@ pub fn caption_at(timeline: &Timeline, t: f64) -> Option<Cue<'_>> {
 fn caption_timing(timeline: &Timeline, event: &Event) -> Option<(f64, f64)> {
     let in_shootout = || timeline.shootout_at(event.t as f64).is_some();
     match &event.kind {
-        EventKind::Goal { .. } if !in_shootout() => Some((700.0, 6000.0)),
+        EventKind::Goal { .. } if !in_shootout() => {
+            let is_overtaken =
+                timeline.goal_of(event).is_some_and(|goal| goal.is_disallowed_by(event.t as f64 + 700.0));
+            (!is_overtaken).then_some((700.0, 6000.0))
+        }
+        EventKind::ScoreChange { .. } => timeline.goal_disallowed_by(event).map(|_| (0.0, 6000.0)),
         EventKind::PenaltyAttempt { outcome, .. } => {
             let has_goal_caption = *outcome == touchline_model::PenaltyOutcome::Scored && !in_shootout();
             (!has_goal_caption).then_some((700.0, 4000.0))
@@ -111,7 +118,7 @@ pub fn interval_at(timeline: &Timeline, t: f64) -> Option<Interval> {
     let end = next_period.into_iter().chain(next_event.map(|event| event.t)).min();
     let is_long = end.is_none_or(|end| end - whistle.t >= MIN_INTERVAL_MS && t < end as f64);
     is_long.then(|| Interval {
-        title: interval_name(period),
+        title: timeline.pitch().periods.interval_name(period),
         start,
         end: end.map_or(f64::MAX, |end| end as f64),
     })

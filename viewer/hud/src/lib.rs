@@ -5,8 +5,10 @@
 
 mod canvas;
 mod caption;
+mod compat;
 mod cues;
 mod fonts;
+mod glyphs;
 mod marks;
 mod nameplate;
 mod names;
@@ -28,8 +30,8 @@ use egui::{Painter, Rect, TextureHandle, pos2, vec2};
 use touchline_model::{PersonIx, Timeline};
 use touchline_scene::{Scene, Shot};
 
+pub use compat::*;
 pub use fonts::{Weight, install_fonts};
-pub use names::{interval_name, period_name};
 pub use radar::paint_pitch_preview;
 pub use text::one_line;
 

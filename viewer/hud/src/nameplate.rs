@@ -1,7 +1,6 @@
 //! The name over the player on the ball, and over the one whom the camera follows.
 
 use egui::{Align2, Rect, pos2, vec2};
-use touchline_analysis::carrier;
 use touchline_model::{PersonIx, Timeline};
 use touchline_scene::Shot;
 
@@ -37,11 +36,11 @@ fn carrier_at(timeline: &Timeline, t: f64) -> Option<(PersonIx, f32)> {
     let now = timeline.frame_shown_at(t)?;
     let earlier = std::iter::successors(Some(now), |frame| frame.previous());
     let in_reach = earlier.take_while(|frame| frame.t() as f64 > now.t() as f64 - LINGER_MS - FADE_IN_MS);
-    let mut recent = in_reach.map(|frame| (frame, carrier(timeline, frame)));
+    let mut recent = in_reach.map(|frame| (frame, timeline.carrier(frame)));
     let (last, ix) = recent.find_map(|(frame, holder)| Some((frame, holder?)))?;
     let his_spell = recent.take_while(|(_, holder)| holder.is_none_or(|other| other == ix));
     let first = his_spell.filter_map(|(frame, holder)| holder.and(Some(frame))).last().unwrap_or(last);
-    let is_new = first.previous().is_some_and(|frame| carrier(timeline, frame) != Some(ix));
+    let is_new = first.previous().is_some_and(|frame| timeline.carrier(frame) != Some(ix));
     let rising = if is_new { (t - first.t() as f64) / FADE_IN_MS } else { 1.0 };
     let released = last.next().filter(|_| last.index() != now.index());
     let falling = released.map_or(1.0, |frame| (LINGER_MS - (t - frame.t() as f64)) / 250.0);

@@ -30,24 +30,3 @@ pub fn team_code(canvas: &Canvas, timeline: &Timeline, side: Side) -> String {
     let code = timeline.init().team(side).code();
     if !code.is_empty() && canvas.can_set(&code) { code } else { ["HOME", "AWAY"][side.index()].to_owned() }
 }
-
-pub fn period_name(number: u8) -> String {
-    match number {
-        1 => "First half".to_owned(),
-        2 => "Second half".to_owned(),
-        3 => "Extra time".to_owned(),
-        4 => "Extra time, second half".to_owned(),
-        _ => format!("Period {number}"),
-    }
-}
-
-/// What the break after a period is called.
-pub fn interval_name(number: u8) -> String {
-    match number {
-        1 => "Half time".to_owned(),
-        2 => "End of normal time".to_owned(),
-        3 => "Half time in extra time".to_owned(),
-        4 => "End of extra time".to_owned(),
-        _ => format!("End of period {number}"),
-    }
-}

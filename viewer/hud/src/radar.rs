@@ -2,7 +2,7 @@
 
 use egui::{Color32, Painter, Pos2, Rect, vec2};
 use glam::Vec2;
-use touchline_model::{Role, Sport, Timeline};
+use touchline_model::{Marking, Role, Timeline};
 use touchline_scene::Cast;
 
 use crate::canvas::Canvas;
@@ -26,22 +26,20 @@ pub fn paint_pitch_preview(painter: &Painter, rect: Rect, timeline: &Timeline, c
 pub fn paint(canvas: &Canvas, plate: Rect, backing: Color32, timeline: &Timeline, cast: &Cast, t: f64) {
     canvas.fill(plate, 5.0, backing);
     let canvas = canvas.clipped(plate);
-    let field = timeline.field_size().max(Vec2::ONE);
+    let pitch = timeline.pitch();
+    let field = pitch.size.max(Vec2::ONE);
     let units_per_metre = ((plate.width() - 14.0) / field.x).min((plate.height() - 14.0) / field.y);
     let place = |pos: Vec2| plate.center() + vec2(pos.x, -pos.y) * units_per_metre;
     let line = PAPER.gamma_multiply(0.42);
-    let outline =
-        |from: Vec2, to: Vec2| canvas.outline(Rect::from_two_pos(place(from), place(to)), 1.0, line);
-    let half = field / 2.0;
-    outline(-half, half);
-    if timeline.init().sport == Sport::Soccer {
-        canvas.line([place(half * Vec2::Y), place(half * Vec2::NEG_Y)], 1.0, line);
-        canvas.ring(plate.center(), 9.15 * units_per_metre, 1.0, line);
-        for end in [-1.0, 1.0] {
-            for (depth, half_width) in [(16.5, 20.16), (5.5, 9.16), (-2.0, 3.66)] {
-                outline(Vec2::new(end * half.x, -half_width), Vec2::new(end * (half.x - depth), half_width));
-            }
-        }
+    // Spots and corner arcs are too small to read here.
+    let is_legible = |marking: &Marking| match *marking {
+        Marking::Segment { .. } => true,
+        Marking::Arc { radius, .. } => radius * units_per_metre > 5.0,
+        Marking::Spot { .. } => false,
+    };
+    let markings = pitch.markings().into_iter().filter(is_legible).map(Marking::points);
+    for points in markings.chain(pitch.goal_outlines().map(Vec::from)) {
+        canvas.path(points.into_iter().map(place), 1.0, line);
     }
     let Some(sample) = timeline.sample(t) else { return };
     for person in &sample.people {

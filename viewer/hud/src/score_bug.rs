@@ -89,7 +89,7 @@ fn paint_added_time(canvas: &Canvas, bug: Rect, added: Option<u32>) -> f32 {
 }
 
 fn paint_goal_flash(canvas: &Canvas, bug: Rect, moment: &Moment) {
-    let Some(goal) = moment.timeline.goals().take_while(|goal| goal.t as f64 <= moment.t).last() else {
+    let Some(goal) = moment.timeline.goals_at(moment.t).last() else {
         return;
     };
     let shown = presence(moment.t, goal.t as f64, goal.t as f64 + GOAL_FLASH_MS);

@@ -176,15 +176,22 @@ fn the_player_at_the_ball_is_named_while_he_has_it_even_if_the_stream_names_no_c
 #[test]
 fn greek_and_cyrillic_names_are_set_and_one_with_no_glyphs_becomes_a_number() {
     let mut init = testing::init();
-    for (player, name) in
-        init.teams[0].players.iter_mut().zip(["Γιώργος Ψαράς", "Ђорђе Ёлкин", "Nguyễn Łącki", "山田"])
-    {
+    for (player, name) in init.teams[0].players.iter_mut().zip([
+        "Γιώργος Ψαράς",
+        "Ђорђе Ёлкин",
+        "Nguyễn Łącki",
+        "山田",
+        "🦊🔥",
+        "👩\u{200d}🚀\u{fe0f}",
+        "Ana 🦊",
+    ]) {
         player.name = name.to_owned();
     }
     let timeline = Timeline::from_messages([init.into(), testing::jogging_frame(0).into()]).unwrap();
     let hud = Hud { sheet: Sheet::Lineups, ..Hud::default() };
     let words = words_of(shapes(&hud, &timeline, &scene_at(&timeline, 0.0, HD), 0.0, HD));
-    assert_shows(&words, &["Γιώργος Ψαράς", "Ђорђе Ёлкин", "Nguyễn Łącki", "No. 4"]);
+    assert_shows(&words, &["Γιώργος Ψαράς", "Ђорђе Ёлкин", "Nguyễn Łącki", "No. 4", "No. 5", "No. 6", "Ana"]);
+    assert!(!words.contains(['🦊', '🚀']), "{words}");
 }
 
 #[test]
@@ -270,4 +277,75 @@ fn a_score_that_is_not_known_yet_is_left_blank() {
     let shown = |t| words_of(shapes(&hud, &timeline, &scene_at(&timeline, t, HD), t, HD));
     assert_eq!(shown(30_000.0), "00:30·HOM·AWA");
     assert_shows(&shown(13_000.0), &["Home  v  Away"]);
+}
+
+#[test]
+fn a_goal_that_is_taken_back_is_captioned_and_leaves_the_full_time_sheet() {
+    let ending = [(39_000, EventKind::PeriodEnd { period: 2 }), (39_000, EventKind::MatchEnd)];
+    let taken_back = [(10_000, goal("A9")), (20_000, EventKind::ScoreChange { home: 0, away: 0 })];
+    let timeline = timeline_of(frames(0..45), [taken_back.to_vec(), ending.to_vec()].concat());
+    assert_shows(&words(&timeline, 11_000.0), &["GOAL", "0HOM1AWA"]);
+    assert_shows(&words(&timeline, 22_000.0), &["GOAL DISALLOWED", "Away 9", "Home  0 – 0  Away"]);
+    let sheet = |timeline: &Timeline| {
+        shapes(&Hud::default(), timeline, &scene_at(timeline, 44_000.0, HD), 44_000.0, HD).len()
+    };
+    assert_eq!(sheet(&timeline), sheet(&timeline_of(frames(0..45), ending.to_vec())), "no ball by his name");
+}
+
+#[test]
+fn the_sheet_and_the_report_give_the_same_figures() {
+    let pass = |to: &str| EventKind::Pass {
+        from: "H2".into(),
+        to: Some(to.into()),
+        target: Default::default(),
+        success: None,
+    };
+    let wide = EventKind::Shot { player: "H9".into(), target: Vec3::ZERO, on_target: false, saved: None };
+    let timeline = timeline_of(
+        frames(0..9),
+        vec![(1000, pass("H3")), (2000, pass("A3")), (3000, wide), (4000, goal("H9"))],
+    );
+    let passage = touchline_analysis::Passage::whole(&timeline);
+    let report = touchline_analysis::Report::of(&timeline, &passage, Default::default(), &Default::default());
+    let (totals, rows) =
+        (&report.teams[0].totals, Statistics::until(&timeline, 9000.0, &Default::default()).rows);
+    let shown = ["On target", "Pass accuracy"]
+        .map(|name| rows.iter().find(|row| row.name == name).unwrap().values[0]);
+    assert_eq!((shown, totals.shots_on_target, totals.passes_completed, totals.passes), ([1, 50], 1, 1, 2));
+}
+
+#[test]
+fn a_third_quarter_is_not_extra_time() {
+    let third = frames(0..5).map(|frame| State { period: Some(3), ..frame });
+    let mut timeline = timeline_of(third, vec![(0, EventKind::PeriodStart { period: 3 })]);
+    assert_shows(&words(&timeline, 2000.0), &["EXTRA TIME"]);
+    let sport = touchline_model::Sport::Basketball;
+    timeline.push(&touchline_model::MatchInit { sport, ..testing::init() }.into()).unwrap();
+    assert_shows(&words(&timeline, 2000.0), &["PERIOD 3"]);
+}
+
+#[test]
+fn the_radar_draws_the_pitchs_own_markings_inside_its_boundary() {
+    for (length, width) in [(105.0, 68.0), (42.0, 25.0), (36.0, 18.0)] {
+        let field = touchline_model::Field::grass(length, width);
+        let timeline = Timeline::new(touchline_model::MatchInit { field, ..testing::init() }).unwrap();
+        let lines = shapes(&Hud::default(), &timeline, &scene_at(&timeline, 0.0, HD), 0.0, HD).into_iter();
+        let lines: Vec<_> = lines
+            .filter_map(|shape| match shape {
+                Shape::Path(path) if !path.closed => Some(path.points),
+                _ => None,
+            })
+            .collect();
+        let boundary = Rect::from_points(&lines[..4].concat());
+        let metres_per_point = (length - 0.12) / boundary.width();
+        // The last two are the goals.
+        assert!(lines.len() > 20);
+        for point in lines[..lines.len() - 2].concat() {
+            let place = glam::Vec2::from(<[f32; 2]>::from((point - boundary.center()) * metres_per_point));
+            assert!(
+                timeline.pitch().markings().iter().any(|marking| marking.distance(place) < 0.0),
+                "{place}"
+            );
+        }
+    }
 }

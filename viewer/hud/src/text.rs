@@ -10,6 +10,8 @@ use egui::{Color32, FontId, Galley, Painter};
 use touchline_model::printable;
 use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
 
+use crate::glyphs::without_missing_symbols;
+
 /// More than any graphic shows. A stream may send a megabyte.
 pub(crate) const MAX_CHARS: usize = 300;
 const ELLIPSIS: char = '…';
@@ -27,7 +29,8 @@ pub(crate) fn layout(
     max_rows: usize,
 ) -> Arc<Galley> {
     let end = text.char_indices().nth(MAX_CHARS).map_or(text.len(), |(end, _)| end);
-    let (text, max_width) = (printable(&text[..end]), max_width.max(1.0));
+    let text = without_missing_symbols(painter, &text[..end]);
+    let (text, max_width) = (printable(&text), max_width.max(1.0));
     if !text.chars().any(is_right_to_left) {
         let mut job = LayoutJob::single_section(text.into_owned(), format);
         job.wrap = TextWrapping {

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use glam::{FloatExt, Vec2, Vec3};
-use touchline_model::{MatchInit, Millis, PersonIx, Sport, Timeline};
+use touchline_model::{MatchInit, Millis, PersonIx, Pitch, Sport, Timeline};
 
 use crate::director::{Damper, Rig, Take, direct};
 use crate::{Animator, Camera, CameraMode, Cast, Ground, Mood, Scene, Shot, Surface};
@@ -200,6 +200,11 @@ impl Ground {
             None if init.sport == Sport::Basketball => Surface::Court,
             _ => Surface::Grass,
         };
-        Self { size: timeline.field_size(), surface, is_football: init.sport == Sport::Soccer }
+        Self { size: timeline.field_size(), surface, is_football: timeline.pitch().is_football() }
+    }
+
+    /// Its markings, goals and ball.
+    pub fn pitch(&self) -> Pitch {
+        if self.is_football { Pitch::football(self.size) } else { Pitch::plain(self.size) }
     }
 }

@@ -13,7 +13,11 @@ mod speech;
 mod synth;
 #[cfg(test)]
 mod tests;
+mod vorbis;
 
 pub use soundtrack::Soundtrack;
 pub use speakers::Speakers;
 pub use speech::Fetch;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use vorbis::fuzz_vorbis_header;

@@ -11,6 +11,7 @@ use symphonia::core::io::MediaSourceStream;
 use touchline_model::printable;
 
 use crate::clip::Clip;
+use crate::vorbis::codebook_bytes;
 
 const MAX_FILE_BYTES: usize = 4 << 20;
 const MAX_SECS: usize = 60;
@@ -99,22 +100,6 @@ fn decode(bytes: Vec<u8>) -> Result<Clip, Unusable> {
             .extend(left.iter().zip(right).map(|(&left, &right)| Vec2::new(in_range(left), in_range(right))));
     }
     Ok(Clip { frames, rate: rate.into() })
-}
-
-/// At most this much memory goes on the tables that a Vorbis header describes: a few bytes can ask for 16 MB,
-/// 256 times over. Each codebook opens with a mark and its size (Vorbis I, section 3.2.1), at any bit.
-fn codebook_bytes(header: &[u8]) -> u64 {
-    const MARK: u64 = 0x56_43_42;
-    let bits = header.iter().flat_map(|&byte| (0..8).map(move |bit| u64::from(byte >> bit & 1)));
-    let last_64_bits = bits.scan(0_u64, |window, bit| {
-        *window = *window >> 1 | bit << 63;
-        Some(*window)
-    });
-    let sizes = last_64_bits.filter(|window| window & 0xff_ff_ff == MARK).map(|window| {
-        let (dimensions, entries) = (window >> 24 & 0xffff, window >> 40);
-        entries * (dimensions + 4) * 4
-    });
-    sizes.fold(0, u64::saturating_add)
 }
 
 #[cfg(test)]

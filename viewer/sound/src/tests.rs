@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use kira::sound::Sound;
-use touchline_model::{Event, EventKind, Message, Severity, Timeline, testing};
-use touchline_scene::Motion;
+use touchline_model::{
+    Anim, Event, EventKind, MatchInit, Message, Millis, Severity, Sport, Timeline, testing,
+};
+use touchline_scene::{Action, Animator, Cast, Motion};
 
 use crate::clip::Clip;
 use crate::cues::{Cue, cues_between};
@@ -85,13 +87,92 @@ fn a_kick_sounds_once_when_the_ball_leaves_even_if_its_event_is_late() {
     let in_slices: Vec<_> = (0..600)
         .flat_map(|n| cues_between(&timeline, f64::from(n) * 20.0, f64::from(n + 1) * 20.0))
         .collect();
-    assert!(matches!(in_slices[..], [(2000, Cue::Kick { .. })]), "{in_slices:?}");
+    assert!(matches!(in_slices[..], [(2010, Cue::Kick { .. })]), "{in_slices:?}");
 }
 
 #[test]
 fn a_rebound_off_the_post_rings() {
     let timeline = match_of(|secs| Vec3::new(52.4 - 20.0 * (secs - 2.0).abs().min(1.0), 3.7, 1.0), &[]);
     assert_eq!(cues_between(&timeline, 0.0, 9000.0), [(2000, Cue::Woodwork)]);
+
+    let mut basketball = timeline.clone();
+    basketball.push(&MatchInit { sport: Sport::Basketball, ..testing::init() }.into()).unwrap();
+    assert_eq!(cues_between(&basketball, 0.0, 9000.0), [], "there is no post");
+}
+
+/// Watches a match, and checks that a player meets the ball at each kick that is heard, and that a kick is heard
+/// at the middle of each swing. Gives the number of kicks.
+fn assert_kicks_are_heard_as_seen(timeline: &Timeline, until: Millis) -> usize {
+    use Action::*;
+    const STEP: Millis = 20;
+    let (cast, mut animator) = (Cast::of(timeline), Animator::default());
+    let cues = cues_between(timeline, 0.0, until as f64).into_iter();
+    let heard: Vec<_> = cues.filter(|(_, cue)| matches!(cue, Cue::Kick { .. })).map(|(t, _)| t).collect();
+    for &t in &heard {
+        let kicker = timeline.kicks_between((t - 1) as f64, t as f64).next().unwrap().player;
+        let figures = animator.animate(timeline, &cast, t as f64).0;
+        let Some(figure) = figures.iter().find(|figure| figure.ix == kicker) else { continue };
+        let plays_it = matches!(figure.action, Some(Pass | Kick | Shoot | Header | Tackle | Catch | Dive));
+        assert!(plays_it, "a kick is heard at {t}, and {:?} is seen", figure.action);
+    }
+    let mut swings = vec![None; timeline.people().len()];
+    for t in (timeline.span().unwrap().0..until).step_by(STEP as usize) {
+        for figure in animator.animate(timeline, &cast, t as f64).0 {
+            let is_swinging = matches!(figure.action, Some(Pass | Kick | Shoot | Header));
+            let swing = &mut swings[figure.ix.index()];
+            if is_swinging {
+                swing.get_or_insert(t);
+            } else if let Some(start) = swing.take() {
+                // A swing that runs into another action has no middle to go by.
+                let is_whole = figure.action.is_none()
+                    && [400, 600, 900].iter().any(|ms| (t - start - ms).abs() <= STEP);
+                let (middle, slack) =
+                    ((start + t - STEP) / 2, if is_whole { STEP } else { (t - start) / 2 + 450 });
+                assert!(
+                    heard.iter().any(|heard| (heard - middle).abs() <= slack),
+                    "a kick is seen at {middle}, in silence"
+                );
+            }
+        }
+    }
+    heard.len()
+}
+
+#[test]
+fn the_kick_that_is_heard_is_the_kick_that_is_seen_however_the_stream_tells_of_it() {
+    let pass = || EventKind::Pass { from: "H9".into(), to: None, target: Vec2::X, success: None };
+    let struck = |secs: f32| Vec3::new(0.4 + 15.0 * (secs - 2.01).clamp(0.0, 2.0), 0.0, 0.11);
+    for (events, tag) in [
+        (vec![], None),
+        (vec![(2400, pass())], None),
+        (vec![], Some(1640)),
+        (vec![(1500, pass())], Some(2200)),
+    ] {
+        let (mut moving, mut still) = (match_of(struck, &events), match_of(|_| Vec3::X * 30.0, &events));
+        for (timeline, t) in [&mut moving, &mut still].into_iter().zip(tag.into_iter().cycle()) {
+            let mut frame = testing::frame(t, timeline.ball_at(t as f64).unwrap().pos, &[("H9", Vec2::ZERO)]);
+            frame.players[0].anim = Anim::Kick;
+            timeline.push(&frame.into()).unwrap();
+        }
+        assert_eq!(assert_kicks_are_heard_as_seen(&moving, 5000), 1);
+        assert_eq!(assert_kicks_are_heard_as_seen(&still, 5000), events.len() + tag.iter().len());
+    }
+}
+
+#[test]
+fn every_kick_of_a_simulated_attack_is_heard_as_it_is_seen() {
+    let timeline = Timeline::read(&include_bytes!("../../../replays/goal.ndjson.gz")[..]).unwrap();
+    assert!(assert_kicks_are_heard_as_seen(&timeline, timeline.span().unwrap().1) >= 3);
+}
+
+#[test]
+#[cfg_attr(not(samples), ignore = "needs TOUCHLINE_SAMPLES")]
+fn every_kick_of_real_tracking_is_heard_as_it_is_seen() {
+    let path = format!("{}/streams/real-6min.ndjson.gz", std::env::var("TOUCHLINE_SAMPLES").unwrap());
+    let timeline = Timeline::read(std::fs::File::open(path).unwrap()).unwrap();
+    let kicks = assert_kicks_are_heard_as_seen(&timeline, 360_000);
+    println!("{kicks} kicks");
+    assert!(kicks > 50);
 }
 
 pub fn wav(sample_rate: u32, channels: u16, samples: impl Iterator<Item = i16>) -> Vec<u8> {

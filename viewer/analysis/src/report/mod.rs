@@ -7,11 +7,11 @@ mod sheet;
 mod text;
 
 use serde::Serialize;
-use touchline_model::{Millis, PersonIx, Side, Timeline};
+use touchline_model::{Counts, Millis, PersonIx, Side, Timeline};
 
 pub use moment::{MomentReport, TeamMoment};
 
-use crate::{Filter, Measure, Outcome, Passage, Play, Possession, Series, Settings, Workload, ZONE_NAMES};
+use crate::{Filter, Measure, Passage, Possession, Series, Settings, Workload, ZONE_NAMES};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Report {
@@ -80,19 +80,15 @@ pub struct MedianShape {
 
 impl Report {
     pub fn of(timeline: &Timeline, passage: &Passage, filter: Filter, settings: &Settings) -> Self {
-        let play = Play::of(timeline, passage.from, passage.to, filter);
-        let counts_goals = filter.possession != Possession::Out;
-        let goals: Vec<_> = timeline
-            .goals()
-            .filter(|goal| counts_goals && (passage.from..=passage.to).contains(&goal.t))
-            .collect();
+        let tally = timeline.tally(passage.from as f64, passage.to as f64);
+        // Whoever passes, shoots or scores has the ball.
+        let filtered =
+            |counts: Counts| if filter.possession == Possession::Out { Counts::default() } else { counts };
         let mut players = Vec::new();
         for person in timeline.people() {
             let Some(side) = person.side else { continue };
             let workload = Workload::of(timeline, passage, person.ix, filter, settings);
-            let mut totals = Totals::of(&workload, &play, person.ix);
-            totals.goals =
-                goals.iter().filter(|goal| goal.scorer == Some(person.ix) && !goal.own_goal).count();
+            let totals = Totals::of(&workload).with(filtered(tally.players[person.ix.index()]));
             if workload.secs > 0.0 || totals != Totals::default() {
                 players.push(PlayerReport {
                     ix: person.ix,
@@ -110,8 +106,8 @@ impl Report {
         let series = Series::of(timeline, passage, settings);
         let teams = Side::BOTH.map(|side| {
             let squad = players.iter().filter(|player| player.side == side);
-            let mut totals = squad.fold(Totals::default(), |sum, player| sum.plus(&player.totals));
-            totals.goals = goals.iter().filter(|goal| goal.side == side).count();
+            let running = squad.fold(Totals::default(), |sum, player| sum.plus(&player.totals));
+            let totals = running.with(filtered(tally.teams[side.index()]));
             TeamReport {
                 id: timeline.init().team(side).id.to_string(),
                 name: team_name(timeline, side).to_owned(),
@@ -137,34 +133,36 @@ impl Report {
 }
 
 impl Totals {
-    fn of(workload: &Workload, play: &Play, ix: PersonIx) -> Self {
-        let passes = play.passes.iter().filter(|pass| pass.passer == ix);
-        let shots = play.shots.iter().filter(|shot| shot.shooter == ix);
+    fn of(workload: &Workload) -> Self {
         let zones = workload.zone_metres.map(|metres| rounded(metres, 1));
         Self {
             distance: rounded(zones.iter().sum::<f64>(), 1),
             zones,
             sprints: workload.sprints.len(),
             top_speed: rounded(workload.top_speed, 2),
-            passes: passes.clone().count(),
-            passes_completed: passes.filter(|pass| pass.completed).count(),
-            shots: shots.clone().count(),
-            shots_on_target: shots.filter(|shot| shot.outcome != Outcome::OffTarget).count(),
-            goals: 0,
+            ..Self::default()
         }
     }
 
+    fn with(self, counts: Counts) -> Self {
+        Self {
+            passes: counts.passes as usize,
+            passes_completed: counts.passes_completed as usize,
+            shots: counts.shots as usize,
+            shots_on_target: counts.shots_on_target as usize,
+            goals: counts.goals as usize,
+            ..self
+        }
+    }
+
+    /// Adds the running alone.
     fn plus(self, other: &Self) -> Self {
         Self {
             distance: rounded(self.distance + other.distance, 1),
             zones: std::array::from_fn(|zone| rounded(self.zones[zone] + other.zones[zone], 1)),
             sprints: self.sprints + other.sprints,
             top_speed: self.top_speed.max(other.top_speed),
-            passes: self.passes + other.passes,
-            passes_completed: self.passes_completed + other.passes_completed,
-            shots: self.shots + other.shots,
-            shots_on_target: self.shots_on_target + other.shots_on_target,
-            goals: self.goals + other.goals,
+            ..self
         }
     }
 }

@@ -63,9 +63,13 @@ impl MomentReport {
                 stretch: of(|shape| shape.stretch),
                 line_height: of(|shape| shape.line_height),
                 voronoi_share: voronoi.share(side).map(|share| rounded(share, 4)),
-                offside_x: snapshot.offside_x(side).map(|x| rounded(x, 2)),
+                offside_x: snapshot
+                    .offside_x(side)
+                    .filter(|_| timeline.pitch().is_football())
+                    .map(|x| rounded(x, 2)),
             }
         };
+        let settings = &settings.on(timeline.pitch());
         let control = control_at.and_then(|place| PitchControl::new(&snapshot, settings).home_at(place));
         Some(Self {
             t,

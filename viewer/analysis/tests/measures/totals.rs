@@ -1,6 +1,7 @@
 use glam::{Vec2, Vec3};
 use touchline_analysis::{
-    Filter, Measure, Outcome, Passage, Play, Possession, Report, Series, Settings, Workload, velocity,
+    Filter, Measure, Outcome, Passage, Play, Possession, Report, Series, Settings, Workload, build_up_start,
+    velocity,
 };
 use touchline_model::{Event, EventKind, Message, Millis, Side, State, Timeline, testing};
 
@@ -159,6 +160,32 @@ fn passes_shots_and_goals_go_to_their_players_and_a_shoot_out_is_left_out() {
     assert_eq!(play.network(Side::Home).links.into_values().collect::<Vec<_>>(), [2]);
     let [home, away] = report(&timeline).teams.map(|team| team.totals);
     assert_eq!((home.passes, home.passes_completed, home.shots, home.goals, away.shots), (3, 2, 2, 1, 0));
+}
+
+#[test]
+fn a_goal_that_is_taken_back_leaves_a_shot_on_target() {
+    let goal = EventKind::Goal { player: "H9".into(), team: "H".into(), assist: None, own_goal: false };
+    let taken_back = Event::new(30_000, EventKind::ScoreChange { home: 0, away: 0 });
+    let timeline = two_halves(vec![shot(4000, "H9"), Event::new(4500, goal).into(), taken_back.into()]);
+    for (to, goals, outcome) in [(29_999, 1, Outcome::Goal), (30_000, 0, Outcome::OnTarget)] {
+        let report =
+            Report::of(&timeline, &Passage::new(&timeline, 0, to), Filter::default(), &Settings::default());
+        let scored: usize = report.players.iter().map(|player| player.totals.goals).sum();
+        assert_eq!((report.teams[0].totals.goals, scored), (goals, goals));
+        assert_eq!(Play::shots(&timeline, 0, to)[0].outcome, outcome);
+    }
+}
+
+#[test]
+fn a_move_begins_when_its_side_wins_the_ball() {
+    let mut frames = run(100, 10, |secs| secs);
+    frames[0].ball.carrier = Some("A5".into());
+    frames[40].ball.carrier = Some("H5".into());
+    let timeline = testing::timeline(frames);
+    assert_eq!(
+        [20_000, 3000].map(|longest| build_up_start(&timeline, 9000, Side::Home, longest)),
+        [4000, 6000]
+    );
 }
 
 #[test]

@@ -4,8 +4,8 @@ use egui::{
     Align2, Area, Color32, Context, Id, Mesh, Order, Rect, Response, Sense, Ui, WidgetInfo, pos2, vec2,
 };
 use touchline_board::BoardCommand;
+use touchline_hud::Weight;
 use touchline_hud::palette::{ACCENT, MUTED, PAPER, RED};
-use touchline_hud::{Weight, period_name};
 use touchline_model::Timeline;
 use touchline_scene::{Scene, Shot, Status, Supply, TimeCommand};
 
@@ -155,7 +155,7 @@ impl Row<'_, '_> {
             (Supply::Complete, _) => self.note(&format!("/  {}", timeline.clock_at(last))),
         }
         if let Some(period) = clock.period {
-            self.note(&format!("·  {}", period_name(period)));
+            self.note(&format!("·  {}", timeline.pitch().periods.name(period)));
         }
     }
 

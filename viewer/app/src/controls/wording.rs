@@ -1,6 +1,5 @@
 //! Times, speeds and events in words.
 
-use touchline_hud::{interval_name, period_name};
 use touchline_model::{Event, EventKind, PenaltyOutcome, Restart, Severity, Side, Timeline, printable};
 
 const MAX_CHARS: usize = 240;
@@ -59,8 +58,8 @@ pub fn describe(timeline: &Timeline, event: &Event) -> (String, String) {
         MatchEnd => ("Full time", String::new()),
         ScoreChange { home, away } => ("Score", format!("{home} – {away}")),
         Commentary { text, .. } => ("", brief(text)),
-        PeriodStart { period } => return (period_name(*period), String::new()),
-        PeriodEnd { period } => return (interval_name(*period), String::new()),
+        PeriodStart { period } => return (timeline.pitch().periods.name(*period), String::new()),
+        PeriodEnd { period } => return (timeline.pitch().periods.interval_name(*period), String::new()),
         _ => ("", actor),
     };
     (what.to_owned(), who)

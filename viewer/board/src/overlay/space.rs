@@ -14,7 +14,8 @@ const CONTROL_OPACITY: f32 = 0.32;
 const CELL_OPACITY: f32 = 0.2;
 
 pub(super) fn control(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch) {
-    let grid = PitchControl::new(now, &moment.options.settings).grid(PitchControl::POINTS);
+    let grid = PitchControl::new(now, &moment.options.settings.on(moment.timeline.pitch()))
+        .grid(PitchControl::POINTS);
     let home_share = grid.values.iter().sum::<f32>() / grid.values.len() as f32;
     let tint = |home: f32| {
         let leader = if home > 0.5 { Side::Home } else { Side::Away };

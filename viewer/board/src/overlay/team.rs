@@ -3,7 +3,7 @@
 use egui::Stroke;
 use glam::Vec2;
 use touchline_analysis::{Shape, Snapshot, units};
-use touchline_model::{Side, Sport};
+use touchline_model::Side;
 
 use super::Moment;
 use crate::sketch::{LabelStyle, Mark, Seat, Sketch, Swatch};
@@ -55,7 +55,7 @@ pub(super) fn shape(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch) {
 }
 
 pub(super) fn offside(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch) {
-    if moment.timeline.init().sport != Sport::Soccer {
+    if !moment.timeline.pitch().is_football() {
         return sketch.explain(Swatch::None, "For football only");
     }
     let settings = &moment.options.settings;
@@ -88,7 +88,7 @@ pub(super) fn offside(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch) 
 
 pub(super) fn lanes(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch) {
     let (open, closed) = (moment.palette.ink, moment.palette.faint_ink.gamma_multiply(0.6));
-    let lanes = touchline_analysis::lanes(now);
+    let lanes = touchline_analysis::lanes_on(moment.timeline.pitch(), now);
     for lane in &lanes {
         let end = lane.to.move_towards(lane.from, PLAYER_GAP);
         match lane.cut_at {

@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-/// Cues for one deed that lie this close together are the same deed: an event and its `anim` tag, say.
-const SAME_DEED_SECS: f32 = 0.75;
+/// Two cues for one kind of move that are this close are the same move, such as an event and its `anim` tag.
+const SAME_MOVE_SECS: f32 = 0.75;
 const SAME_KICK_SECS: f32 = 0.45;
 pub const GETTING_UP_SECS: f32 = 1.0;
 
@@ -62,7 +62,11 @@ impl Action {
         self.is_kick() || matches!(self, Self::Header | Self::Throw)
     }
 
-    fn is_same_deed(self, other: Self) -> bool {
+    pub(super) fn meets_the_ball(self) -> bool {
+        self.sends_the_ball() || matches!(self, Self::Tackle | Self::Catch | Self::Dive)
+    }
+
+    fn is_same_move(self, other: Self) -> bool {
         let is_leap = |action| matches!(action, Self::Catch | Self::Dive | Self::Jump | Self::Header);
         self == other || self.sends_the_ball() && other.sends_the_ball() || is_leap(self) && is_leap(other)
     }
@@ -125,9 +129,9 @@ pub fn add(cues: &mut Vec<Cue>, cue: Cue) {
     let is_lasting = matches!(cue.action, Action::Celebrate | Action::Fall);
     let repeats = |earlier: &&mut Cue| {
         let window =
-            if cue.action.is_kick() && earlier.action.is_kick() { SAME_KICK_SECS } else { SAME_DEED_SECS };
+            if cue.action.is_kick() && earlier.action.is_kick() { SAME_KICK_SECS } else { SAME_MOVE_SECS };
         let overlaps = is_lasting && cue.start < earlier.end && earlier.start < cue.end;
-        earlier.action.is_same_deed(cue.action) && (overlaps || (earlier.moment - cue.moment).abs() < window)
+        earlier.action.is_same_move(cue.action) && (overlaps || (earlier.moment - cue.moment).abs() < window)
     };
     match cues.iter_mut().find(repeats) {
         Some(earlier) if is_lasting || cue.action == Action::Throw && earlier.action == Action::Throw => {
@@ -138,7 +142,7 @@ pub fn add(cues: &mut Vec<Cue>, cue: Cue) {
     }
 }
 
-/// Drops the cues that something weightier shuts out, and puts the rest in the order they are layered.
+/// Drops the cues that fall inside one of a higher rank, and puts the rest in the order they are layered.
 pub fn settle(cues: Vec<Cue>) -> Vec<Cue> {
     let is_shut_out = |cue: &Cue| {
         cues.iter().any(|other| {

@@ -1,35 +1,37 @@
-//! Reads one person's actions out of the events and his `anim` tags.
+//! Reads one person's actions out of the Timeline's kicks, the other events, and his `anim` tags.
 
-use glam::{Vec2, Vec3};
-use touchline_model::{Anim, Event, EventKind, Id, PersonIx, Restart, Role, Timeline};
+use glam::Vec2;
+use touchline_model::{Anim, Event, EventKind, Id, Kick, Millis, PersonIx, Role, Timeline};
 
 use super::action::{self, Action, Cue, GETTING_UP_SECS};
-use super::contact::{self, Contact};
+use super::arrival::{self, Arrival};
 use super::signals;
 use super::track::{Sighting, Track};
 use crate::Look;
 use crate::cast::chance;
 
-const HEAD_HEIGHT: f32 = 1.3;
 const LONG_PASS_METRES: f32 = 28.0;
 const TRAPPING_REACH: f32 = 1.1;
+const TACKLING_REACH: f32 = 2.6;
 const SLIDING_SPEED: f32 = 3.2;
 /// A keeper dives for a ball further to one side than he can reach standing, and no further than this.
 const STANDING_REACH: f32 = 0.85;
 const DIVING_REACH: f32 = 4.5;
 
 pub fn cues(timeline: &Timeline, ix: PersonIx, look: &Look, track: &Track) -> Vec<Cue> {
-    let reader = Reader { timeline, id: &timeline.person(ix).player.id, look, track };
+    let reader = Reader { timeline, ix, id: &timeline.person(ix).player.id, look, track };
     let mut cues = Vec::new();
 
-    // A cut ends an action's claim on him, but a goal is still celebrated after one.
-    let is_on_this_run = |event: &Event| {
-        (track.shown.0 - 1.0..track.shown.1).contains(&(event.t as f64))
-            || matches!(event.kind, EventKind::Goal { .. })
-    };
+    let is_on_this_run = |t: Millis| (track.shown.0 - 1.0..track.shown.1).contains(&(t as f64));
+    let kicks = timeline.kicks_between(track.origin, track.end);
+    let (stated, unstated): (Vec<_>, Vec<_>) =
+        kicks.filter(|kick| kick.player == ix && is_on_this_run(kick.t)).partition(|kick| kick.is_stated);
+    cues.extend(stated.iter().map(|kick| reader.kick(kick)));
     let events = timeline.events_between(track.origin, track.end);
     for event in events {
-        if let Some(cue) = is_on_this_run(event).then(|| reader.event_cue(event)).flatten() {
+        // Nothing before a cut is acted out after it, but for a goal's celebration.
+        let applies = is_on_this_run(event.t) || matches!(event.kind, EventKind::Goal { .. });
+        if let Some(cue) = applies.then(|| reader.event_cue(event)).flatten() {
             action::add(&mut cues, cue);
         }
     }
@@ -38,6 +40,14 @@ pub fn cues(timeline: &Timeline, ix: PersonIx, look: &Look, track: &Track) -> Ve
         let until = runs.peek().map_or(run[run.len() - 1].secs + 0.5, |next| next[0].secs);
         if let Some(cue) = reader.tag_cue(run[0], until) {
             action::add(&mut cues, cue);
+        }
+    }
+    for kick in unstated.iter().map(|kick| reader.kick(kick)) {
+        // A tackle, a save or a throw accounts for the ball's motion already.
+        let covers = |cue: &Cue| (cue.start..cue.end).contains(&kick.moment);
+        if !cues.iter().any(|cue| covers(cue) && cue.action.meets_the_ball()) {
+            cues.retain(|cue| !(covers(cue) && cue.action == Action::Jump));
+            cues.push(kick);
         }
     }
     // A first touch gives way to anything else that he does with the ball.
@@ -51,6 +61,7 @@ pub fn cues(timeline: &Timeline, ix: PersonIx, look: &Look, track: &Track) -> Ve
 
 struct Reader<'a> {
     timeline: &'a Timeline,
+    ix: PersonIx,
     id: &'a Id,
     look: &'a Look,
     track: &'a Track,
@@ -64,24 +75,12 @@ impl Reader<'_> {
         let secs = self.track.secs(event.t as f64);
         let me = self.id;
         match &event.kind {
-            EventKind::Pass { from, target, .. } if from == me => {
-                let is_long = self.track.pos(secs).distance(*target) > LONG_PASS_METRES;
-                let by_foot = if is_long { Action::Kick } else { Action::Pass };
-                let action = if self.is_throw_in(event, secs) { Action::Throw } else { by_foot };
-                Some(self.strike(action, secs, Some(*target), true))
-            }
-            EventKind::Shot { player, target, .. } if player == me => {
-                Some(self.strike(Action::Shoot, secs, Some(target.truncate()), true))
-            }
-            EventKind::PenaltyAttempt { player, target, .. } if player == me => {
-                Some(self.strike(Action::Shoot, secs, target.map(Vec3::truncate), false))
-            }
             EventKind::Shot { player, .. } | EventKind::PenaltyAttempt { player, .. } => {
                 let is_against = self
                     .timeline
                     .find(player)
                     .is_none_or(|ix| self.timeline.person(ix).side != self.look.side);
-                let arrival = || contact::arrival(self.timeline, self.track, secs, secs + 1.8, DIVING_REACH);
+                let arrival = || self.arrival(secs, secs + 1.8, DIVING_REACH);
                 let arrival = (self.look.role == Role::Keeper && is_against).then(arrival)??;
                 Some(self.save(arrival))
             }
@@ -113,12 +112,11 @@ impl Reader<'_> {
         };
         Some(match first.anim {
             Anim::Idle | Anim::Walk | Anim::Run | Anim::Sprint | Anim::Dribble => return None,
-            Anim::Pass => self.strike(Action::Pass, middle, None, false),
-            Anim::Kick => self.strike(Action::Kick, middle, None, false),
-            Anim::Shoot => self.strike(Action::Shoot, middle, None, false),
-            Anim::Header => self.strike(Action::Header, middle, None, false),
+            // These are among the Timeline's kicks.
+            Anim::Pass | Anim::Kick | Anim::Shoot | Anim::Header => return None,
             Anim::Throw => {
-                let cue = self.strike(Action::Throw, middle.max(until - 0.3), None, false);
+                let release = self.track.time(middle.max(until - 0.3)).round() as Millis;
+                let cue = self.kick(&self.timeline.kick_near(self.ix, release, Anim::Throw));
                 Cue { start: cue.start.min(secs), ..cue }
             }
             Anim::Tackle => self.tackle(middle),
@@ -146,27 +144,31 @@ impl Reader<'_> {
         Cue::new(action, secs, self.track.heading(secs), usize::from(!self.look.left_footed))
     }
 
-    /// An event does not say how the ball was played, so for one the ball's height may `choose` the action.
-    fn strike(&self, action: Action, secs: f32, target: Option<Vec2>, choose: bool) -> Cue {
-        let contact = contact::strike(self.timeline, self.track, secs);
-        let moment = contact.map_or(secs, |contact| contact.secs);
-        let action = match contact {
-            Some(contact) if choose && action.is_kick() && contact.ball.z > HEAD_HEIGHT => {
-                if self.look.role == Role::Keeper { Action::Throw } else { Action::Header }
-            }
-            _ => action,
+    fn arrival(&self, from: f32, until: f32, reach: f32) -> Option<Arrival> {
+        arrival::arrival(self.timeline, self.ix, self.track, [from, until], reach)
+    }
+
+    fn kick(&self, kick: &Kick) -> Cue {
+        let moment = self.track.secs(kick.t as f64);
+        let to_target = kick.target.map(|target| target - self.track.pos(moment));
+        let action = match kick.style {
+            Anim::Pass if to_target.is_none_or(|way| way.length() <= LONG_PASS_METRES) => Action::Pass,
+            Anim::Shoot => Action::Shoot,
+            Anim::Header => Action::Header,
+            Anim::Throw => Action::Throw,
+            Anim::Catch => return self.catch(moment - 0.1, moment + 0.1),
+            _ => Action::Kick,
         };
         let cue = self.plain(action, moment);
-        let aim = target.and_then(|target| (target - self.track.pos(moment)).try_normalize());
-        let toward = contact.and_then(|contact| contact.direction()).or(aim).unwrap_or(cue.toward);
-        Cue { ball: contact.map(|contact| contact.ball), toward, ..cue }
+        let toward = kick.velocity.and_then(arrival::direction).or_else(|| to_target?.try_normalize());
+        let ball = kick.ball.and_then(|_| arrival::ball(self.timeline, self.track, moment));
+        Cue { ball, toward: toward.unwrap_or(cue.toward), ..cue }
     }
 
     fn trap(&self, event: &Event) -> Option<Cue> {
         let EventKind::Pass { to: Some(to), .. } = &event.kind else { return None };
         let secs = self.track.secs(event.t as f64);
-        let arrival = (to == self.id)
-            .then(|| contact::arrival(self.timeline, self.track, secs + 0.3, secs + 3.5, TRAPPING_REACH))??;
+        let arrival = (to == self.id).then(|| self.arrival(secs + 0.3, secs + 3.5, TRAPPING_REACH))??;
         let is_seen = (self.track.sightings[0].secs..self.track.last().secs - 0.25).contains(&arrival.secs);
         let is_at_his_feet =
             arrival.ball.z < 0.7 && arrival.vel.distance(self.track.vel(arrival.secs).extend(0.0)) > 3.0;
@@ -176,20 +178,9 @@ impl Reader<'_> {
         (is_seen && is_at_his_feet).then_some(Cue { ball: Some(arrival.ball), side, ..cue })
     }
 
-    fn is_throw_in(&self, pass: &Event, secs: f32) -> bool {
-        let is_at_the_line = self.track.pos(secs).y.abs() > self.timeline.field_size().y / 2.0 - 2.0;
-        let earlier = || self.timeline.events_between(pass.t as f64 - 90_000.0, pass.t as f64 - 1.0);
-        let restart = |event: &Event| match &event.kind {
-            EventKind::OutOfBounds { restart, .. } => Some(*restart == Restart::ThrowIn),
-            EventKind::Pass { .. } | EventKind::Shot { .. } | EventKind::Kickoff { .. } => Some(false),
-            _ => None,
-        };
-        is_at_the_line && earlier().iter().rev().find_map(restart).unwrap_or(false)
-    }
-
     fn tackle(&self, secs: f32) -> Cue {
         let cue = self.plain(Action::Tackle, secs);
-        let near = contact::arrival(self.timeline, self.track, secs, secs, contact::PLAYABLE_METRES);
+        let near = self.arrival(secs, secs, TACKLING_REACH);
         let ball = near.map(|near| near.ball).filter(|ball| ball.z < 0.8);
         let to_ball = ball.and_then(|ball| (ball.truncate() - self.track.pos(secs - 0.3)).try_normalize());
         let slides = self.track.vel(secs - 0.2).length() > SLIDING_SPEED;
@@ -199,13 +190,13 @@ impl Reader<'_> {
 
     fn catch(&self, from: f32, until: f32) -> Cue {
         let reach = if self.look.role == Role::Keeper { DIVING_REACH } else { STANDING_REACH };
-        let arrival = contact::arrival(self.timeline, self.track, from, until, reach);
+        let arrival = self.arrival(from, until, reach);
         arrival.map_or_else(|| self.plain(Action::Catch, (from + until) / 2.0), |arrival| self.save(arrival))
     }
 
     /// For the ball if it comes near, and otherwise the way that he throws himself.
     fn keepers_leap(&self, secs: f32) -> Cue {
-        if let Some(arrival) = contact::arrival(self.timeline, self.track, secs, secs + 0.7, DIVING_REACH) {
+        if let Some(arrival) = self.arrival(secs, secs + 0.7, DIVING_REACH) {
             return self.save(arrival);
         }
         let toward = Vec2::from_angle(self.track.tick(secs).facing);
@@ -217,9 +208,9 @@ impl Reader<'_> {
         }
     }
 
-    fn save(&self, arrival: Contact) -> Cue {
+    fn save(&self, arrival: Arrival) -> Cue {
         let cue = self.plain(Action::Catch, arrival.secs);
-        let toward = arrival.direction().map_or(cue.toward, |direction| -direction);
+        let toward = arrival::direction(arrival.vel).map_or(cue.toward, |direction| -direction);
         // Measured from where he set off, since the stream may already have carried him to the ball.
         let to_the_left = toward.perp_dot(arrival.ball.truncate() - self.track.pos(arrival.secs - 0.45));
         let dives = self.look.role == Role::Keeper

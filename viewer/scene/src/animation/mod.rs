@@ -6,7 +6,7 @@
 //! The pose at any instant is a closed form of that [`plan`], so seeking, reversing and playing all agree.
 
 mod action;
-mod contact;
+mod arrival;
 mod correction;
 mod cues;
 mod curve;
@@ -22,7 +22,7 @@ mod steps;
 mod track;
 
 use glam::{Vec2, Vec3};
-use touchline_model::{BALL_RADIUS, PersonSample, Role, Timeline, wrap_angle};
+use touchline_model::{PersonSample, Role, Timeline, wrap_angle};
 
 pub use action::Action;
 use correction::Correction;
@@ -84,8 +84,10 @@ impl Animator {
     pub fn animate(&mut self, timeline: &Timeline, cast: &Cast, t: f64) -> (Vec<Figure>, Option<Ball>) {
         let t = timeline.frame_span().map_or(t, |(first, _)| t.max(first as f64));
         let Some(sample) = timeline.sample(t) else { return (Vec::new(), None) };
-        let ball_pos =
-            sample.ball.tracked.then(|| sample.ball.pos.with_z(sample.ball.pos.z.max(BALL_RADIUS)));
+        let ball_pos = sample
+            .ball
+            .tracked
+            .then(|| sample.ball.pos.with_z(sample.ball.pos.z.max(timeline.pitch().ball_radius)));
         let mut ball =
             ball_pos.map(|pos| Ball { pos, vel: sample.ball.vel, rotation: spin::rotation(timeline, t) });
         self.people.resize(timeline.people().len(), None);

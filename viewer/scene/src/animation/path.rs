@@ -84,7 +84,7 @@ impl Path {
             let to_ball = tick.ball.truncate() - positions[index];
             let distance = to_ball.length();
             let is_at_feet = tick.ball_tracked && tick.ball.z < 0.45 && distance < 1.3;
-            let may_handle = is_keeper || tick.is_stoppage || tick.pos.y.abs() > field.y / 2.0 - 0.5;
+            let may_handle = is_keeper || tick.carries_dead_ball || tick.pos.y.abs() > field.y / 2.0 - 0.5;
             let lately = &calm[index.saturating_sub(14)..=index];
             Carriage {
                 acceleration: accelerations[index].clamp_length_max(9.0),

@@ -18,6 +18,8 @@ pub fn runs_the_line(pos: Vec2, field: Vec2) -> bool {
 
 pub fn signal(timeline: &Timeline, track: &Track, event: &Event) -> Option<Cue> {
     let (t, field) = (event.t as f64, timeline.field_size());
+    // The signals are football's.
+    let (pitch, measures) = (timeline.pitch(), timeline.pitch().football?);
     let secs = track.secs(t);
     let (pos, ball) = (track.pos(secs), track.tick(secs).ball.truncate());
     let cue = |action, delay: f32, toward: Vec2| {
@@ -34,7 +36,7 @@ pub fn signal(timeline: &Timeline, track: &Track, event: &Event) -> Option<Cue> 
         return cue(Action::Flag, REACTION_SECS, Vec2::Y * -pos.y).filter(|_| is_his);
     }
     let point_at = |place: Vec2| cue(Action::Point, REACTION_SECS, place - pos);
-    let before_goal = |metres: f32| Vec2::X * (field.x / 2.0 - metres).copysign(ball.x);
+    let before_goal = |depth: f32| pitch.before_goal(ball.x, depth);
     match &event.kind {
         EventKind::Foul { player, severity: severity @ (Severity::Yellow | Severity::Red), .. } => {
             let action = if *severity == Severity::Red { Action::RedCard } else { Action::YellowCard };
@@ -45,8 +47,12 @@ pub fn signal(timeline: &Timeline, track: &Track, event: &Event) -> Option<Cue> 
             let side = timeline.person(timeline.find(player)?).side?;
             cue(Action::Point, REACTION_SECS, Vec2::X * -timeline.attack_direction(side, t))
         }
-        EventKind::OutOfBounds { restart: Restart::Penalty, .. } => point_at(before_goal(11.0)),
-        EventKind::OutOfBounds { restart: Restart::GoalKick, .. } => point_at(before_goal(5.5)),
+        EventKind::OutOfBounds { restart: Restart::Penalty, .. } => {
+            point_at(before_goal(measures.penalty_spot_depth))
+        }
+        EventKind::OutOfBounds { restart: Restart::GoalKick, .. } => {
+            point_at(before_goal(measures.goal_area.x))
+        }
         EventKind::OutOfBounds { restart: Restart::Corner, .. } => point_at((field / 2.0).copysign(ball)),
         EventKind::Goal { .. } => point_at(Vec2::ZERO),
         _ => None,

@@ -76,14 +76,16 @@ impl Steps {
         let step = &steps[next - 1];
         match steps.get(next) {
             Some(next) if secs > step.lift => self.swing(step, next, secs, body),
-            _ => step.stand(secs, body.yaw, self.scale),
+            _ => step.planted_foot(secs, body.yaw, self.scale),
         }
     }
 
     fn swing(&self, from: &Step, to: &Step, secs: f32, body: &Body) -> Foot {
         let (left, landing) = (from.bodies.1, to.bodies.0);
-        let (start, end) =
-            (from.stand(from.lift, left.yaw, self.scale), to.stand(to.land, landing.yaw, self.scale));
+        let (start, end) = (
+            from.planted_foot(from.lift, left.yaw, self.scale),
+            to.planted_foot(to.land, landing.yaw, self.scale),
+        );
         let duration = to.land - from.lift;
         let u = (secs - from.lift) / duration;
         let length = from.toes.distance(to.toes) + 0.1 * wrap_angle(to.yaw - from.yaw).abs();
@@ -169,7 +171,7 @@ impl Step {
         Self { land, lift, toes, yaw, pitches: (landing, leaving), bodies }
     }
 
-    fn stand(&self, secs: f32, hips_yaw: f32, scale: f32) -> Foot {
+    fn planted_foot(&self, secs: f32, hips_yaw: f32, scale: f32) -> Foot {
         let u = ((secs - self.land) / (self.lift - self.land).max(1e-3)).clamp(0.0, 1.0);
         let push = ((u - 0.42) / 0.58).max(0.0);
         let pitch = self.pitches.0 * ease(0.25, 0.0, u) + self.pitches.1 * push * push;

@@ -1,11 +1,11 @@
-//! One person's unbroken run through the frames, and the same on an even beat.
+//! One person's unbroken run through the frames, and the same resampled to even ticks.
 
 use glam::{Vec2, Vec3};
 use touchline_model::{Anim, Frame, MAX_GAP_MS, PersonSample, Timeline, wrap_angle};
 
 use super::curve::blur;
 
-/// Plans are made on this beat, counted from stream time 0.
+/// Plans are made in ticks of this length, counted from stream time 0.
 pub const TICK_SECS: f32 = 0.1;
 pub const TICK_MS: f64 = 100.0;
 /// Asking a frame for its carrier is slow, so only someone this near the ball is asked about.
@@ -24,8 +24,8 @@ pub struct Sighting {
     pub ball: Vec3,
     pub ball_tracked: bool,
     pub carries: bool,
-    /// The stream says that the ball is out of play.
-    pub is_stoppage: bool,
+    /// He carries the ball while it is out of play.
+    pub carries_dead_ball: bool,
 }
 
 pub struct Track {
@@ -69,6 +69,7 @@ impl Track {
             }
             last = Some(frame);
             let is_near = frame.ball().truncate().distance_squared(placed.pos) < CARRY_METRES * CARRY_METRES;
+            let carries = is_near && frame.carrier() == Some(person.ix);
             sightings.push(Sighting {
                 secs: ((frame.t() as f64 - origin) / 1000.0) as f32,
                 pos: placed.pos,
@@ -76,8 +77,8 @@ impl Track {
                 anim: placed.anim,
                 ball: frame.ball(),
                 ball_tracked: frame.ball_tracked(),
-                carries: is_near && frame.carrier() == Some(person.ix),
-                is_stoppage: frame.live() == Some(false),
+                carries,
+                carries_dead_ball: carries && !timeline.is_live(frame),
             });
         }
         if sightings.is_empty() {
@@ -92,7 +93,7 @@ impl Track {
                 ball,
                 ball_tracked: false,
                 carries: false,
-                is_stoppage: false,
+                carries_dead_ball: false,
             });
         }
 

@@ -53,7 +53,7 @@ pub(super) fn lead_person(timeline: &Timeline, ix: PersonIx, t: f64) -> Vec2 {
 }
 
 /// The middle of the players around a point, in which the nearer ones count for more.
-pub(super) fn crowd_around(frame: Frame<'_>, point: Vec2, reach: f32) -> Vec2 {
+pub(super) fn centre_of_players(frame: Frame<'_>, point: Vec2, reach: f32) -> Vec2 {
     let (mut sum, mut weights) = (point * 1e-3, 1e-3);
     for (_, placed) in frame.people() {
         let weight = 1.0 / (1.0 + (placed.pos.distance_squared(point) / (reach * reach)).powi(2));

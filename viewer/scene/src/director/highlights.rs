@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use glam::Vec2;
 use touchline_model::{Event, EventKind, Timeline};
 
 use super::running_order::running_order;
@@ -13,7 +12,7 @@ const CHANCE_LEAD_MS: f64 = 7000.0;
 /// A shot that scores less than this is a hopeful one, wide from far out.
 const MIN_CHANCE: f32 = 0.3;
 
-/// Every goal, every shoot-out kick and the best chances, as spans of stream time in order.
+/// Every goal that stands, every shoot-out kick and the best chances, as spans of stream time in order.
 /// `with_replays` makes room after each goal for the director's replays.
 pub fn highlights(timeline: &Timeline, with_replays: bool) -> Vec<Range<f64>> {
     let around = |event: &Event, before: f64, after: f64| event.t as f64 - before..event.t as f64 + after;
@@ -21,9 +20,10 @@ pub fn highlights(timeline: &Timeline, with_replays: bool) -> Vec<Range<f64>> {
     let mut chances = Vec::new();
     for event in timeline.events().iter().filter(|event| has_picture(timeline, event)) {
         let is_shootout = || timeline.shootout_at(event.t as f64).is_some();
+        let is_disallowed = || timeline.goal_of(event).is_some_and(|goal| goal.disallowed_at.is_some());
         match event.kind {
             EventKind::PenaltyAttempt { .. } if is_shootout() => spans.push(around(event, 2500.0, 2000.0)),
-            EventKind::Goal { .. } if !is_shootout() => {
+            EventKind::Goal { .. } if !is_shootout() && !is_disallowed() => {
                 let mut span = around(event, GOAL_LEAD_MS, 5000.0);
                 if with_replays && let Some(last) = running_order(timeline, event, event.t as f64).last() {
                     span.end = span.end.max(last.end.round());
@@ -50,10 +50,12 @@ fn chance(timeline: &Timeline, shot: &Event) -> Option<f32> {
     let EventKind::Shot { target, on_target, .. } = shot.kind else { return None };
     let soon_after = timeline.events_between(shot.t as f64 - 1.0, shot.t as f64 + 3000.0);
     let from = timeline.ball_at(shot.t as f64)?.pos.truncate();
-    let range = from.distance(Vec2::new((timeline.field_size().x / 2.0).copysign(target.x), 0.0));
-    let miss = if on_target { 0.0 } else { 0.5 + (target.y.abs() - 3.66).max(target.z - 2.44).max(0.0) };
+    let range = from.distance(timeline.pitch().goal_centre(target.x));
+    let outside = timeline.pitch().goal.map_or(0.0, |goal| goal.outside(target).max_element().max(0.0));
+    let miss = if on_target { 0.0 } else { 0.5 + outside };
     let worth = (-range / 14.0).exp() + 0.6 * (-miss / 3.0).exp();
-    let did_score = soon_after.iter().any(|event| matches!(event.kind, EventKind::Goal { .. }));
+    let did_score = timeline.goal_from(shot).is_some()
+        || soon_after.iter().any(|event| matches!(event.kind, EventKind::Goal { .. }));
     (!did_score && worth * (-miss / 15.0).exp() >= MIN_CHANCE).then_some(worth)
 }
 

@@ -8,14 +8,13 @@ mod framing;
 mod highlights;
 mod rig;
 mod running_order;
-mod stoppage;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use damper::Damper;
 pub use highlights::highlights;
 pub(crate) use rig::Rig;
-use running_order::{Segment, running_order};
+use running_order::{HORIZON_MS, Segment, running_order};
 use touchline_model::{EventKind, Millis, Timeline};
 
 use crate::{Direction, Shot};
@@ -49,7 +48,7 @@ impl Take {
 /// `skipped` is the cue whose remaining shots the viewer asked to skip.
 pub(crate) fn direct(timeline: &Timeline, t: f64, skipped: Option<Millis>) -> Take {
     // A goal outranks what follows it in the same stoppage, such as a card for the celebration.
-    let recent = timeline.events_between(t - stoppage::HORIZON_MS, t);
+    let recent = timeline.events_between(t - HORIZON_MS, t);
     let goals = recent.iter().rev().filter(|event| matches!(event.kind, EventKind::Goal { .. }));
     goals
         .chain(recent.iter().rev())

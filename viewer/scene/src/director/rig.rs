@@ -1,14 +1,17 @@
 //! The camera positions around the ground, and where each wants to point at any instant.
 
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
-use touchline_model::{PersonIx, Timeline};
+use touchline_model::{PersonIx, Pitch, Timeline};
 
-use super::framing::{CLOSE_UP_METRES, LEAD_MS, crowd_around, lead_person, steady_ball};
+use super::framing::{CLOSE_UP_METRES, LEAD_MS, centre_of_players, lead_person, steady_ball};
 use crate::Camera;
 
 const WIDESCREEN: f32 = 16.0 / 9.0;
 /// Cameras on the ground stay inside the advertising boards.
 const RUN_OFF_METRES: f32 = 3.0;
+/// The main camera's distance and height, against those on a standard pitch. The stands are one size whatever
+/// the pitch, so further back it would be outside them, and nearer it would be among the front rows.
+const GANTRY_SCALES: (f32, f32) = (0.4, 1.2);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Rig {
@@ -46,7 +49,7 @@ impl Rig {
             Self::Broadcast => broadcast(timeline, t, half, narrowness),
             Self::BehindGoal { end } => {
                 let ball = steady_ball(timeline, t, 500.0);
-                let goal = Vec2::new(end * half.x, 0.0);
+                let goal = timeline.pitch().goal_centre(end);
                 let position = Vec3::new(goal.x + end * 8.0, ball.y.clamp(-20.0, 20.0) * -0.1, 6.0);
                 let mut aim = ball.xy().lerp(goal, 0.3);
                 aim.x = end * (aim.x * end).min(half.x - 4.0);
@@ -60,7 +63,7 @@ impl Rig {
             }
             Self::GoalLine { end, side } => {
                 let ball = steady_ball(timeline, t, 250.0);
-                let position = Vec3::new(end * (half.x + 2.5), side * half.y * 0.5, 1.5);
+                let position = Vec3::new(end * (half.x + 2.5), side * (half.y * 0.5).min(20.0), 1.5);
                 Camera::framing(position, ball.with_z(0.8 + ball.z * 0.4), 5.5 * narrowness)
             }
             Self::Follow(who) => {
@@ -91,23 +94,26 @@ impl Rig {
 
 fn broadcast(timeline: &Timeline, t: f64, half: Vec2, narrowness: f32) -> Camera {
     // World Cup gantries average 45 m behind the touchline and 17 m up. A little higher opens the far side.
-    let scale = (half.x / 52.5).max(0.4);
-    let position = Vec3::new(0.0, -half.y - 44.0 * scale, 21.0 * scale);
+    let standard_half = Pitch::STANDARD.size.x / 2.0;
+    let scale = (half.max_element() / standard_half).clamp(GANTRY_SCALES.0, GANTRY_SCALES.1);
     let ball = steady_ball(timeline, t, 800.0);
+    // On a pitch too long for one place to cover, the camera runs along the stand.
+    let run = (1.0 - standard_half * GANTRY_SCALES.1 / half.x).max(0.0);
+    let position = Vec3::new(ball.x.clamp(-half.x, half.x) * run, -half.y - 44.0 * scale, 21.0 * scale);
     let frame = timeline.frame_shown_at(t);
-    let players = frame.map_or(ball.xy(), |frame| crowd_around(frame, ball.xy(), 22.0));
+    let players = frame.map_or(ball.xy(), |frame| centre_of_players(frame, ball.xy(), 22.0));
     let is_tracked = frame.is_some_and(|frame| frame.ball_tracked());
     let mut aim = ball.xy().lerp(players, if is_tracked { 0.35 } else { 1.0 });
 
     // Near a goal, the picture holds the goal as well as the ball.
     let attack = ((aim.x.abs() / half.x - 0.45) / 0.3).clamp(0.0, 1.0);
-    aim = aim.lerp(Vec2::new(half.x.copysign(aim.x), 0.0), 0.28 * attack);
+    aim = aim.lerp(timeline.pitch().goal_centre(aim.x), 0.28 * attack);
     aim.x = aim.x.clamp(-half.x * 0.76, half.x * 0.76);
     aim.y = (aim.y + 1.0 * scale).clamp(-half.y * 0.58, half.y * 0.5);
 
     // The zoom answers over a longer time than the pan: wider for set pieces and for a long ball.
     let around = [-1500.0, -750.0, 0.0, 500.0].map(|offset| timeline.frame_shown_at(t + offset));
-    let dead = around.iter().flatten().filter(|frame| frame.live() == Some(false)).count() as f32 / 4.0;
+    let dead = around.iter().flatten().filter(|&&frame| !timeline.is_live(frame)).count() as f32 / 4.0;
     let travel = steady_ball(timeline, t - 700.0, 1000.0).distance(steady_ball(timeline, t + 300.0, 1000.0));
     let wider = 1.0 + 0.14 * dead + 0.16 * (travel / 18.0).min(1.0) + 0.1 * (ball.z / 10.0).clamp(0.0, 1.0);
     let distance = position.distance(aim.extend(0.0)) / scale;
@@ -121,7 +127,7 @@ fn tilted_to_the_grass(mut camera: Camera, half: Vec2) -> Camera {
     const STANDS_SHARE: f32 = 0.3;
     let (height, offset) = (camera.position.z, camera.target - camera.position);
     let (heading, range) = (offset.xy().normalize(), offset.xy().length());
-    let boards = Vec2::new(half.x + 5.0, half.y + 5.0 - camera.position.y);
+    let boards = half + 5.0 - camera.position.xy() * Vec2::new(heading.x.signum(), 1.0);
     let range_of_boards = (boards / heading.abs()).min_element();
     let least_tilt = (height / range_of_boards).atan() + (0.5 - STANDS_SHARE) * camera.fov_y;
     camera.target.z = camera.target.z.min(height - range * least_tilt.tan());

@@ -1,18 +1,21 @@
 //! The shots that follow each kind of stoppage. Any that would not fit before the restart are dropped.
 
+use glam::Vec2;
 use touchline_model::{Event, EventKind, Id, Millis, Restart, Severity, Timeline};
 
 use super::framing::clear_view_of;
 use super::rig::Rig;
-use super::stoppage::{HORIZON_MS, is_set_for_kickoff, restart_after};
 
+/// No sequence lasts this long, so nothing further off matters.
+pub(super) const HORIZON_MS: f64 = 90_000.0;
 /// The picture stays where it was for a moment, so that the viewer sees the outcome.
 const HOLD_MS: f64 = 1500.0;
 const MIN_SHOT_MS: f64 = 3000.0;
 /// The wide shot is back this long before the restart.
 const RESTART_MARGIN_MS: f64 = 1500.0;
 const UNHURRIED_MS: f64 = 8000.0;
-const NEAR_MISS_METRES: f32 = 6.5;
+/// A shot this far wide and over is still worth a replay.
+const NEAR_MISS: Vec2 = Vec2::new(2.85, 1.55);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Segment {
@@ -49,7 +52,8 @@ pub(super) fn running_order(timeline: &Timeline, cue: &Event, now: f64) -> Vec<S
     match &cue.kind {
         EventKind::Goal { player, .. } if timeline.shootout_at(cue.t as f64).is_none() => {
             let order = order(HOLD_MS);
-            let is_about_to_restart = order.restart.is_none() && is_set_for_kickoff(timeline, now);
+            let is_about_to_restart = order.restart.is_none()
+                && timeline.frame_at(now).is_some_and(|frame| timeline.is_set_for_kickoff(frame));
             if is_about_to_restart { Vec::new() } else { order.goal(player, cue.t, ball_end()) }
         }
         EventKind::Foul { player, severity: Severity::Yellow | Severity::Red, .. } => {
@@ -89,7 +93,9 @@ pub(super) fn running_order(timeline: &Timeline, cue: &Event, now: f64) -> Vec<S
 fn shot_before(timeline: &Timeline, t: Millis) -> Option<(&Id, bool)> {
     timeline.events_between(t as f64 - 4000.0, t as f64).iter().rev().find_map(|event| match &event.kind {
         EventKind::Shot { player, target, on_target, .. } => {
-            Some((player, *on_target || target.y.abs() < NEAR_MISS_METRES && target.z < 4.0))
+            let is_near =
+                timeline.pitch().goal.is_some_and(|goal| goal.outside(*target).cmplt(NEAR_MISS).all());
+            Some((player, *on_target || is_near))
         }
         _ => None,
     })
@@ -105,7 +111,7 @@ struct Order<'a> {
 
 impl<'a> Order<'a> {
     fn after(timeline: &'a Timeline, stopped: Millis, delay_ms: f64) -> Self {
-        let restart = restart_after(timeline, stopped);
+        let restart = timeline.restart_after(stopped).map(|restart| restart as f64);
         let stoppage_ms = restart.map_or(HORIZON_MS, |restart| restart - stopped as f64);
         // In a stoppage of a few seconds, the pauses at each end shrink to leave room for one shot.
         let squeeze = (stoppage_ms / UNHURRIED_MS).min(1.0);

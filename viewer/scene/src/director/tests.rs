@@ -1,6 +1,7 @@
 use glam::{Vec2, Vec3};
 use touchline_model::{Event, EventKind, Message, Millis, Restart, Severity, Timeline, testing};
 
+use super::{Rig, highlights};
 use crate::{Camera, CameraMode, Scene, Shot, Stage};
 
 const ASPECT: f32 = 16.0 / 9.0;
@@ -231,4 +232,47 @@ fn a_close_up_goes_round_someone_who_stands_in_the_way() {
 #[test]
 fn a_close_up_is_not_taken_through_the_net() {
     assert!(close_up_view(Vec2::new(50.0, 1.0), Vec2::ZERO).x < 0.2);
+}
+
+#[test]
+fn on_a_field_of_any_shape_every_camera_is_inside_the_stadium_and_sees_the_ball() {
+    for (length, width) in [(300.0, 5.0), (5.0, 300.0), (300.0, 300.0), (5.0, 5.0), (165.0, 135.0)] {
+        let half = glam::Vec2::new(length, width) / 2.0;
+        for share in [(0.0, 0.0), (0.98, 0.9), (-0.7, -0.9)] {
+            let (mut init, ball) = (testing::init(), (half * glam::Vec2::from(share)).extend(0.11));
+            init.field = touchline_model::Field::grass(length, width);
+            let frames =
+                (0..40).map(|index| testing::frame(index * 100, ball, &[("H9", ball.truncate())]).into());
+            let timeline = Timeline::from_messages(std::iter::once(init.into()).chain(frames)).unwrap();
+            let end = ball.x.signum();
+            for rig in
+                [Rig::Broadcast, Rig::BehindGoal { end }, Rig::GoalLine { end, side: 1.0 }, Rig::Follow(None)]
+            {
+                let camera = rig.goal(&timeline, 2000.0, 16.0 / 9.0);
+                // The stands end 55 m behind the lines, under a roof 30 m up.
+                let behind = timeline.pitch().beyond_lines(camera.position.truncate()).max_element();
+                assert!(
+                    behind < 55.0 && camera.position.z < 30.0,
+                    "{rig:?} at {} on {half}",
+                    camera.position
+                );
+                let place = camera.project(ball, 16.0 / 9.0).unwrap();
+                assert!(place.min_element() > 0.0 && place.max_element() < 1.0, "{rig:?} misses {ball}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_goal_that_is_taken_back_is_no_highlight_and_its_celebration_dies() {
+    let scored = [(20_000, goal()), (20_000, EventKind::ScoreChange { home: 1, away: 0 })];
+    let mut messages = testing::jogging_match(40_000, 200);
+    messages.extend(scored.map(|(t, kind)| touchline_model::Event::new(t, kind).into()));
+    let mut timeline = Timeline::from_messages(messages).unwrap();
+    let joy = |timeline: &Timeline| [22_000.0, 25_000.0].map(|t| crate::Mood::at(timeline, t).celebration[0]);
+    assert_eq!((highlights(&timeline, false).len(), joy(&timeline)), (1, [1.0, 1.0]));
+    timeline
+        .push(&touchline_model::Event::new(23_000, EventKind::ScoreChange { home: 0, away: 0 }).into())
+        .unwrap();
+    assert_eq!((highlights(&timeline, false).len(), joy(&timeline)), (0, [1.0, 0.0]));
 }
