@@ -72,14 +72,33 @@ fn estimated_and_missing_players_look_different_from_measured_ones() {
 }
 
 #[test]
-fn another_sport_gets_a_plain_field() {
-    let circles = |sport| {
-        let init = touchline_model::MatchInit { sport, ..testing::init() };
+fn the_lines_are_the_pitchs_own_and_another_sport_gets_a_plain_field() {
+    for (sport, length, width, lines) in [
+        (Sport::Soccer, 105.0, 68.0, 15),
+        (Sport::Soccer, 42.0, 25.0, 15),
+        (Sport::Soccer, 36.0, 18.0, 15),
+        (Sport::Basketball, 28.0, 15.0, 1),
+    ] {
+        let field = touchline_model::Field::grass(length, width);
+        let init = touchline_model::MatchInit { sport, field, ..testing::init() };
         let mut desk = Desk::new(Board::default(), Timeline::new(init).unwrap());
         desk.apply(BoardCommand::TogglePanel);
-        desk.shapes().iter().filter(|shape| matches!(shape, Shape::Circle(_))).count()
-    };
-    assert_eq!((circles(Sport::Soccer), circles(Sport::Basketball)), (4, 0));
+        let paths = desk.shapes().into_iter().filter_map(|shape| match shape {
+            Shape::Path(path) => Some(path.points),
+            _ => None,
+        });
+        let (paths, pitch): (Vec<_>, _) = (paths.collect(), *desk.host().timeline.pitch());
+        assert_eq!(paths.len(), lines);
+        let painted = &paths[pitch.goal_outlines().count()..];
+        let boundary = egui::Rect::from_points(&painted[0]);
+        for point in painted.concat() {
+            let place = (point - boundary.center()) * (length - 0.12) / boundary.width();
+            assert!(
+                pitch.markings().iter().any(|marking| marking.distance([place.x, place.y].into()) < 0.0),
+                "{place}"
+            );
+        }
+    }
 }
 
 #[test]
