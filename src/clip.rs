@@ -80,7 +80,7 @@ pub fn run(args: Args) -> Result<()> {
         bar.set(share);
         !interrupt::was_requested()
     };
-    clip.export(&timeline, || args.view.headless(&args.source.sources), &progress)
+    clip.export(&timeline, || args.view.headless(&args.source.sources, &timeline), &progress)
 }
 
 fn parse_fps(text: &str) -> Result<f64, &'static str> {

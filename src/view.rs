@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::UVec2;
 use touchline_app::{BoardFlag, Headless, Overlay, QualityChoice, Sheet, ViewOptions};
+use touchline_model::Timeline;
 use touchline_render::ThemeSource;
 use touchline_scene::CameraMode;
 
@@ -71,10 +72,10 @@ impl ViewArgs {
         })
     }
 
-    /// Draws without a window, with any drawings that were saved beside the source.
-    pub fn headless(&self, sources: &[String]) -> Result<Headless> {
+    /// Draws without a window, with any drawings that were saved for the match.
+    pub fn headless(&self, sources: &[String], timeline: &Timeline) -> Result<Headless> {
         let mut headless = Headless::new(&self.options()?)?;
-        if let Err(error) = headless.studio.begin_match(sources) {
+        if let Err(error) = headless.presentation_mut().open_match(sources, Some(timeline.init())) {
             report::line(format!("warning: {error}"));
         }
         Ok(headless)

@@ -119,7 +119,7 @@ pub fn run(args: Args) -> Result<()> {
         first as f64 + ((start - first) as f64 + f64::from(frame) * FRAME_MILLIS).rem_euclid(span)
     };
 
-    let mut headless = args.view.headless(&args.source.sources)?;
+    let mut headless = args.view.headless(&args.source.sources, &timeline)?;
     let report = measure(&mut headless, &timeline, &args, time)?;
     let text = if args.json { serde_json::to_string_pretty(&report)? } else { describe(&report) };
     Ok(writeln!(std::io::stdout(), "{text}")?)
@@ -134,7 +134,7 @@ fn measure(
     let (gpu, size) = (headless.compositor.gpu.clone(), headless.size());
     let baseline = args.baseline.then(|| Baseline::new(&gpu, size)).transpose()?;
     // A twin, so that the scene can be timed apart from the graphics without warming their caches.
-    let mut twin = headless.studio.clone_for_export();
+    let mut twin = headless.presentation().clone_for_export();
     let [mut frames, mut updates, mut baselines]: [Samples; 3] = Default::default();
     let mut draw_calls = 0;
     for frame in 0..WARM_UP_FRAMES + args.frames {
@@ -169,7 +169,7 @@ fn measure(
         adapter: gpu.describe(),
         size: size.into(),
         quality: headless.compositor.renderer.settings.quality.name(),
-        camera: headless.studio.stage.camera().name(),
+        camera: headless.presentation().stage.camera().name(),
         frames: args.frames,
         frame,
         scene_update,

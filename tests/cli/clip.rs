@@ -30,6 +30,59 @@ fn a_clip_is_h264_and_aac_with_an_exact_number_of_frames() {
     assert_eq!((&streams[0], &streams[1]["codec_name"]), (&picture, &json!("aac")));
     assert!((streams[1]["duration"].as_str().unwrap().parse::<f64>().unwrap() - 2.0).abs() < 0.03);
     assert_eq!(fs::read_dir(scratch.folder()).unwrap().count(), 2, "no drafts are left");
+    let tags = [
+        "-v",
+        "error",
+        "-of",
+        "csv=p=0",
+        "-show_entries",
+        "stream=color_space,color_transfer,color_primaries",
+    ];
+    let tags = Run::of(Command::new("ffprobe").args(tags).args(["-select_streams", "v", &video])).stdout;
+    assert_eq!(tags.trim(), "bt709,bt709,bt709");
+}
+
+/// An ffmpeg that fails with any of these encoders, and is otherwise the real one. Gives the PATH.
+#[cfg(unix)]
+fn ffmpeg_without(encoders: &str, scratch: &Scratch) -> String {
+    use std::os::unix::fs::PermissionsExt;
+    let (path, ours) = (std::env::var("PATH").unwrap(), scratch.path("ffmpeg"));
+    let script =
+        format!("#!/bin/sh\ncase \"$*\" in {encoders}) exit 1;; esac\nPATH='{path}' exec ffmpeg \"$@\"\n");
+    fs::write(&ours, script).unwrap();
+    fs::set_permissions(&ours, fs::Permissions::from_mode(0o755)).unwrap();
+    format!("{}:{path}", scratch.folder().display())
+}
+
+#[test]
+#[cfg(unix)]
+fn an_ffmpeg_without_libx264_uses_another_encoder_or_says_what_to_install() {
+    let scratch = Scratch::new();
+    let (source, video) =
+        (scratch.stream("match.ndjson", &testing::jogging_match(5000, 100)), scratch.path("a.mp4"));
+    let args =
+        [&["clip", &source, "--from", "1s", "--to", "1.2s", "--mute", "-o", &video], &SMALL[..]].concat();
+    Run::of(command(&args).env("PATH", ffmpeg_without("*264*|*mpeg4*", &scratch))).fails_with(1, "libx264");
+    let run = Run::of(command(&args).env("PATH", ffmpeg_without("*264*", &scratch))).succeeds();
+    assert!(run.stderr.contains("no H.264 encoder"), "{}", run.stderr);
+    assert_eq!(streams_of(&video)[0]["codec_name"], "mpeg4");
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_at_the_terminal_stops_a_clip_without_blaming_ffmpeg_or_leaving_a_draft() {
+    use std::os::unix::process::CommandExt;
+    let scratch = Scratch::new();
+    let source = scratch.stream("match.ndjson", &testing::jogging_match(600_000, 100));
+    let video = scratch.path("long.mp4");
+    let args =
+        [&["clip", &source, "--from", "1s", "--to", "599s", "--mute", "-o", &video], &SMALL[..]].concat();
+    let clip = command(&args).process_group(0).stderr(std::process::Stdio::piped()).spawn().unwrap();
+    crate::wait_until(|| fs::read_dir(scratch.folder()).unwrap().count() == 2);
+    Run::of(Command::new("kill").args(["-INT", "--", &format!("-{}", clip.id())])).succeeds();
+    let said = String::from_utf8(clip.wait_with_output().unwrap().stderr).unwrap();
+    assert!(said.contains("was stopped") && !said.contains("ffmpeg"), "{said}");
+    assert_eq!(fs::read_dir(scratch.folder()).unwrap().count(), 1);
 }
 
 #[test]

@@ -1,28 +1,19 @@
-//! The viewer: the window and its controls, and pictures and clips without one.
+//! The desktop shell: the window round a [`touchline_player::Player`], its files, and pictures and clips
+//! without a window.
 
-mod command;
-mod controls;
+mod compat;
+mod desktop;
 mod export;
-mod keys;
-mod player;
-mod preferences;
+mod headless;
 mod still;
-mod studio;
-mod style;
-mod system_fonts;
-mod view;
 mod window;
 
+pub use compat::*;
+pub use desktop::{Launch, Opener, settings_path};
 pub use export::{Clip, ExportError};
-pub use player::{Launch, Opener};
-pub use preferences::{settings_path, write_whole};
+pub use headless::Headless;
 pub use still::StillFormat;
-pub use studio::{Compositor, Headless, Studio};
 pub use touchline_board::{BoardFlag, Overlay};
 pub use touchline_hud::Sheet;
-pub use view::{QualityChoice, ViewOptions};
+pub use touchline_player::{Compositor, Presentation, QualityChoice, ViewOptions};
 pub use window::{Ending, WindowError, WindowOptions, watch};
-
-use command::Command;
-use player::{Player, Remote};
-use studio::{Backdrop, Graphics};

@@ -1,13 +1,14 @@
 //! The board's state, and the one place where commands change it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use egui::{Color32, Rect, Ui};
 use touchline_model::{Millis, PersonIx, Side, Timeline};
 use touchline_scene::Scene;
 
 use crate::aggregates::Aggregates;
-use crate::notes::{Bookmark, During, Notebook, NotesError};
+use crate::notes::{self, Bookmark, Disk, During, Notebook, NotesError, Storage};
 use crate::options::{Extent, Options};
 use crate::panel::{self, PanelState};
 use crate::picture::Layout;
@@ -27,7 +28,8 @@ pub struct Board {
     /// Ids rather than indices, which another match would give other meanings.
     pub(crate) selected: Vec<String>,
     pub(crate) notebook: Notebook,
-    pub(crate) replay: Option<PathBuf>,
+    /// What the notes, and anything exported, are kept beside.
+    replay: Option<(Arc<dyn Storage>, PathBuf)>,
     pub(crate) aggregates: Aggregates,
     pub(crate) layout: Layout,
     pub(crate) hand: Hand,
@@ -44,10 +46,50 @@ impl Board {
     /// Reads the drawings and bookmarks kept beside a replay, and saves changes there. After an error the
     /// board still works, and never touches that file.
     pub fn open_notes(&mut self, replay: &Path) -> Result<(), NotesError> {
-        let (notebook, result) = Notebook::open(replay);
-        (self.notebook, self.replay) = (notebook, Some(replay.to_owned()));
+        self.open_notes_in(Arc::new(Disk::default()), replay)
+    }
+
+    /// As [`open_notes`](Self::open_notes), somewhere other than the disk.
+    pub fn open_notes_in(&mut self, storage: Arc<dyn Storage>, replay: &Path) -> Result<(), NotesError> {
+        let (notebook, result) = Notebook::open(storage.clone(), replay);
+        (self.notebook, self.replay) = (notebook, Some((storage, replay.to_owned())));
         (self.hand, self.aggregates) = Default::default();
         result
+    }
+
+    /// Saves what is being drawn or typed, without waiting for it to be finished.
+    pub fn save_notes(&mut self) -> Result<(), NotesError> {
+        self.notebook.commit()
+    }
+
+    /// Reads the notes again, after another viewer has saved them.
+    pub fn reload_notes(&mut self) -> Result<(), NotesError> {
+        self.replay.clone().map_or(Ok(()), |(storage, replay)| self.open_notes_in(storage, &replay))
+    }
+
+    /// Adds the drawings and bookmarks of another notes file, less those that are here already.
+    pub fn add_notes(&mut self, name: &Path, bytes: &[u8]) -> Result<(), NotesError> {
+        fn add<T: PartialEq>(ours: &mut Vec<T>, mut theirs: Vec<T>) {
+            theirs.retain(|note| !ours.contains(note));
+            ours.append(&mut theirs);
+        }
+        let (theirs, ours) = (notes::parse(name, bytes)?, &mut self.notebook.notes);
+        add(&mut ours.drawings, theirs.drawings);
+        add(&mut ours.bookmarks, theirs.bookmarks);
+        ours.bookmarks.sort_by_key(|mark| mark.during.from);
+        self.notebook.commit()
+    }
+
+    pub fn overlays(&self) -> impl Iterator<Item = Overlay> {
+        Overlay::ALL.into_iter().filter(|overlay| self.options.overlays.contains(overlay))
+    }
+
+    /// Gives the user a file named after the replay, and says where it went.
+    pub(crate) fn export(&self, suffix: &str, bytes: &[u8]) -> std::io::Result<String> {
+        match &self.replay {
+            Some((storage, replay)) => storage.export(&notes::beside(replay, suffix), bytes),
+            None => Disk::default().export(Path::new(&format!("touchline-{suffix}")), bytes),
+        }
     }
 
     pub fn saves_notes(&self) -> bool {

@@ -22,6 +22,6 @@ mod view;
 pub use board::Board;
 pub use command::{BoardCommand, BoardRequest, KeyBinding, Tool, key_bindings};
 pub use flag::BoardFlag;
-pub use notes::NotesError;
+pub use notes::{Disk, NotesError, Storage};
 pub use overlay::Overlay;
 pub use palette::Style;

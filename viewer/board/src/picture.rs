@@ -25,8 +25,8 @@ const AIRBORNE_METRES: f32 = 0.8;
 #[derive(Default)]
 pub(crate) struct Layout {
     pub margins: (f32, f32),
-    /// Set by each frame's panel, and spent by the next picture.
-    pub panel_width: f32,
+    /// What the panel takes from the right and from the foot. Set by each frame's, and spent by the next picture.
+    pub panel_room: egui::Vec2,
     pub lens: Option<Lens>,
     /// The match's first and last time.
     pub span: (f64, f64),
@@ -70,8 +70,8 @@ impl Board {
         let pending = self.layout.pending.take().filter(|(t, _)| *t == scene.t);
         let mut sketch = pending.map_or_else(|| self.sketch(timeline, scene), |(_, sketch)| sketch);
         let (painter, palette) = (painter.with_clip_rect(picture), self.palette(scene));
-        let panel_width = std::mem::take(&mut self.layout.panel_width);
-        let area = self.layout.between_margins(picture).with_max_x(picture.right() - panel_width);
+        let mut area = self.layout.between_margins(picture);
+        area.max -= std::mem::take(&mut self.layout.panel_room);
         let has_room = Legend::gutter(area) <= WIDEST_GUTTER * area.width();
         let has_gutter = has_room && !sketch.legends.is_empty();
         let turn = self.options.rightward.map_or(1.0, |side| timeline.attack_direction(side, scene.t));

@@ -77,8 +77,11 @@ pub(crate) fn pitch_ui(board: &mut Board, ui: &mut Ui, picture: Rect, timeline: 
         let response = response.accessible_name("Pitch");
         let mut pointer = Pointer { board, timeline, t: scene.t, lens };
         pointer.typing_ui(ui);
-        pointer.press(ui, &response);
-        pointer.drag(&response);
+        // Two fingers move the board, and draw nothing.
+        if ui.multi_touch().is_none() {
+            pointer.press(ui, &response);
+            pointer.drag(&response);
+        }
         pointer.steer(ui, &response);
         pointer.hover_ui(ui, response);
     }
@@ -191,10 +194,13 @@ impl<'a> Pointer<'a> {
         let Lens::Board(map) = self.lens else { return };
         let (hand, pitch, before) = (&self.board.hand, self.timeline.field_size(), self.board.view);
         let is_free = hand.tool == Tool::Select && !hand.is_busy();
-        if response.dragged() && (is_free || !response.dragged_by(PointerButton::Primary)) {
+        let pinch = ui.multi_touch().filter(|pinch| response.rect.contains(pinch.start_pos));
+        if let Some(pinch) = pinch {
+            self.board.view.pan(map.place(map.origin + pinch.translation_delta), pitch);
+        } else if response.dragged() && (is_free || !response.dragged_by(PointerButton::Primary)) {
             self.board.view.pan(map.place(map.origin + response.drag_delta()), pitch);
         }
-        if let Some(at) = response.hover_pos() {
+        if let Some(at) = pinch.map(|pinch| pinch.center_pos).or(response.hover_pos()) {
             let factor = ui.input(|input| {
                 input.zoom_delta() * (input.smooth_scroll_delta.y * ZOOM_PER_SCROLLED_POINT).exp()
             });

@@ -10,8 +10,9 @@ const STEP: f32 = 0.0625;
 /// A verdict needs this long and this many frames.
 const WINDOW_SECS: f32 = 0.75;
 const WINDOW_FRAMES: usize = 5;
-/// Frames are late when their median is this many budgets long.
-const LATE: f32 = 1.2;
+/// Frames are late when their median is this many budgets long. At 60 a second that is 46, well clear of
+/// displays at 48 and 50 Hz, whose frames would otherwise be late or not by chance.
+const LATE: f32 = 1.3;
 const FIRST_PATIENCE_SECS: f32 = 3.0;
 const MAX_PATIENCE_SECS: f32 = 60.0;
 
@@ -129,6 +130,16 @@ mod tests {
         assert_eq!(auto.scale(), MIN_SCALE);
         play(&mut auto, 40.0, |_| 0.004);
         assert_eq!(auto.scale(), 1.0);
+    }
+
+    #[test]
+    fn an_idle_gpu_keeps_every_pixel_on_any_display() {
+        for hertz in [24.0, 25.0, 30.0, 40.0, 48.0, 49.9, 50.0, 50.1, 59.94, 75.0, 144.0_f32] {
+            let (mut auto, mut random) = (AutoScale::new(BUDGET), fastrand::Rng::with_seed(1));
+            let scales: Vec<_> =
+                (0..20_000).map(|_| auto.handle_frame((0.98 + 0.04 * random.f32()) / hertz)).collect();
+            assert!(scales[1000..].iter().all(|&scale| scale == 1.0), "{hertz} Hz");
+        }
     }
 
     #[test]

@@ -19,7 +19,7 @@ mod theme;
 
 pub use auto_scale::AutoScale;
 pub use compat::*;
-pub use gpu::{Gpu, GpuError, Offscreen};
+pub use gpu::{Gpu, GpuError, Offscreen, Readback};
 pub use quality::{AmbientOcclusion, Bloom, ColorTarget, Preset, Quality};
 pub use renderer::{FrameStats, Renderer, Step};
 pub use settings::Settings;

@@ -125,6 +125,12 @@ impl Quality {
         }
     }
 
+    /// This, or medium where half floats cannot be drawn to, as on WebGL 2 without its extension.
+    pub fn at_most_for(self, gpu: &crate::Gpu) -> Self {
+        let usages = gpu.adapter.get_texture_format_features(crate::gpu::pipeline::HDR_FORMAT).allowed_usages;
+        if usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT) { self } else { self.min(Self::Medium) }
+    }
+
     /// Where `auto` starts on this adapter.
     pub fn for_adapter(gpu: &crate::Gpu) -> Self {
         match gpu.adapter.get_info().device_type {

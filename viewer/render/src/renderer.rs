@@ -54,15 +54,25 @@ pub struct Renderer {
     sky: Sky,
     post: Post,
     output_format: wgpu::TextureFormat,
-
+    on_demand: bool,
     shader_sources: Vec<String>,
 }
 
 impl Renderer {
     /// Builds every pipeline of every preset. `output_format` must not be an sRGB format.
     pub fn new(gpu: &Gpu, output_format: wgpu::TextureFormat, settings: Settings) -> Self {
+        Self::build(gpu, output_format, settings, false)
+    }
+
+    /// Builds each pipeline when it is first used, which [`warm_up`](Self::warm_up) does for one preset.
+    pub fn on_demand(gpu: &Gpu, output_format: wgpu::TextureFormat, settings: Settings) -> Self {
+        Self::build(gpu, output_format, settings, true)
+    }
+
+    fn build(gpu: &Gpu, output_format: wgpu::TextureFormat, settings: Settings, on_demand: bool) -> Self {
         let frame = FrameBindings::new(gpu, 1);
-        let pipelines = Pipelines::new(gpu, &frame.layouts, TargetFormats::new(gpu, output_format));
+        let mut pipelines = Pipelines::new(gpu, &frame.layouts, TargetFormats::new(gpu, output_format));
+        pipelines.on_demand = on_demand;
         Self {
             settings,
             figures: FigureRenderer::new(&pipelines),
@@ -74,6 +84,7 @@ impl Renderer {
             shader_sources: pipelines.into_sources(),
             frame,
             output_format,
+            on_demand,
         }
     }
 
@@ -173,11 +184,14 @@ impl Renderer {
         let scenes = sampler_scenes(scene);
         let chosen = self.settings.clone();
         // A software driver takes seconds over each preset, and is too slow to leave the one it starts on.
-        let qualities =
-            Quality::ALL.into_iter().filter(|&quality| quality == chosen.quality || !gpu.is_software());
-        for (quality, fx) in qualities.flat_map(|quality| [(quality, true), (quality, false)]) {
+        let is_wanted = |&(quality, fx): &(Quality, bool)| match self.on_demand {
+            true => (quality, fx) == (chosen.quality, chosen.fx),
+            false => quality == chosen.quality || !gpu.is_software(),
+        };
+        let presets = Quality::ALL.into_iter().flat_map(|quality| [(quality, true), (quality, false)]);
+        for (quality, fx) in presets.filter(is_wanted).collect::<Vec<_>>() {
             self.settings = Settings { quality, fx, theme: chosen.theme.clone(), ..Settings::default() };
-            for scene in if fx { &scenes[..] } else { &scenes[..1] } {
+            for scene in if fx || self.on_demand { &scenes[..] } else { &scenes[..1] } {
                 let mut encoder = gpu.encoder();
                 self.render(gpu, &mut encoder, scene, &output, size);
                 gpu.queue.submit([encoder.finish()]);
@@ -194,7 +208,10 @@ impl Renderer {
             gpu.queue.submit([encoder.finish()]);
         }
         self.settings = chosen;
-        if let Err(error) = gpu.wait() {
+        // A browser cannot wait.
+        if !self.on_demand
+            && let Err(error) = gpu.wait()
+        {
             tracing::warn!("{error}");
         }
     }

@@ -7,7 +7,7 @@ const HARDEST_KICK_SPEED: f32 = 30.0;
 const SHOT_OUTCOME_MS: Millis = 2500;
 
 /// The crowd's loudness. It is a function of time, so it is right after any seek.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct CrowdLevel {
     pub excitement: f32,
     pub roar: f32,
@@ -21,7 +21,7 @@ impl CrowdLevel {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Cue {
     /// `strength` is from 0 to 1.
     Kick {

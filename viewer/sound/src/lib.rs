@@ -6,8 +6,12 @@
 mod clip;
 mod cues;
 mod mixer;
+#[cfg(feature = "speakers")]
 mod output;
+mod playback;
+mod remote;
 mod soundtrack;
+#[cfg(feature = "speakers")]
 mod speakers;
 mod speech;
 mod synth;
@@ -15,9 +19,11 @@ mod synth;
 mod tests;
 mod vorbis;
 
+pub use remote::{RemoteMixer, remote_orders};
 pub use soundtrack::Soundtrack;
+#[cfg(feature = "speakers")]
 pub use speakers::Speakers;
-pub use speech::Fetch;
+pub use speech::{Fetch, MAX_SPEECH_BYTES};
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub use vorbis::fuzz_vorbis_header;

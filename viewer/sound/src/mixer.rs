@@ -17,10 +17,12 @@ const MAX_ONE_SHOTS: usize = 24;
 /// Levels glide over this time, so that a seek or a mute does not click.
 const GLIDE_SECS: f32 = 0.06;
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) enum Order {
     Level(CrowdLevel),
     Play(Cue),
     /// Takes over from any line still being spoken.
+    #[serde(skip)]
     Speak(Arc<Clip>),
     /// After a seek, what was sounding belongs to another moment.
     StopOneShots,

@@ -8,15 +8,12 @@ use touchline_model::Timeline;
 use touchline_scene::Motion;
 
 use crate::Fetch;
-use crate::cues::{CrowdLevel, Cue, cues_between};
 use crate::mixer::Order;
 use crate::output::{self, Queue};
+use crate::playback;
 use crate::speech::Voice;
 
 const QUEUED_ORDERS: usize = 256;
-/// A longer step is a stall or a hidden window, and what it missed is not played late.
-const MAX_STEP_MS: f64 = 1000.0;
-const AUDIBLE_RATES: std::ops::RangeInclusive<f64> = 0.2..=2.0;
 
 /// Never blocks and never fails: with no device it warns once and is silent until one appears.
 pub struct Speakers {
@@ -61,22 +58,9 @@ impl Speakers {
 
     /// Call once a frame with the playhead's motion, and its rate: 0 while paused or waiting.
     pub fn follow(&mut self, timeline: &Timeline, motion: Motion, rate: f64) {
-        self.send(Order::Volume(if rate == 0.0 { 0.0 } else { self.volume * self.volume }));
-        self.send(Order::Level(CrowdLevel::at(timeline, motion.to)));
-        if motion.jumped || motion.to - motion.from > MAX_STEP_MS {
-            self.send(Order::StopOneShots);
-        } else if AUDIBLE_RATES.contains(&rate) {
-            for (_, cue) in cues_between(timeline, motion.from, motion.to) {
-                match (cue, &self.lines) {
-                    (Cue::Speech { uri }, Some(lines)) if rate == 1.0 => _ = lines.try_send(uri),
-                    (cue, _) => self.send(Order::Play(cue)),
-                }
-            }
-        }
-    }
-
-    /// The queue is full only while no device is taking from it.
-    fn send(&self, order: Order) {
-        _ = self.orders.try_send(order);
+        let speak = |uri: &str| _ = self.lines.as_ref().map(|lines| lines.try_send(uri.to_owned()));
+        // The queue is full only while no device is taking from it.
+        let orders = playback::orders(timeline, motion, rate, self.volume, speak);
+        orders.into_iter().for_each(|order| _ = self.orders.try_send(order));
     }
 }

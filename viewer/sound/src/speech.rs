@@ -13,7 +13,8 @@ use touchline_model::printable;
 use crate::clip::Clip;
 use crate::vorbis::codebook_bytes;
 
-const MAX_FILE_BYTES: usize = 4 << 20;
+/// Of one spoken line's file.
+pub const MAX_SPEECH_BYTES: usize = 4 << 20;
 const MAX_SECS: usize = 60;
 const MIN_RATE: u32 = 8000;
 const MAX_RATE: u32 = 96_000;
@@ -38,17 +39,28 @@ enum Unusable {
 
 pub(crate) struct Voice {
     fetch: Fetch,
-    has_warned: bool,
+    lines: Lines,
 }
 
 impl Voice {
     pub fn new(fetch: Fetch) -> Self {
-        Self { fetch, has_warned: false }
+        Self { fetch, lines: Lines::default() }
     }
 
-    /// A line that cannot be had is left unspoken, with one warning for the match.
     pub fn line(&mut self, uri: &str) -> Option<Arc<Clip>> {
-        let line = (self.fetch)(uri, MAX_FILE_BYTES).and_then(|bytes| {
+        self.lines.decode(uri, (self.fetch)(uri, MAX_SPEECH_BYTES))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Lines {
+    has_warned: bool,
+}
+
+impl Lines {
+    /// A line that cannot be had is left unspoken, with one warning for the match.
+    pub fn decode(&mut self, uri: &str, file: Result<Vec<u8>, String>) -> Option<Arc<Clip>> {
+        let line = file.and_then(|bytes| {
             // The decoders are not ours, and a damaged file must not end an export.
             let decoded = std::panic::catch_unwind(|| decode(bytes))
                 .unwrap_or(Err(FormatError::DecodeError("it is damaged").into()));

@@ -259,3 +259,16 @@ fn kira_gets_the_crowd_at_the_chosen_volume_and_silence_while_paused() {
     assert!((level(1.0, 1.0) - level(0.5, 1.0) - 12.0).abs() < 0.1);
     assert_eq!([level(0.0, 1.0), level(1.0, 0.0)], [f32::NEG_INFINITY; 2]);
 }
+
+#[test]
+fn a_remote_mixer_plays_the_crowd_and_a_whistle_from_orders_as_text() {
+    let level = |events: &[(i64, EventKind)], rate: f64| {
+        let (timeline, mut mixer) = (match_of(|_| Vec3::ZERO, events), crate::RemoteMixer::default());
+        let motion = Motion { from: 2990.0, to: 3000.0, jumped: false };
+        mixer.take(&crate::remote_orders(&timeline, motion, rate, 1.0, |_| {}));
+        dbfs(&mixer.render(9600, 48_000.0))
+    };
+    assert!((-32.0..-20.0).contains(&level(&[], 1.0)));
+    assert!(level(&[(3000, foul())], 1.0) > level(&[], 1.0) + 2.0);
+    assert_eq!(level(&[], 0.0), f32::NEG_INFINITY);
+}

@@ -1,4 +1,4 @@
-//! H.264 and AAC, by piping raw pictures to ffmpeg.
+//! Video, by piping raw pictures to ffmpeg.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -9,16 +9,25 @@ use std::process::{Child, Command, Stdio};
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::ExportError;
+use super::{ExportError, encoders};
 
-/// H.264 needs even sides. Players assume BT.709 for HD, while ffmpeg would convert with BT.601.
-const FILTERS: &str =
-    "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p";
-const VIDEO: &str = "-c:v libx264 -preset veryfast -crf 19 \
-                     -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
+/// H.264 needs even sides. Players assume BT.709 for HD, while ffmpeg would convert with BT.601. ffmpeg 9
+/// takes the tags from the frames, where `setparams` puts them, and older ones from [`COLOR`].
+const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
+                       setparams=range=tv:color_primaries=bt709:color_trc=bt709:colorspace=bt709";
+const COLOR: &str = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
 
-pub(super) fn check_installed() -> Result<(), ExportError> {
-    Command::new("ffmpeg").arg("-version").stdin(Stdio::null()).output().map(drop).map_err(cannot_run)
+/// Out of reach of the terminal's Ctrl-C, which is for us to act on. It ends by itself when its input closes.
+pub(super) fn ffmpeg() -> Command {
+    let mut command = Command::new("ffmpeg");
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(
+        &mut command,
+        windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP,
+    );
+    command
 }
 
 /// Dropping it stops ffmpeg.
@@ -36,7 +45,7 @@ impl Encoder {
         container: &str,
         out: &Path,
     ) -> Result<Self, ExportError> {
-        let mut command = Command::new("ffmpeg");
+        let mut command = ffmpeg();
         command.args("-v error -y -f rawvideo -pix_fmt rgba".split(' '));
         command.args([
             "-s",
@@ -49,7 +58,7 @@ impl Encoder {
         if let Some(sound) = sound {
             command.args(["-f", "wav", "-i"]).arg(as_file(sound)).args(["-c:a", "aac", "-b:a", "160k"]);
         }
-        command.args(["-vf", FILTERS]).args(VIDEO.split_whitespace());
+        command.args(["-vf", FILTERS]).args(encoders::choose()?.arguments(size, fps)).args(COLOR.split(' '));
         if container != "matroska" {
             command.args(["-movflags", "+faststart"]);
         }
@@ -95,7 +104,7 @@ fn as_file(path: &Path) -> OsString {
     argument
 }
 
-fn cannot_run(error: io::Error) -> ExportError {
+pub(super) fn cannot_run(error: io::Error) -> ExportError {
     if error.kind() == io::ErrorKind::NotFound { ExportError::NoFfmpeg } else { failed(error) }
 }
 

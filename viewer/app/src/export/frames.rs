@@ -4,21 +4,20 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use image::RgbaImage;
-use tempfile::TempDir;
+use touchline_files::DraftFolder;
 
 use crate::StillFormat;
 
 /// Frames gather in a hidden folder, and replace those of an earlier export only once all are drawn.
 pub(super) struct FrameFolder {
     folder: PathBuf,
-    drafts: TempDir,
+    drafts: DraftFolder,
     count: usize,
 }
 
 impl FrameFolder {
     pub fn create(folder: &Path) -> io::Result<Self> {
-        fs::create_dir_all(folder)?;
-        let drafts = tempfile::Builder::new().prefix(".touchline-").tempdir_in(folder)?;
+        let drafts = DraftFolder::create_in(folder)?;
         Ok(Self { folder: folder.to_owned(), drafts, count: 0 })
     }
 

@@ -1,5 +1,6 @@
 //! Stretches of a match as video, PNG frames or sound, at an exact frame rate and with no display.
 
+mod encoders;
 mod ffmpeg;
 mod frames;
 
@@ -8,7 +9,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
-use touchline_client::{draft_beside, publish};
+use touchline_files::Draft;
 use touchline_model::Timeline;
 use touchline_render::GpuError;
 use touchline_sound::{Fetch, Soundtrack};
@@ -23,6 +24,11 @@ pub enum ExportError {
          winget install ffmpeg), or give -o FOLDER/ for PNG frames"
     )]
     NoFfmpeg,
+    #[error(
+        "this ffmpeg has no working H.264 or MPEG-4 encoder: install one with libx264 (on Fedora, ffmpeg from RPM \
+         Fusion in place of ffmpeg-free), or give -o FOLDER/ for PNG frames"
+    )]
+    NoEncoder,
     #[error("ffmpeg could not make the video: {0}")]
     Ffmpeg(String),
     #[error("end the name {} with .mp4, .mov, .mkv or .wav, or with / for a folder of PNG frames", .0.display())]
@@ -71,38 +77,41 @@ impl Clip {
     /// Fails now for what would fail later, before any time is spent on loading or drawing.
     pub fn check_output(path: &Path) -> Result<(), ExportError> {
         match Format::of(path)? {
-            Format::Video { .. } => ffmpeg::check_installed(),
+            Format::Video { .. } => encoders::choose().map(drop),
             Format::Frames | Format::Sound => Ok(()),
         }
     }
 
     /// Writes the whole clip or nothing. `progress` hears the share done, and stops the export by
-    /// returning false. `studio` is not called for sound alone.
+    /// returning false. `headless` is not called for sound alone.
     pub fn export<E: From<ExportError>>(
         &self,
         timeline: &Timeline,
-        studio: impl FnOnce() -> Result<Headless, E>,
+        headless: impl FnOnce() -> Result<Headless, E>,
         progress: &dyn Fn(f32) -> bool,
     ) -> Result<(), E> {
         let written = match Format::of(&self.path)? {
-            Format::Sound => publish(self.soundtrack(timeline)?, &self.path),
+            Format::Sound => self.soundtrack(timeline)?.commit(),
             Format::Frames => {
                 let mut folder = frames::FrameFolder::create(&self.path).map_err(self.cannot_write())?;
-                self.each_picture(timeline, studio()?, progress, |picture| {
+                self.each_picture(timeline, headless()?, progress, |picture| {
                     folder.add(picture).map_err(self.cannot_write())
                 })?;
                 folder.finish()
             }
             Format::Video { container } => {
-                let draft = draft_beside(&self.path).map_err(self.cannot_write())?;
+                let draft = Draft::create(&self.path).map_err(self.cannot_write())?;
                 let sound = self.sound.then(|| self.soundtrack(timeline)).transpose()?;
-                let studio = studio()?;
+                let headless = headless()?;
                 let sound_path = sound.as_ref().map(|sound| sound.path());
                 let mut encoder =
-                    ffmpeg::Encoder::start(studio.size(), self.fps, sound_path, container, draft.path())?;
-                self.each_picture(timeline, studio, progress, |picture| encoder.add(&picture))?;
-                encoder.finish()?;
-                publish(draft, &self.path)
+                    ffmpeg::Encoder::start(headless.size(), self.fps, sound_path, container, draft.path())?;
+                let encoded =
+                    self.each_picture(timeline, headless, progress, |picture| encoder.add(&picture));
+                // Whatever stops us may have stopped ffmpeg first.
+                let blame = |error| if progress(1.0) { error } else { ExportError::Cancelled };
+                encoded.and_then(|()| encoder.finish()).map_err(blame)?;
+                draft.commit()
             }
         };
         Ok(written.map_err(self.cannot_write())?)
@@ -115,7 +124,7 @@ impl Clip {
     fn each_picture(
         &self,
         timeline: &Timeline,
-        mut studio: Headless,
+        mut headless: Headless,
         progress: &dyn Fn(f32) -> bool,
         mut take: impl FnMut(RgbaImage) -> Result<(), ExportError>,
     ) -> Result<(), ExportError> {
@@ -127,15 +136,15 @@ impl Clip {
             if !progress(done as f32 / total) {
                 return Err(ExportError::Cancelled);
             }
-            take(studio.picture(timeline, t)?)?;
+            take(headless.picture(timeline, t)?)?;
         }
         Ok(())
     }
 
     /// Each span lasts exactly as long as its frames, so that sound and picture never drift.
-    fn soundtrack(&self, timeline: &Timeline) -> Result<tempfile::NamedTempFile, ExportError> {
+    fn soundtrack(&self, timeline: &Timeline) -> Result<Draft, ExportError> {
         let write = || {
-            let mut draft = draft_beside(&self.path)?;
+            let mut draft = Draft::create(&self.path)?;
             let mut soundtrack = Soundtrack::new(BufWriter::new(&mut draft), self.commentary.clone())?;
             for span in &self.spans {
                 soundtrack.add(timeline, span.start, f64::from(self.frames_in(span)) / self.fps)?;

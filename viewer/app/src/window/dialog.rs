@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use touchline_player::Command;
 use winit::window::Window;
 
-use crate::{Command, Remote};
+use super::remote::Remote;
 
 /// No one cancels this quickly, so an empty answer this soon means that no dialog appeared.
 const NO_DIALOG_WITHIN: Duration = Duration::from_millis(400);
@@ -18,9 +19,7 @@ pub fn browse(window: &Window, remote: Remote) {
             remote.send(Ok(Command::Open { sources }));
         }
         _ if asked.elapsed() < NO_DIALOG_WITHIN => {
-            remote
-                .send(Err("this desktop has no file dialog; type the path, or drop the file on the window"
-                    .to_owned()));
+            remote.send(Err("this desktop has no file dialog; type or paste the path".to_owned()));
         }
         _ => {}
     });

@@ -1,33 +1,40 @@
 //! The thin shell around a [`Player`]: winit's event loop, and when to draw.
 
 mod dialog;
-mod held_picture;
+mod keep_awake;
 mod no_gpu;
 mod open_window;
-mod screen;
+mod remote;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 
 use std::io::{BufRead, Write};
 use std::sync::Arc;
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
+use touchline_player::{Command, Platform, Player, Request};
 use touchline_render::GpuError;
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{Key, NamedKey};
-use winit::window::{Window, WindowId};
+use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+use winit::window::{Fullscreen, Window, WindowId};
 
-use crate::player::Request;
-use crate::{Launch, Player, Remote};
+use crate::Launch;
+use crate::desktop::{self, Desktop, Saving, SettingsFile};
+use keep_awake::KeepAwake;
 use no_gpu::NoGpuWindow;
 use open_window::OpenWindow;
+use remote::Remote;
 
 const TITLE: &str = "Touchline";
 /// How often the theme's file is looked at, and a hidden window's match moves on.
 const POLL: Duration = Duration::from_millis(250);
+/// For storing updates between frames, so that a match loads quickly however seldom it is drawn.
+const UPDATES_BUDGET: Duration = Duration::from_millis(2);
 
 pub struct WindowOptions {
     /// Counted from the first frame.
@@ -70,21 +77,21 @@ pub enum Ending {
 /// Opens the window, and returns when it closes.
 pub fn watch(launch: Launch, options: WindowOptions) -> Result<Ending, WindowError> {
     let size = launch.view.size;
-    let player = Player::new(launch);
-    let event_loop = EventLoop::with_user_event().build().map_err(|error| no_window(&player, &error))?;
-    let proxy = event_loop.create_proxy();
-    let remote = player.remote(move || _ = proxy.send_event(()));
-    let mut shell = Shell::new(player, remote, options, size);
+    let notes_folder = launch.settings_path.as_ref().and_then(|_| desktop::notes_folder());
+    let mut launched = Desktop::launch(launch, notes_folder);
+    let event_loop =
+        EventLoop::with_user_event().build().map_err(|error| no_window(&mut launched.1, &error))?;
+    let mut shell = Shell::new(launched, &event_loop, options, size);
     let ran = event_loop.run_app(&mut shell).map_err(|error| WindowError::Window(error.to_string()));
-    shell.player.finish();
     shell.error.take().map_or(ran, Err)?;
     Ok(shell.ending())
 }
 
 /// A source that cannot be read is the first thing to put right, display or no display.
-fn no_window(player: &Player, error: &dyn std::error::Error) -> WindowError {
+fn no_window(player: &mut Player, error: &dyn std::error::Error) -> WindowError {
     let deadline = Instant::now() + POLL;
     while !player.is_loaded() && Instant::now() < deadline {
+        player.take_updates(UPDATES_BUDGET);
         std::thread::sleep(Duration::from_millis(5));
     }
     let text = error.to_string();
@@ -95,15 +102,26 @@ fn no_window(player: &Player, error: &dyn std::error::Error) -> WindowError {
         .map_or(&*text, |(_, cause)| cause);
     let has_no_display = ["DISPLAY", "X server", "compositor"].iter().any(|word| cause.contains(word));
     match player.failure() {
-        Some(failure) => WindowError::Source(failure),
+        Some(failure) => WindowError::Source(failure.to_owned()),
         None if has_no_display => WindowError::NoDisplay,
         None => WindowError::Window(cause.to_owned()),
     }
 }
 
+/// What another thread has for the window.
+#[derive(Debug)]
+enum Wake {
+    Command,
+    Updates,
+}
+
 struct Shell {
     remote: Remote,
+    commands: Receiver<Result<Command, String>>,
     player: Player,
+    settings: SettingsFile,
+    saving: Saving,
+    keep_awake: Option<KeepAwake>,
     options: WindowOptions,
     size: Option<glam::UVec2>,
     open: Option<OpenWindow>,
@@ -118,7 +136,20 @@ struct Shell {
 }
 
 impl Shell {
-    fn new(player: Player, remote: Remote, mut options: WindowOptions, size: Option<glam::UVec2>) -> Self {
+    fn new(
+        (desktop, mut player, settings): (Arc<Desktop>, Player, SettingsFile),
+        event_loop: &EventLoop<Wake>,
+        mut options: WindowOptions,
+        size: Option<glam::UVec2>,
+    ) -> Self {
+        let [for_commands, for_updates] = [(); 2].map(|()| event_loop.create_proxy());
+        let (remote, commands) = Remote::new(move || _ = for_commands.send_event(Wake::Command));
+        desktop.on_updates(move || _ = for_updates.send_event(Wake::Updates));
+        // winit is told of no dropped files on Wayland, so nobody should be asked to drop one.
+        let mut abilities = desktop.abilities();
+        let display = event_loop.display_handle().map(|handle| handle.as_raw());
+        abilities.drop_files = !matches!(display, Ok(RawDisplayHandle::Wayland(_)));
+        player.set_abilities(abilities);
         let is_scripted = options.commands.is_some() || options.trace.is_some();
         if let Some(lines) = options.commands.take() {
             let remote = remote.clone();
@@ -126,7 +157,11 @@ impl Shell {
         }
         Self {
             remote,
+            commands,
             player,
+            settings,
+            saving: Saving::default(),
+            keep_awake: None,
             options,
             size,
             open: None,
@@ -192,6 +227,7 @@ impl Shell {
 
     fn frame(&mut self, event_loop: &ActiveEventLoop, is_visible: bool) -> Result<(), WindowError> {
         let Some(open) = &mut self.open else { return Ok(()) };
+        self.commands.try_iter().for_each(|command| self.player.command(command));
         let was_drawn = open.frame(event_loop, &mut self.player, is_visible)?;
         let wall =
             open.last_frame.saturating_duration_since(*self.first_frame.get_or_insert(open.last_frame));
@@ -200,29 +236,39 @@ impl Shell {
         {
             trace.write_all(format!("{line}\n").as_bytes()).map_err(WindowError::Trace)?;
         }
-        for request in std::mem::take(&mut self.player.requests) {
+        self.serve_requests(event_loop);
+        Ok(())
+    }
+
+    fn serve_requests(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(window) = self.open.as_ref().map(|open| &open.window) else { return };
+        for request in self.player.take_requests() {
             match request {
-                Request::Fullscreen(on) => {
-                    open.window.set_fullscreen(on.then_some(winit::window::Fullscreen::Borderless(None)));
-                }
-                Request::Browse => dialog::browse(&open.window, self.remote.clone()),
+                Request::Fullscreen(on) => window.set_fullscreen(on.then_some(Fullscreen::Borderless(None))),
+                Request::Browse => dialog::browse(window, self.remote.clone()),
                 // A script that has stopped listening is no reason to stop the match.
                 Request::Print(line) => _ = writeln!(std::io::stdout(), "{line}"),
+                Request::SavePicture(save_as, picture) => self.saving.picture(save_as, picture),
+                Request::SaveClip(clip) => {
+                    if let Some(timeline) = self.player.timeline() {
+                        self.saving.clip(*clip, timeline.clone());
+                    }
+                }
                 Request::Quit => event_loop.exit(),
+                _ => {}
             }
         }
-        Ok(())
     }
 }
 
-impl ApplicationHandler for Shell {
+impl ApplicationHandler<Wake> for Shell {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.open.is_some() || self.no_gpu.is_some() {
             return;
         }
         let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
         let screen = monitor.map(|monitor| monitor.size().to_logical(monitor.scale_factor()));
-        let remembered = fitted(self.player.preferences.window_size.into(), screen).into();
+        let remembered = fitted(self.player.preferences_mut().window_size.into(), screen).into();
         let size: Size = self.size.map_or(remembered, |size| PhysicalSize::new(size.x, size.y).into());
         match event_loop.create_window(Window::default_attributes().with_title(TITLE).with_inner_size(size)) {
             Ok(window) => self.start_drawing(event_loop, Arc::new(window)),
@@ -244,7 +290,7 @@ impl ApplicationHandler for Shell {
             WindowEvent::Resized(size)
                 if self.size.is_none() && open.is_plain() && size.width * size.height > 0 =>
             {
-                self.player.preferences.window_size =
+                self.player.preferences_mut().window_size =
                     size.to_logical::<u32>(open.window.scale_factor()).into();
                 open.handle_event(&event);
             }
@@ -252,9 +298,11 @@ impl ApplicationHandler for Shell {
         }
     }
 
-    /// Another thread has sent a command.
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        self.open.iter_mut().for_each(OpenWindow::want_frame);
+    fn user_event(&mut self, _: &ActiveEventLoop, wake: Wake) {
+        match wake {
+            Wake::Command => self.open.iter_mut().for_each(OpenWindow::want_frame),
+            Wake::Updates => _ = self.player.take_updates(UPDATES_BUDGET),
+        }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
@@ -267,29 +315,53 @@ impl ApplicationHandler for Shell {
         {
             return event_loop.exit();
         }
+        if self.player.has_backlog() {
+            self.player.take_updates(UPDATES_BUDGET);
+        }
+        let has_backlog = self.player.has_backlog();
         let Some(open) = &mut self.open else {
-            return event_loop.set_control_flow(ControlFlow::WaitUntil(now + POLL));
+            return event_loop.set_control_flow(ControlFlow::WaitUntil(if has_backlog {
+                now
+            } else {
+                now + POLL
+            }));
         };
         if now >= self.next_poll {
             self.next_poll = now + POLL;
+            self.settings.save_changes(&mut self.player);
+            open.follow_monitor();
+            let is_watched = self.player.is_running() && open.is_in_sight();
+            self.keep_awake = is_watched.then(|| self.keep_awake.take().unwrap_or_else(KeepAwake::start));
             // A trace goes on while paused, so that a script can see that it is.
-            if self.player.poll() || self.options.trace.is_some() || open.has_lost_gpu() {
+            if self.player.poll_theme() || self.options.trace.is_some() || open.has_lost_gpu() {
                 open.want_frame();
             }
         }
         // A hidden window may be sent no redraws at all. Its match and its script go on without them.
         let is_overdue = open.redraw_asked.is_some_and(|asked| now - asked >= POLL);
         let next_frame = open.request_due_frame(now);
-        let wake = [next_frame, exit_at].into_iter().flatten().fold(self.next_poll, Instant::min);
+        let wake = [next_frame, exit_at, has_backlog.then_some(now)]
+            .into_iter()
+            .flatten()
+            .fold(self.next_poll, Instant::min);
         event_loop.set_control_flow(ControlFlow::WaitUntil(wake));
         if is_overdue && let Err(error) = self.frame(event_loop, false) {
             self.fail(event_loop, error);
         }
     }
 
-    /// The surface must go before the display connection does.
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        (self.open, self.no_gpu) = (None, None);
+    /// Everything is finished here, because after Cmd+Q on macOS `run_app` never returns.
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(screen) = self.open.as_mut().and_then(|open| open.screen.as_mut()) {
+            screen.finish_screenshots(&mut self.player);
+        }
+        self.serve_requests(event_loop);
+        // The surface must go before the display connection does.
+        (self.open, self.no_gpu, self.keep_awake) = (None, None, None);
+        self.player.close();
+        self.settings.save_changes(&mut self.player);
+        self.saving.finish();
+        self.player.report_saved();
     }
 }
 

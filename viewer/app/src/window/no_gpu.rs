@@ -7,9 +7,8 @@ use egui::epaint::{ImageData, Primitive, Vertex};
 use egui::{Color32, ColorImage, Pos2, Rect, pos2, vec2};
 use glam::UVec2;
 use touchline_hud::palette::INK;
+use touchline_player::show_fault;
 use winit::window::Window;
-
-use crate::controls::show_fault;
 
 pub struct NoGpuWindow {
     surface: softbuffer::Surface<Arc<Window>, Arc<Window>>,
@@ -45,7 +44,7 @@ fn picture(reason: &str, size: UVec2, pixels_per_point: f32) -> Vec<Color32> {
         egui::RawInput { screen_rect: Some(Rect::from_min_size(Pos2::ZERO, points)), ..Default::default() };
     input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(pixels_per_point);
     // A new context sends its glyphs as one whole image.
-    let ctx = crate::style::new_context();
+    let ctx = crate::desktop::new_context();
     let mut output = ctx.run_ui(input, |ui| show_fault(ui.ctx(), reason));
     let images = output.textures_delta.set.drain().flat_map(|(_, changes)| changes);
     let glyphs = images.filter(|change| change.is_whole()).last().map(|change| change.image);

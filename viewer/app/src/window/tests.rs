@@ -10,18 +10,18 @@ use winit::platform::pump_events::EventLoopExtPumpEvents;
 use winit::platform::x11::EventLoopBuilderExtX11;
 
 use super::*;
-use crate::player::tests::{launch, wait_for};
+use crate::desktop::tests::{launch, wait_for};
 
 /// Where Xvfb keeps its screen. Set only in the process that [`on_a_display`] starts.
 const SCREEN_FOLDER: &str = "TOUCHLINE_TEST_SCREEN";
 const SIZE: glam::UVec2 = glam::UVec2::new(480, 270);
 
-struct Desktop {
+struct Session {
     shell: Shell,
-    event_loop: EventLoop<()>,
+    event_loop: EventLoop<Wake>,
 }
 
-impl Desktop {
+impl Session {
     fn run_until(&mut self, is_done: impl Fn(&Shell) -> bool) {
         wait_for(|| {
             self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.shell);
@@ -32,13 +32,12 @@ impl Desktop {
 }
 
 /// winit takes its display from the environment, once for each process, so the test runs again in a new one.
-fn on_a_display(env: &[(&str, &str)], test: impl FnOnce(Desktop)) {
+fn on_a_display(env: &[(&str, &str)], test: impl FnOnce(Session)) {
     if std::env::var_os(SCREEN_FOLDER).is_some() {
-        let event_loop = EventLoop::builder().with_any_thread(true).build().unwrap();
-        let player = Player::new(launch("made-up"));
+        let event_loop = EventLoop::with_user_event().with_any_thread(true).build().unwrap();
+        let launched = Desktop::launch(launch("made-up"), None);
         let options = WindowOptions { exit_after: None, trace: None, commands: None, should_stop: || false };
-        let remote = player.remote(|| {});
-        return test(Desktop { shell: Shell::new(player, remote, options, Some(SIZE)), event_loop });
+        return test(Session { shell: Shell::new(launched, &event_loop, options, Some(SIZE)), event_loop });
     }
     let folder = tempfile::tempdir().unwrap();
     let mut xvfb = std::process::Command::new("Xvfb");
@@ -76,16 +75,31 @@ fn the_match_comes_back_after_the_gpu_is_lost_whether_playing_or_paused() {
         for command in [TimeCommand::Play, TimeCommand::Pause] {
             desktop.shell.remote.send(Ok(command.into()));
             desktop.run_until(|shell| {
-                shows_grass() && shell.player.playhead.is_paused() == (command == TimeCommand::Pause)
+                shows_grass() && shell.player.playhead().is_paused() == (command == TimeCommand::Pause)
             });
-            let gpu = |shell: &Shell| shell.open.as_ref().and_then(OpenWindow::gpu).cloned();
-            let (lost, t) = (gpu(&desktop.shell).unwrap(), desktop.shell.player.playhead.t());
+            let gpu = |shell: &Shell| Some(shell.open.as_ref()?.screen.as_ref()?.gpu().clone());
+            let (lost, t) = (gpu(&desktop.shell).unwrap(), desktop.shell.player.playhead().t());
             lost.device.destroy();
             desktop.run_until(|shell| lost.is_lost() && gpu(shell).is_some_and(|gpu| !gpu.is_lost()));
             desktop.run_until(|_| shows_grass());
             assert_eq!(gpu(&desktop.shell).unwrap().first_error(), None);
-            assert_eq!(desktop.shell.player.playhead.t() > t, command == TimeCommand::Play);
+            assert_eq!(desktop.shell.player.playhead().t() > t, command == TimeCommand::Play);
         }
+    });
+}
+
+#[test]
+fn all_is_saved_by_the_time_that_the_event_loop_says_it_is_exiting() {
+    on_a_display(&[], |mut desktop| {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("last.png");
+        desktop.shell.remote.send(Ok(Command::Screenshot { path: Some(path.clone()) }));
+        desktop.shell.remote.send(Ok(Command::Quit));
+        desktop.run_until(|shell| shell.first_frame.is_some() && shell.open.is_none());
+        let picture = image::open(path).unwrap().into_rgb8();
+        assert_eq!(picture.dimensions(), SIZE.into());
+        let grass = picture.pixels().filter(|image::Rgb([r, g, b])| g > r && r > b).count();
+        assert!(grass as u32 > SIZE.element_product() / 3, "{grass}");
     });
 }
 

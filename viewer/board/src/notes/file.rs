@@ -3,15 +3,12 @@
 //! It is replaced by one rename, and only while it still holds what was last read or written here. If it is
 //! damaged, from a newer version, or changed by someone else, it is left alone and a numbered file is started.
 
-use std::fs::File;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use tempfile::NamedTempFile;
-
+use super::Storage;
 use super::document::{self, MAX_FILE_BYTES, Notes, Refusal};
-
-const MOST_NUMBERED_FILES: u32 = 1000;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -27,30 +24,28 @@ pub enum NotesError {
 }
 
 pub(super) struct NotesFile {
+    storage: Arc<dyn Storage>,
     path: PathBuf,
     /// The contents that may be replaced, because they were understood.
     known: Option<Vec<u8>>,
 }
 
 impl NotesFile {
-    pub fn open(replay: &Path) -> (Self, Result<Notes, NotesError>) {
+    pub fn open(storage: Arc<dyn Storage>, replay: &Path) -> (Self, Result<Notes, NotesError>) {
         let path = beside(replay, "notes.json");
-        let (known, notes) = match read(&path) {
+        let (known, notes) = match read(&*storage, &path) {
             Ok(bytes) => {
-                let notes = document::parse(&bytes).map_err(|refusal| match refusal {
-                    Refusal::Damaged(reason) => NotesError::Damaged { path: path.clone(), reason },
-                    Refusal::Newer(version) => NotesError::Newer { path: path.clone(), version },
-                });
+                let notes = parse(&path, &bytes);
                 (notes.is_ok().then_some(bytes), notes)
             }
             Err(error) if error.kind() == ErrorKind::NotFound => (None, Ok(Notes::default())),
             Err(error) => (None, Err(NotesError::Damaged { path: path.clone(), reason: error.to_string() })),
         };
-        (Self { path, known }, notes)
+        (Self { storage, path, known }, notes)
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
+    pub fn describe(&self) -> String {
+        self.storage.describe(&self.path)
     }
 
     pub fn save(&mut self, notes: &Notes) -> Result<(), NotesError> {
@@ -59,11 +54,11 @@ impl NotesFile {
             if bytes.len() > MAX_FILE_BYTES {
                 return Err(io::Error::other("they are over the limit of 4 MiB"));
             }
-            let written = if self.known.is_some() && read(&self.path).ok() == self.known {
-                draft(&self.path, &bytes)?.persist(&self.path)?;
+            let written = if self.known.is_some() && read(&*self.storage, &self.path).ok() == self.known {
+                self.storage.replace(&self.path, &bytes)?;
                 self.path.clone()
             } else {
-                write_new(&self.path, &bytes)?
+                self.storage.create(&self.path, &bytes)?
             };
             Ok((written, bytes))
         };
@@ -79,11 +74,16 @@ impl NotesFile {
     }
 }
 
+pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<Notes, NotesError> {
+    document::parse(bytes).map_err(|refusal| match refusal {
+        Refusal::Damaged(reason) => NotesError::Damaged { path: path.to_owned(), reason },
+        Refusal::Newer(version) => NotesError::Newer { path: path.to_owned(), version },
+    })
+}
+
 /// At most one byte more than the limit, which is enough to refuse it.
-fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+fn read(storage: &dyn Storage, path: &Path) -> io::Result<Vec<u8>> {
+    storage.read(path, MAX_FILE_BYTES + 1)
 }
 
 /// `match.ndjson` gives `match.ndjson.SUFFIX`, and the folder `match/` gives `match.SUFFIX`.
@@ -93,29 +93,4 @@ pub(crate) fn beside(replay: &Path, suffix: &str) -> PathBuf {
     let mut name = replay.file_name().unwrap_or("match".as_ref()).to_owned();
     name.push(format!(".{suffix}"));
     replay.with_file_name(name)
-}
-
-/// Writes a whole file at `path`, or under the first free number if that is taken. Gives the path used.
-pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<PathBuf> {
-    let extension = path.extension().unwrap_or_default().to_string_lossy();
-    let numbered =
-        (2..MOST_NUMBERED_FILES).map(|number| path.with_extension(format!("{number}.{extension}")));
-    let mut draft = draft(path, bytes)?;
-    for candidate in std::iter::once(path.to_owned()).chain(numbered) {
-        match draft.persist_noclobber(&candidate) {
-            Ok(_) => return Ok(candidate),
-            Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => draft = failure.file,
-            Err(failure) => return Err(failure.error),
-        }
-    }
-    Err(ErrorKind::AlreadyExists.into())
-}
-
-fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut draft =
-        tempfile::Builder::new().prefix(".notes-").make_in(folder, |name| File::create_new(name))?;
-    draft.write_all(bytes)?;
-    draft.as_file().sync_data()?;
-    Ok(draft)
 }

@@ -3,15 +3,18 @@
 mod document;
 mod drawing;
 mod file;
+mod storage;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use egui::util::undoer::Undoer;
 
 pub(crate) use document::{Anchor, Bookmark, Drawing, During, Figure, Notes, Pen};
 pub use file::NotesError;
 use file::NotesFile;
-pub(crate) use file::{beside, write_new};
+pub(crate) use file::{beside, parse};
+pub use storage::{Disk, Storage};
 
 /// The notes, with their history and their file. Edit `notes` freely, then [`commit`](Self::commit).
 #[derive(Default)]
@@ -24,8 +27,8 @@ pub(crate) struct Notebook {
 
 impl Notebook {
     /// After an error the notebook is empty, and saves to a new file.
-    pub fn open(replay: &Path) -> (Self, Result<(), NotesError>) {
-        let (file, notes) = NotesFile::open(replay);
+    pub fn open(storage: Arc<dyn Storage>, replay: &Path) -> (Self, Result<(), NotesError>) {
+        let (file, notes) = NotesFile::open(storage, replay);
         let mut notebook = Self::unsaved(notes.as_ref().cloned().unwrap_or_default());
         notebook.file = Some(file);
         (notebook, notes.map(drop))
@@ -35,8 +38,9 @@ impl Notebook {
         Self { committed: notes.clone(), notes, history: Undoer::default(), file: None }
     }
 
-    pub fn path(&self) -> Option<&Path> {
-        self.file.as_ref().map(NotesFile::path)
+    /// Where the notes are saved, for the user.
+    pub fn place(&self) -> Option<String> {
+        self.file.as_ref().map(NotesFile::describe)
     }
 
     /// Makes the edits since the last call one step of undo, and saves them.

@@ -20,6 +20,7 @@ use crate::{Board, BoardCommand, BoardRequest};
 
 const WIDTH: f32 = 332.0;
 const MARGIN: f32 = 10.0;
+const UNDER_SHARE: f32 = 0.54;
 const PADDING: i8 = 12;
 /// In a narrower window the panel would hide the pitch, so it waits to be asked for.
 const NARROWEST_WINDOW: f32 = 900.0;
@@ -75,12 +76,16 @@ pub(crate) fn panel_ui(board: &mut Board, ui: &Ui, picture: Rect, timeline: &Tim
     if !board.panel.is_open() {
         return;
     }
-    board.layout.panel_width = WIDTH + MARGIN;
     let room = picture.with_max_y(picture.bottom() - board.layout.margins.1).shrink(MARGIN);
-    let inner = vec2(WIDTH, room.height().max(120.0)) - egui::Vec2::splat(2.0 * f32::from(PADDING));
+    // On a phone held upright it goes under the pitch, and elsewhere beside it.
+    let is_under = picture.width() < 2.0 * WIDTH && picture.height() > picture.width();
+    let size =
+        if is_under { vec2(room.width(), room.height() * UNDER_SHARE) } else { vec2(WIDTH, room.height()) };
+    board.layout.panel_room = if is_under { vec2(0.0, size.y + MARGIN) } else { vec2(size.x + MARGIN, 0.0) };
+    let inner = size.max(vec2(120.0, 120.0)) - egui::Vec2::splat(2.0 * f32::from(PADDING));
     let palette = board.palette(scene).on_dark();
     let mut panel = Panel { board, timeline, t: scene.t, palette };
-    let area = Area::new(Id::unique("analysis panel")).fixed_pos(room.right_top() - vec2(WIDTH, 0.0));
+    let area = Area::new(Id::unique("analysis panel")).fixed_pos(room.max - size);
     area.constrain(false).fade_in(false).show(ui.ctx(), |ui| {
         Frame::new().fill(INK).corner_radius(10).inner_margin(Margin::same(PADDING)).show(ui, |ui| {
             ui.set_min_size(inner);
@@ -118,7 +123,7 @@ impl Panel<'_> {
                     self.board.panel.tab == tab,
                     RichText::new(title).font(Weight::Strong.font(12.5)),
                 );
-                if ui.add_sized([ui.available_width(), 26.0], button).clicked() {
+                if ui.add_sized([ui.available_width(), control_height(ui, 26.0)], button).clicked() {
                     self.board.panel.tab = tab;
                 }
             }
@@ -144,6 +149,11 @@ impl Panel<'_> {
     fn clock(&self, t: f64) -> String {
         self.timeline.clock_at(t).to_string()
     }
+}
+
+/// `usual`, unless the host has made its widgets larger, as it does for a finger.
+fn control_height(ui: &Ui, usual: f32) -> f32 {
+    usual.max(ui.spacing().interact_size.y)
 }
 
 fn heading_ui(ui: &mut Ui, title: &str) {

@@ -38,17 +38,21 @@ impl Panel<'_> {
         self.drawings_ui(ui);
         self.shots_ui(ui);
         ui.add_space(6.0);
-        let file = self.board.notebook.path().and_then(|path| path.file_name());
+        let place = self.board.notebook.place();
         hint_ui(
             ui,
-            match file {
-                Some(name) => format!("Notes are saved as you go, in {}", name.to_string_lossy()),
-                None => {
-                    "Notes are not saved, because the source is not a file. Start with --record to keep them."
-                        .to_owned()
-                }
-            },
+            place.map_or("Notes are not saved.".to_owned(), |place| {
+                format!("Notes are saved as you go, in {place}")
+            }),
         );
+        if ui.button("Download notes").on_hover_text("A copy, to keep or to send").clicked() {
+            let json = self.board.notebook.notes.to_json().map_err(std::io::Error::from);
+            let notice = match json.and_then(|json| self.board.export("notes.json", &json)) {
+                Ok(place) => format!("Saved {place}"),
+                Err(error) => format!("The notes were not copied ({error})"),
+            };
+            self.request(BoardRequest::Notice(notice));
+        }
     }
 
     fn bookmarks_ui(&mut self, ui: &mut Ui) {

@@ -1,7 +1,5 @@
 //! The Players tab: the selected players' speed, and everyone's running.
 
-use std::path::Path;
-
 use egui::accesskit::Role;
 use egui::{Align2, Color32, Rect, Response, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use touchline_analysis::{PlayerReport, Report, Totals, velocity};
@@ -12,7 +10,6 @@ use touchline_model::PersonIx;
 use super::plot::{self, TimePlot};
 use super::{Panel, heading_ui, hint_ui};
 use crate::BoardRequest;
-use crate::notes::{beside, write_new};
 
 const PLOT_REACH_MS: f64 = 15_000.0;
 const PLOT_STEP_MS: f64 = 125.0;
@@ -174,23 +171,15 @@ impl Panel<'_> {
         response
     }
 
-    /// Beside the replay, or failing that in the current folder.
     fn save_sheet(&mut self, report: &Report) {
         // Without a byte-order mark, Excel reads names in the machine's old code page.
         let sheet = format!("\u{feff}{}", report.to_csv(b','));
-        let beside_replay = self.board.replay.as_deref().map(|replay| beside(replay, "stats.csv"));
-        let written = beside_replay.and_then(|path| write_new(&path, sheet.as_bytes()).ok());
-        let notice =
-            match written.map_or_else(|| write_new(Path::new("touchline-stats.csv"), sheet.as_bytes()), Ok) {
-                Ok(path) => format!(
-                    "{}: saved {}",
-                    self.board.options.scope_words(),
-                    std::path::absolute(&path).unwrap_or(path).display()
-                ),
-                Err(error) => format!(
-                    "The table was not saved ({error}); use Copy table, or start in a writable folder"
-                ),
-            };
+        let notice = match self.board.export("stats.csv", sheet.as_bytes()) {
+            Ok(place) => format!("{}: saved {place}", self.board.options.scope_words()),
+            Err(error) => {
+                format!("The table was not saved ({error}); use Copy table, or start in a writable folder")
+            }
+        };
         self.request(BoardRequest::Notice(notice));
     }
 }

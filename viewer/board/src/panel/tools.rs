@@ -3,7 +3,7 @@
 use egui::accesskit::Role;
 use egui::{Color32, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, WidgetInfo, vec2};
 
-use super::{Panel, hint_ui};
+use super::{Panel, control_height, hint_ui};
 use crate::notes::Pen;
 use crate::{BoardCommand, Style, Tool};
 
@@ -52,7 +52,7 @@ impl Icon {
     }
 
     fn button_ui(&self, ui: &mut Ui, name: &str, is_selected: bool) -> Response {
-        let (rect, response) = ui.allocate_exact_size(vec2(31.0, 28.0), Sense::click());
+        let (rect, response) = ui.allocate_exact_size(vec2(31.0, control_height(ui, 28.0)), Sense::click());
         response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), is_selected, name));
         let visuals = ui.style().interact_selectable(&response, is_selected);
         if is_selected || response.hovered() {
@@ -103,7 +103,8 @@ impl Panel<'_> {
 
 pub(super) fn pens_ui(ui: &mut Ui, chosen: &mut Pen) {
     for pen in Pen::ALL {
-        let (rect, response): (Rect, _) = ui.allocate_exact_size(vec2(18.0, 18.0), Sense::click());
+        let (rect, response): (Rect, _) =
+            ui.allocate_exact_size(egui::Vec2::splat(control_height(ui, 18.0)), Sense::click());
         response.widget_info(|| {
             WidgetInfo::selected(Role::RadioButton, true, *chosen == pen, format!("{pen:?} pen"))
         });

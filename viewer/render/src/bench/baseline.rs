@@ -8,7 +8,7 @@ use glam::UVec2;
 
 use crate::frame::FrameBindings;
 use crate::gpu::pass::{Attachments, Pass};
-use crate::gpu::pipeline::{HDR_FORMAT, PipelineSpec, Pipelines, TargetFormats};
+use crate::gpu::pipeline::{HDR_FORMAT, Pipeline, PipelineSpec, Pipelines, TargetFormats};
 use crate::gpu::shader::wgsl;
 use crate::gpu::upload;
 use crate::{Gpu, GpuError, Offscreen};
@@ -18,7 +18,7 @@ const TEXTURE_SIDE: u32 = 1024;
 pub struct Baseline {
     frame: FrameBindings,
     /// Each pass's pipeline, input and target.
-    passes: [(wgpu::RenderPipeline, wgpu::BindGroup, wgpu::TextureView); 2],
+    passes: [(Pipeline, wgpu::BindGroup, wgpu::TextureView); 2],
 }
 
 impl Baseline {

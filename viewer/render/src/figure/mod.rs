@@ -25,7 +25,7 @@ use touchline_scene::{Bone, Cast, NOMINAL_HEIGHT, Scene};
 use crate::Gpu;
 use crate::frame::View;
 use crate::gpu::pass::Pass;
-use crate::gpu::pipeline::{PipelineSpec, Pipelines, ScenePipeline, vertices_of};
+use crate::gpu::pipeline::{Pipeline, PipelineSpec, Pipelines, ScenePipeline, vertices_of};
 use crate::gpu::shader::wgsl;
 use crate::gpu::upload::{self, StreamBuffer};
 
@@ -63,7 +63,7 @@ pub struct FigureRenderer {
     detailed: ScenePipeline,
     fading: ScenePipeline,
     ball: ScenePipeline,
-    shadow: wgpu::RenderPipeline,
+    shadow: Pipeline,
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
     body_indices: [Range<u32>; 4],

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-pub use offscreen::Offscreen;
+pub use offscreen::{Offscreen, Readback};
 
 /// What to tell someone whose machine offers no adapter.
 const DRIVER_ADVICE: &str = "install a Vulkan or OpenGL driver (on Debian or Ubuntu: apt install \
@@ -64,13 +64,19 @@ impl Health {
 impl Gpu {
     /// A device that needs no display. `WGPU_BACKEND` and `WGPU_POWER_PREF` choose among adapters.
     pub fn headless() -> Result<Self, GpuError> {
-        Self::open(new_instance(wgpu::InstanceDescriptor::new_without_display_handle()), None)
+        pollster::block_on(Self::open(
+            new_instance(wgpu::InstanceDescriptor::new_without_display_handle()),
+            None,
+        ))
     }
 
     /// A headless device on the given backends, whatever the environment asks for.
     pub fn headless_on(backends: wgpu::Backends) -> Result<Self, GpuError> {
         let base = wgpu::InstanceDescriptor::new_without_display_handle();
-        Self::open(wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..base }), None)
+        pollster::block_on(Self::open(
+            wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..base }),
+            None,
+        ))
     }
 
     /// A device that can present to `window`, and its surface, not yet configured.
@@ -85,24 +91,28 @@ impl Gpu {
         }
         let surface =
             instance.create_surface(window).map_err(|error| GpuError::Surface(error.to_string()))?;
-        Ok((Self::open(instance, Some(&surface))?, surface))
+        Ok((pollster::block_on(Self::open(instance, Some(&surface)))?, surface))
     }
 
-    fn open(instance: wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, GpuError> {
+    /// A device of `instance` that can present to `surface`. It never blocks, as nothing in a browser may.
+    pub async fn open(
+        instance: wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self, GpuError> {
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env()
                 .unwrap_or(wgpu::PowerPreference::HighPerformance),
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| no_adapter())?;
+        let adapter = instance.request_adapter(&options).await.map_err(|_| no_adapter())?;
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("touchline"),
             required_limits: adapter.limits(),
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
-            .map_err(|error| GpuError::Device(error.to_string()))?;
+        let (device, queue) =
+            adapter.request_device(&descriptor).await.map_err(|error| GpuError::Device(error.to_string()))?;
 
         let health = Arc::new(Health::default());
         let on_error = Arc::clone(&health);

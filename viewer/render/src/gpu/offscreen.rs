@@ -20,7 +20,11 @@ impl Offscreen {
     pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
     pub fn new(gpu: &Gpu, size: impl Into<UVec2>) -> Result<Self, GpuError> {
-        let size = size.into();
+        Self::with_format(gpu, size.into(), Self::FORMAT)
+    }
+
+    /// For a renderer that was built for a window. `format` is `Rgba8Unorm` or `Bgra8Unorm`.
+    pub fn with_format(gpu: &Gpu, size: UVec2, format: wgpu::TextureFormat) -> Result<Self, GpuError> {
         let max = gpu.max_texture_side();
         let bytes = u64::from(padded_row_bytes(size.x.min(max))) * u64::from(size.y);
         if size.min_element() == 0 || size.max_element() > max || bytes > gpu.device.limits().max_buffer_size
@@ -28,7 +32,7 @@ impl Offscreen {
             return Err(GpuError::Size { width: size.x, height: size.y, max });
         }
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let texture = gpu.device.create_texture(&upload::descriptor("offscreen", size, Self::FORMAT, usage));
+        let texture = gpu.device.create_texture(&upload::descriptor("offscreen", size, format, usage));
         let readback = gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("readback"),
             size: bytes,
@@ -47,27 +51,58 @@ impl Offscreen {
     }
 
     /// Submits `encoder`, waits for it, and returns the picture.
-    pub fn read(&self, gpu: &Gpu, mut encoder: wgpu::CommandEncoder) -> Result<RgbaImage, GpuError> {
-        let stride = padded_row_bytes(self.size.x);
-        let layout =
-            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
+    pub fn read(&self, gpu: &Gpu, encoder: wgpu::CommandEncoder) -> Result<RgbaImage, GpuError> {
+        let readback = self.start_reading(gpu, encoder);
+        gpu.wait()?;
+        readback.try_take().unwrap_or_else(|| Err(failed("the picture never came back")))
+    }
+
+    /// Submits `encoder`, and does not wait. Take the picture before this target is read again.
+    pub fn start_reading(&self, gpu: &Gpu, mut encoder: wgpu::CommandEncoder) -> Readback {
+        let bytes_per_row = Some(padded_row_bytes(self.size.x));
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
         let destination = wgpu::TexelCopyBufferInfo { buffer: &self.readback, layout };
         encoder.copy_texture_to_buffer(self.texture.as_image_copy(), destination, self.texture.size());
         gpu.queue.submit([encoder.finish()]);
-        if let Some(error) = gpu.first_error() {
-            return Err(failed(error.split_whitespace().collect::<Vec<_>>().join(" ")));
+        let (sender, mapped) = mpsc::channel();
+        match gpu.first_error() {
+            Some(error) => {
+                _ = sender.send(Err(failed(error.split_whitespace().collect::<Vec<_>>().join(" "))))
+            }
+            None => self
+                .readback
+                .map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result.map_err(failed))),
         }
+        let is_bgra = self.texture.format() == wgpu::TextureFormat::Bgra8Unorm;
+        Readback { buffer: self.readback.clone(), size: self.size, is_bgra, mapped }
+    }
+}
 
-        let (sender, receiver) = mpsc::channel();
-        self.readback.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-        gpu.wait()?;
-        receiver.recv().map_err(failed)?.map_err(failed)?;
+/// A picture on its way back from the GPU.
+pub struct Readback {
+    buffer: wgpu::Buffer,
+    size: UVec2,
+    is_bgra: bool,
+    mapped: mpsc::Receiver<Result<(), GpuError>>,
+}
+
+impl Readback {
+    /// `None` until the GPU has finished and the device has been polled.
+    pub fn try_take(&self) -> Option<Result<RgbaImage, GpuError>> {
+        Some(self.mapped.try_recv().ok()?.and_then(|()| self.picture()))
+    }
+
+    fn picture(&self) -> Result<RgbaImage, GpuError> {
         let row_bytes = self.size.x as usize * 4;
         let mut pixels = Vec::with_capacity(row_bytes * self.size.y as usize);
-        let padded = self.readback.get_mapped_range(..).map_err(failed)?;
-        padded.chunks(stride as usize).for_each(|row| pixels.extend_from_slice(&row[..row_bytes]));
+        let padded = self.buffer.get_mapped_range(..).map_err(failed)?;
+        let rows = padded.chunks(padded_row_bytes(self.size.x) as usize);
+        rows.for_each(|row| pixels.extend_from_slice(&row[..row_bytes]));
         drop(padded);
-        self.readback.unmap();
+        self.buffer.unmap();
+        if self.is_bgra {
+            pixels.chunks_exact_mut(4).for_each(|pixel| pixel.swap(0, 2));
+        }
         Ok(RgbaImage::from_raw(self.size.x, self.size.y, pixels).expect("every row was read"))
     }
 }

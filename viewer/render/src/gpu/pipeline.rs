@@ -1,8 +1,10 @@
 //! Builds pipelines for the renderer's passes.
 //!
-//! A scene pipeline is built for every kind of [`ColorTarget`], so that changing preset compiles nothing.
+//! A scene pipeline is built for every kind of [`ColorTarget`], so that changing preset compiles nothing. A
+//! browser would take seconds over them all, so there each waits until it is first used.
 
 use std::cell::RefCell;
+use std::sync::LazyLock;
 
 use super::Gpu;
 use super::shader::{ShaderFile, assemble};
@@ -85,15 +87,19 @@ pub fn vertices_of<T>(attributes: &[wgpu::VertexAttribute]) -> Option<wgpu::Vert
     })
 }
 
-/// One pipeline for each [`ColorTarget`].
-pub struct ScenePipeline(pub(super) [wgpu::RenderPipeline; 3]);
+pub type Pipeline = LazyLock<wgpu::RenderPipeline, Box<dyn FnOnce() -> wgpu::RenderPipeline + Send>>;
 
-/// Exists only while a renderer is being built, so nothing can compile a pipeline in mid-play.
+/// One pipeline for each [`ColorTarget`].
+pub struct ScenePipeline(pub(super) [Pipeline; 3]);
+
+/// Exists only while a renderer is being built.
 pub struct Pipelines<'a> {
     pub gpu: &'a Gpu,
     frame_layout: &'a wgpu::BindGroupLayout,
     shadow_frame_layout: &'a wgpu::BindGroupLayout,
     pub formats: TargetFormats,
+    /// Leaves each pipeline to be compiled when it is first used.
+    pub on_demand: bool,
     sources: RefCell<Vec<String>>,
 }
 
@@ -104,6 +110,7 @@ impl<'a> Pipelines<'a> {
             frame_layout: &frame.lit,
             shadow_frame_layout: &frame.shadow,
             formats,
+            on_demand: false,
             sources: RefCell::default(),
         }
     }
@@ -142,14 +149,14 @@ impl<'a> Pipelines<'a> {
     }
 
     /// For the shadow pass: depth only. The vertex shader ends in `frame.shadow_from_world * world`.
-    pub fn shadow(&self, spec: PipelineSpec<'_>) -> wgpu::RenderPipeline {
+    pub fn shadow(&self, spec: PipelineSpec<'_>) -> Pipeline {
         let bias = wgpu::DepthBiasState { constant: 2, slope_scale: 2.0, clamp: 0.0 };
         let depth = depth_state(SHADOW_FORMAT, true, bias);
         self.build(spec, self.shadow_frame_layout, None, Some(depth), Default::default())
     }
 
     /// For a pass with one colour target and no depth.
-    pub fn screen(&self, spec: PipelineSpec<'_>, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
+    pub fn screen(&self, spec: PipelineSpec<'_>, format: wgpu::TextureFormat) -> Pipeline {
         self.build(spec, self.frame_layout, Some(format.into()), None, Default::default())
     }
 
@@ -160,8 +167,7 @@ impl<'a> Pipelines<'a> {
         target: Option<wgpu::ColorTargetState>,
         depth_stencil: Option<wgpu::DepthStencilState>,
         multisample: wgpu::MultisampleState,
-    ) -> wgpu::RenderPipeline {
-        let PipelineSpec { module, buffers, constants, .. } = spec;
+    ) -> Pipeline {
         let groups: Vec<_> =
             [frame_layout].into_iter().chain(spec.groups.iter().copied()).map(Some).collect();
         let layout = self.gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -169,29 +175,48 @@ impl<'a> Pipelines<'a> {
             bind_group_layouts: &groups,
             immediate_size: 0,
         });
-        let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-        let targets = [target];
-        self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(spec.vertex),
-            layout: Some(&layout),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: Some(spec.vertex),
-                compilation_options: options(),
-                buffers,
-            },
-            primitive: wgpu::PrimitiveState { cull_mode: spec.cull, ..Default::default() },
-            depth_stencil,
-            multisample,
-            fragment: targets[0].is_some().then(|| wgpu::FragmentState {
-                module,
-                entry_point: Some(spec.fragment),
-                compilation_options: options(),
-                targets: &targets,
-            }),
-            multiview_mask: None,
-            cache: None,
-        })
+        let (device, module, cull_mode) = (self.gpu.device.clone(), spec.module.clone(), spec.cull);
+        let (vertex, fragment) = (spec.vertex.to_owned(), spec.fragment.to_owned());
+        let constants: Vec<_> =
+            spec.constants.iter().map(|&(name, value)| (name.to_owned(), value)).collect();
+        let owned = |buffer: &wgpu::VertexBufferLayout| {
+            (buffer.array_stride, buffer.step_mode, buffer.attributes.to_vec())
+        };
+        let buffers: Vec<_> = spec.buffers.iter().map(|buffer| buffer.as_ref().map(owned)).collect();
+        let pipeline: Pipeline = LazyLock::new(Box::new(move || {
+            let constants: Vec<_> = constants.iter().map(|(name, value)| (name.as_str(), *value)).collect();
+            let buffers = buffers.iter().map(|buffer| {
+                let &(array_stride, step_mode, ref attributes) = buffer.as_ref()?;
+                Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })
+            });
+            let options = || wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+            let targets = [target];
+            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(&vertex),
+                layout: Some(&layout),
+                vertex: wgpu::VertexState {
+                    module: &module,
+                    entry_point: Some(&vertex),
+                    compilation_options: options(),
+                    buffers: &buffers.collect::<Vec<_>>(),
+                },
+                primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
+                depth_stencil,
+                multisample,
+                fragment: targets[0].is_some().then(|| wgpu::FragmentState {
+                    module: &module,
+                    entry_point: Some(&fragment),
+                    compilation_options: options(),
+                    targets: &targets,
+                }),
+                multiview_mask: None,
+                cache: None,
+            })
+        }));
+        if !self.on_demand {
+            LazyLock::force(&pipeline);
+        }
+        pipeline
     }
 
     /// The source of every module built.

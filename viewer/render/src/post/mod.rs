@@ -11,7 +11,7 @@ use touchline_scene::Scene;
 
 use crate::frame::View;
 use crate::gpu::pass::{Attachments, Pass};
-use crate::gpu::pipeline::{PipelineSpec, Pipelines, TargetFormats};
+use crate::gpu::pipeline::{Pipeline, PipelineSpec, Pipelines, TargetFormats};
 use crate::gpu::shader::wgsl;
 use crate::gpu::upload::{self, TEXTURE};
 use crate::{AmbientOcclusion, Bloom, ColorTarget, Gpu, Preset, Quality};
@@ -91,9 +91,9 @@ fn camera_motion_pixels(scene: &Scene, view: &View) -> f32 {
 
 /// The passes of one preset, with and without effects.
 struct Passes {
-    bright: Option<wgpu::RenderPipeline>,
-    occlusion: Option<wgpu::RenderPipeline>,
-    present: Vec<(PresentVariant, wgpu::RenderPipeline)>,
+    bright: Option<Pipeline>,
+    occlusion: Option<Pipeline>,
+    present: Vec<(PresentVariant, Pipeline)>,
 }
 
 pub struct Post {
@@ -101,8 +101,8 @@ pub struct Post {
     formats: TargetFormats,
     /// For each [`Quality`].
     passes: [Passes; 3],
-    spread: wgpu::RenderPipeline,
-    merge: wgpu::RenderPipeline,
+    spread: Pipeline,
+    merge: Pipeline,
     targets: Option<Targets>,
 }
 

@@ -26,7 +26,7 @@ use wgpu::vertex_attr_array;
 
 use crate::frame::View;
 use crate::gpu::pass::Pass;
-use crate::gpu::pipeline::{Blend, PipelineSpec, Pipelines, ScenePipeline, vertices_of};
+use crate::gpu::pipeline::{Blend, Pipeline, PipelineSpec, Pipelines, ScenePipeline, vertices_of};
 use crate::gpu::shader::wgsl;
 use crate::gpu::upload::{self, StreamBuffer, TEXTURE};
 use crate::theme::{Brand, Color, Stands};
@@ -93,7 +93,7 @@ pub struct Stadium {
     /// One for each [`Layer`].
     layers: [Mesh; 4],
     nets: Mesh,
-    shadow_pipeline: wgpu::RenderPipeline,
+    shadow_pipeline: Pipeline,
     caster_indices: StreamBuffer,
     layout: wgpu::BindGroupLayout,
     sprites: wgpu::TextureView,

@@ -7,7 +7,7 @@ mod tests;
 
 pub use command::TimeCommand;
 use live_edge::LiveEdge;
-use touchline_model::{Event, EventKind, TimeError, TimeSpec, Timeline};
+use touchline_model::{Event, EventKind, MAX_GAP_MS, Millis, TimeError, TimeSpec, Timeline};
 
 const RATES: [f64; 10] = [0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 4.0, 8.0, 16.0];
 /// With no data, time runs on this far so that the ball can coast.
@@ -25,6 +25,9 @@ const USUAL_DELAY_MS: f64 = 400.0;
 pub const EVENT_LEAD_MS: f64 = 3000.0;
 /// Playback passes over a stretch with no frames or events, such as half-time, after this long.
 const SILENCE_MS: f64 = 6000.0;
+
+/// On a live stream, a seek into a hole waits this long for earlier play to fill it.
+const BACKFILL_MS: f64 = 10_000.0;
 
 /// Whether more of the match is coming.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,6 +80,7 @@ pub struct Playhead {
     fast_source_ms: f64,
     jumped: bool,
     pending_seek: Option<TimeSpec>,
+    seek_waited_ms: f64,
     error: Option<TimeError>,
 }
 
@@ -94,6 +98,7 @@ impl Default for Playhead {
             fast_source_ms: 0.0,
             jumped: false,
             pending_seek: None,
+            seek_waited_ms: 0.0,
             error: None,
         }
     }
@@ -116,6 +121,11 @@ impl Playhead {
 
     pub fn is_paused(&self) -> bool {
         self.paused
+    }
+
+    /// Whether it would keep to the edge of a live stream: nobody has paused or rewound.
+    pub fn is_following(&self) -> bool {
+        self.following
     }
 
     /// The loop's A and B, as far as they are set.
@@ -149,7 +159,7 @@ impl Playhead {
             }
             TimeCommand::TogglePause => self.apply(TimeCommand::Pause, timeline),
             TimeCommand::Seek { to } => {
-                (self.pending_seek, self.following) = (Some(to), false);
+                (self.pending_seek, self.seek_waited_ms, self.following) = (Some(to), 0.0, false);
                 self.try_pending_seek(timeline);
             }
             TimeCommand::Scrub { t } => self.go_to(t, timeline),
@@ -195,6 +205,7 @@ impl Playhead {
         let from = self.t();
         let elapsed_ms = dt_secs.max(0.0) * 1000.0;
         self.supply = supply;
+        self.seek_waited_ms += elapsed_ms;
         self.try_pending_seek(timeline);
         if let Some((first, _)) = timeline.frame_span() {
             if let Supply::Live { chunk_secs } = supply {
@@ -287,9 +298,15 @@ impl Playhead {
     }
 
     fn try_pending_seek(&mut self, timeline: &Timeline) {
-        match self.pending_seek.map(|to| to.resolve(timeline)) {
-            Some(Ok(t)) => self.go_to(t as f64, timeline),
-            Some(Err(error)) if self.supply == Supply::Complete => {
+        let Some(to) = self.pending_seek else { return };
+        let may_be_coming = match self.supply {
+            Supply::Complete => false,
+            Supply::Loading => true,
+            Supply::Live { .. } => self.seek_waited_ms < BACKFILL_MS,
+        };
+        match to.resolve(timeline) {
+            Ok(t) if !may_be_coming || has_arrived(to, t, timeline) => self.go_to(t as f64, timeline),
+            Err(error) if self.supply == Supply::Complete => {
                 (self.pending_seek, self.error) = (None, Some(error))
             }
             _ => {}
@@ -341,6 +358,14 @@ impl Playhead {
         self.jumped |= self.t != Some(t);
         self.t = Some(t);
     }
+}
+
+/// Whether `t`, which `to` resolves to so far, is in play that has come. In a hole of an archive that is still
+/// loading there is nothing to show, and a time on the clock resolves to the hole's far side.
+fn has_arrived(to: TimeSpec, t: Millis, timeline: &Timeline) -> bool {
+    let has_frame = timeline.frame_at(t as f64).is_some_and(|frame| t - frame.t() <= MAX_GAP_MS);
+    let reading = timeline.clock_at(t as f64).total_seconds();
+    has_frame && !matches!(to, TimeSpec::Clock(clock) if clock.total_seconds().abs_diff(reading) > 2)
 }
 
 fn last_t(timeline: &Timeline) -> f64 {

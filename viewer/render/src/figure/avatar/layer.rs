@@ -10,7 +10,7 @@ use super::super::INSTANCE;
 use super::{Avatar, Vertex};
 use crate::Gpu;
 use crate::gpu::pass::Pass;
-use crate::gpu::pipeline::{PipelineSpec, Pipelines, ScenePipeline, vertices_of};
+use crate::gpu::pipeline::{Pipeline, PipelineSpec, Pipelines, ScenePipeline, vertices_of};
 use crate::gpu::shader::wgsl;
 use crate::gpu::upload;
 
@@ -20,7 +20,7 @@ const VERTEX: [wgpu::VertexAttribute; 7] = wgpu::vertex_attr_array![
 
 pub struct AvatarLayer {
     pub lit: ScenePipeline,
-    pub shadow: wgpu::RenderPipeline,
+    pub shadow: Pipeline,
     models: Vec<Model>,
 }
 

@@ -1,0 +1,80 @@
+//! Writes the window's screenshots and clips on threads, while the match plays on.
+
+use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
+
+use directories::UserDirs;
+use image::RgbaImage;
+use touchline_model::Timeline;
+use touchline_player::{ClipRequest, Progress, SaveAs};
+use touchline_render::Gpu;
+
+use crate::{Clip, ExportError, Headless, StillFormat};
+
+const CLIP_FPS: f64 = 30.0;
+
+#[derive(Default)]
+pub struct Saving {
+    running: Vec<(PathBuf, JoinHandle<()>)>,
+}
+
+impl Saving {
+    pub fn picture(&mut self, save_as: SaveAs, picture: RgbaImage) {
+        self.start(save_as, UserDirs::picture_dir, "png", move |path, _| {
+            let format = StillFormat::of(path).ok_or("end the name with .png or .jpg")?;
+            let bytes = format.encode(picture).map_err(|error| error.to_string())?;
+            touchline_files::replace(path, &bytes).map_err(|error| error.to_string())
+        });
+    }
+
+    /// On a device and a copy of the match of its own, since it outlasts many frames.
+    pub fn clip(&mut self, request: ClipRequest, timeline: Timeline) {
+        let ClipRequest { save_as, span, presentation, view, .. } = request;
+        self.start(save_as, UserDirs::video_dir, "mp4", move |path, progress| {
+            let commentary = presentation.fetcher().map(super::blocking);
+            let clip =
+                Clip { spans: vec![span], fps: CLIP_FPS, sound: true, commentary, path: path.to_owned() };
+            let headless = || Ok::<_, ExportError>(Headless::on(Gpu::headless()?, presentation, &view)?);
+            let exported = Clip::check_output(path)
+                .and_then(|()| clip.export(&timeline, headless, &|share| progress.report(share)));
+            exported.map_err(|error| error.to_string())
+        });
+    }
+
+    /// Waits for the files that are being saved.
+    pub fn finish(&mut self) {
+        if self.running.iter().any(|(_, thread)| !thread.is_finished()) {
+            tracing::warn!("waiting for a file that is still being saved");
+        }
+        self.running.drain(..).for_each(|(_, thread)| _ = thread.join());
+    }
+
+    fn start(
+        &mut self,
+        save_as: SaveAs,
+        usual_folder: fn(&UserDirs) -> Option<&Path>,
+        extension: &str,
+        work: impl FnOnce(&Path, &Progress) -> Result<(), String> + Send + 'static,
+    ) {
+        self.running.retain(|(_, thread)| !thread.is_finished());
+        let SaveAs { path, stem, progress, .. } = save_as;
+        let path = path.unwrap_or_else(|| {
+            let folder = UserDirs::new().and_then(|dirs| Some(usual_folder(&dirs)?.to_owned()));
+            self.free_path(&folder.filter(|folder| folder.is_dir()).unwrap_or_default(), &stem, extension)
+        });
+        let target = path.clone();
+        let thread = std::thread::spawn(move || {
+            let name = std::path::absolute(&target).unwrap_or_else(|_| target.clone()).display().to_string();
+            let outcome = work(&target, &progress).map_err(|error| format!("{name} was not saved: {error}"));
+            progress.finish(outcome.map(|()| name));
+        });
+        self.running.push((path, thread));
+    }
+
+    /// A name that no file or job has.
+    fn free_path(&self, folder: &Path, stem: &str, extension: &str) -> PathBuf {
+        let first = folder.join(format!("{stem}.{extension}"));
+        let is_free = |path: &PathBuf| !path.exists() && self.running.iter().all(|(taken, _)| taken != path);
+        touchline_files::numbered_names(&first).find(is_free).unwrap_or(first)
+    }
+}

@@ -1,0 +1,106 @@
+//! Pictures without a window.
+#![expect(deprecated, reason = "the released field `studio` has to stay")]
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::UVec2;
+use image::RgbaImage;
+use touchline_model::Timeline;
+use touchline_player::{Compositor, Graphics, Presentation, ViewOptions};
+use touchline_render::{FrameStats, Gpu, GpuError, Offscreen};
+use touchline_scene::Scene;
+
+use crate::desktop::{self, Desktop};
+
+/// A larger picture is this many points on its short side, so the board's lines and labels keep their share.
+const SHORT_SIDE_POINTS: f32 = 720.0;
+/// A still or a clip waits this long for faces and avatars, and then goes on without the rest.
+const MAX_WAIT: Duration = Duration::from_secs(35);
+
+pub struct Headless {
+    #[deprecated(note = "use `presentation` or `presentation_mut`")]
+    pub studio: Presentation,
+    pub compositor: Compositor,
+    ctx: egui::Context,
+    target: Offscreen,
+    frame: Option<(Scene, Graphics)>,
+}
+
+impl Headless {
+    /// On a device of its own.
+    pub fn new(view: &ViewOptions) -> Result<Self, GpuError> {
+        Self::on(Gpu::headless()?, Presentation::new(view, Arc::new(Desktop::without_sources())), view)
+    }
+
+    pub(crate) fn on(gpu: Gpu, studio: Presentation, view: &ViewOptions) -> Result<Self, GpuError> {
+        let (target, settings) = (Offscreen::new(&gpu, view.size_or_default())?, view.render_settings(&gpu));
+        let compositor = Compositor::new(gpu, Offscreen::FORMAT, settings);
+        Ok(Self { studio, compositor, ctx: desktop::new_context(), target, frame: None })
+    }
+
+    pub fn presentation(&self) -> &Presentation {
+        &self.studio
+    }
+
+    pub fn presentation_mut(&mut self) -> &mut Presentation {
+        &mut self.studio
+    }
+
+    /// The finished picture with the playhead at `t`.
+    pub fn picture(&mut self, timeline: &Timeline, t: f64) -> Result<RgbaImage, GpuError> {
+        self.update(timeline, t);
+        let mut encoder = self.compositor.gpu.encoder();
+        self.draw(&mut encoder);
+        self.read(encoder)
+    }
+
+    /// The CPU's share of a frame: the scene and the graphics' triangles.
+    pub fn update(&mut self, timeline: &Timeline, t: f64) -> &Scene {
+        let size = self.size().as_vec2();
+        // A whole second ends any easing, since no one is moving the camera here.
+        let scene = self.studio.scene(timeline, t, size.x / size.y, 1.0);
+        self.studio.wait_for_images(MAX_WAIT);
+        self.studio.give_avatars(&mut self.compositor);
+        let pixels_per_point = (size.min_element() / SHORT_SIDE_POINTS).max(1.0);
+        let picture =
+            egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(size.x, size.y) / pixels_per_point);
+        let mut input = egui::RawInput {
+            screen_rect: Some(picture),
+            max_texture_side: Some(self.compositor.gpu.max_texture_side() as usize),
+            ..Default::default()
+        };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
+            Some(pixels_per_point);
+        let mut output =
+            self.ctx.run_ui(input, |ui| self.studio.paint(ui.painter(), picture, timeline, &scene, t));
+        let graphics = self.compositor.prepare(&self.ctx, &mut output);
+        &self.frame.insert((scene, graphics)).0
+    }
+
+    /// Records the drawing of the last [`update`](Self::update).
+    pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder) -> FrameStats {
+        let Some((scene, graphics)) = &self.frame else { return FrameStats::default() };
+        self.compositor.draw(
+            encoder,
+            self.studio.backdrop(scene),
+            graphics,
+            self.target.view(),
+            self.target.size(),
+        )
+    }
+
+    /// Submits `encoder`, and waits for the picture.
+    pub fn read(&self, encoder: wgpu::CommandEncoder) -> Result<RgbaImage, GpuError> {
+        self.target.read(&self.compositor.gpu, encoder)
+    }
+
+    /// The scene of the last [`update`](Self::update).
+    pub fn scene(&self) -> Option<&Scene> {
+        self.frame.as_ref().map(|(scene, _)| scene)
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.target.size()
+    }
+}

@@ -1,0 +1,126 @@
+//! Draws the stadium, then egui's graphics over it at the output's own resolution.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use egui::epaint::textures::TexturesDelta;
+use egui::{ClippedPrimitive, Color32};
+use glam::UVec2;
+use touchline_render::figure::Avatar;
+use touchline_render::{FrameStats, Gpu, Renderer, Settings};
+use touchline_scene::Scene;
+
+use super::graphics_pass::GraphicsPass;
+
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Backdrop<'a> {
+    Stadium(&'a Scene),
+    Plain(Color32),
+    /// What is on the target already.
+    Kept,
+}
+
+/// One egui pass, as triangles.
+#[derive(Default)]
+pub struct Graphics {
+    primitives: Vec<ClippedPrimitive>,
+    pixels_per_point: f32,
+}
+
+impl Graphics {
+    pub(super) fn of(
+        ctx: &egui::Context,
+        shapes: Vec<egui::epaint::ClippedShape>,
+        pixels_per_point: f32,
+    ) -> Self {
+        Self { primitives: ctx.tessellate(shapes, pixels_per_point), pixels_per_point }
+    }
+}
+
+pub struct Compositor {
+    pub gpu: Gpu,
+    pub renderer: Renderer,
+    pub(super) format: wgpu::TextureFormat,
+    egui: GraphicsPass,
+    /// Textures that the last pass may still draw with.
+    retired: Vec<egui::TextureId>,
+    avatars: HashMap<String, Arc<Avatar>>,
+}
+
+impl Compositor {
+    /// `format` must not be an sRGB format.
+    pub fn new(gpu: Gpu, format: wgpu::TextureFormat, settings: Settings) -> Self {
+        let renderer = Renderer::new(&gpu, format, settings);
+        Self::around(gpu, format, renderer)
+    }
+
+    pub(super) fn around(gpu: Gpu, format: wgpu::TextureFormat, renderer: Renderer) -> Self {
+        let egui = GraphicsPass::new(&gpu, format);
+        Self { gpu, renderer, format, egui, retired: Vec::new(), avatars: HashMap::new() }
+    }
+
+    /// Takes the shapes and texture changes out of a pass. Every pass must come here, drawn or not.
+    pub fn prepare(&mut self, ctx: &egui::Context, output: &mut egui::FullOutput) -> Graphics {
+        self.update_textures(&mut output.textures_delta);
+        Graphics::of(ctx, std::mem::take(&mut output.shapes), output.pixels_per_point)
+    }
+
+    /// Records a whole picture of `size` pixels. Submit the encoder before the next call.
+    pub fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        backdrop: Backdrop,
+        graphics: &Graphics,
+        target: &wgpu::TextureView,
+        size: UVec2,
+    ) -> FrameStats {
+        let (mut stats, load) = match backdrop {
+            Backdrop::Stadium(scene) => {
+                (self.renderer.render(&self.gpu, encoder, scene, target, size), wgpu::LoadOp::Load)
+            }
+            Backdrop::Kept => (FrameStats::default(), wgpu::LoadOp::Load),
+            Backdrop::Plain(color) => {
+                let [r, g, b, _] = color.to_normalized_gamma_f32().map(f64::from);
+                (FrameStats::default(), wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }))
+            }
+        };
+        let Graphics { primitives, pixels_per_point } = graphics;
+        if primitives.is_empty() && load == wgpu::LoadOp::Load {
+            return stats;
+        }
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("graphics"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: target,
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+            })],
+            ..Default::default()
+        });
+        stats.draw_calls += self.egui.draw(&self.gpu, &mut pass, primitives, *pixels_per_point, size);
+        stats
+    }
+
+    /// True if it is new.
+    pub(crate) fn set_avatar(&mut self, uri: String, avatar: Arc<Avatar>) -> bool {
+        let is_new = !self.avatars.get(&uri).is_some_and(|known| Arc::ptr_eq(known, &avatar));
+        if is_new {
+            self.renderer.figures.set_avatar(&uri, avatar.clone());
+            self.avatars.insert(uri, avatar);
+        }
+        is_new
+    }
+
+    fn update_textures(&mut self, delta: &mut TexturesDelta) {
+        for id in std::mem::replace(&mut self.retired, delta.free.drain().collect()) {
+            self.egui.free_texture(id);
+        }
+        for (id, changes) in delta.set.drain() {
+            for change in &changes {
+                self.egui.update_texture(&self.gpu, id, change);
+            }
+        }
+    }
+}

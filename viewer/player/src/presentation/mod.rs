@@ -1,0 +1,138 @@
+//! From a Timeline and a time to a scene and its graphics: the one path of the window, the browser, stills,
+//! clips and benchmarks.
+
+mod linked_images;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use egui::{Painter, Rect};
+use touchline_board::{Board, NotesError};
+use touchline_hud::Hud;
+use touchline_model::{MatchInit, Timeline};
+use touchline_scene::{CameraMode, Scene, Stage};
+
+use crate::{Backdrop, Compositor, Fetcher, Platform, ViewOptions};
+use linked_images::LinkedImages;
+
+/// The user's choice of camera, overlays and graphics. It needs no GPU.
+pub struct Presentation {
+    pub stage: Stage,
+    pub board: Board,
+    pub hud: Hud,
+    /// Points at the foot of the picture that the board leaves for a player's controls.
+    pub(crate) board_inset: f32,
+    platform: Arc<dyn Platform>,
+    /// What each new match starts from.
+    view: ViewOptions,
+    images: Option<LinkedImages>,
+}
+
+impl Presentation {
+    pub fn new(view: &ViewOptions, platform: Arc<dyn Platform>) -> Self {
+        let mut hud = Hud::default();
+        (hud.visible, hud.sheet) = (view.hud, view.sheet);
+        Self {
+            stage: stage_on(view.camera.unwrap_or_default()),
+            board: new_board(view),
+            hud,
+            board_inset: 0.0,
+            platform,
+            view: view.clone(),
+            images: None,
+        }
+    }
+
+    /// Forgets the last match, and finds this one's drawings, faces, avatars and speech.
+    pub fn open_match(&mut self, sources: &[String], init: Option<&MatchInit>) -> Result<(), NotesError> {
+        (self.stage, self.board) = (stage_on(self.stage.camera()), new_board(&self.view));
+        self.hud.begin_match();
+        self.images = Some(LinkedImages::new(self.platform.fetcher(sources, self.view.allow_remote_assets)));
+        let notes = self.platform.notes(sources, init);
+        notes.map_or(Ok(()), |notes| self.board.open_notes_in(notes.storage, &notes.replay))
+    }
+
+    /// Gets what the stream links to, under the origin rule.
+    pub fn fetcher(&self) -> Option<Arc<dyn Fetcher>> {
+        self.images.as_ref().map(|images| images.fetcher.clone())
+    }
+
+    /// Whether faces or avatars are still on their way.
+    pub fn is_loading(&self) -> bool {
+        self.images.as_ref().is_some_and(LinkedImages::is_loading)
+    }
+
+    /// Blocks until they have come. Once `limit` has run out, it never waits again.
+    pub fn wait_for_images(&self, limit: Duration) {
+        self.images.iter().for_each(|images| images.wait(limit));
+    }
+
+    /// Hands the renderer each avatar that it does not have yet. True if there were any.
+    pub fn give_avatars(&self, compositor: &mut Compositor) -> bool {
+        let avatars = self.images.iter().flat_map(|images| images.store().avatars.clone());
+        avatars.fold(false, |any, (uri, avatar)| compositor.set_avatar(uri, avatar) | any)
+    }
+
+    /// The same camera, overlays and graphics, with no room left for controls.
+    pub fn clone_for_export(&self) -> Self {
+        let mut hud = self.hud.clone();
+        // Textures belong to one egui context.
+        (hud.bottom_inset, hud.is_beside_panel, hud.portraits) = Default::default();
+        let mut stage = stage_on(self.stage.camera());
+        stage.follow(self.stage.followed());
+        Self {
+            stage,
+            board: self.board.clone_for_export(),
+            hud,
+            images: self.images.clone(),
+            ..Self::new(&ViewOptions::default(), self.platform.clone())
+        }
+    }
+
+    /// The scene with the playhead at `t`. Only the user's own camera moves depend on `wall_dt_secs`.
+    pub fn scene(&mut self, timeline: &Timeline, t: f64, aspect: f32, wall_dt_secs: f32) -> Scene {
+        self.images.iter().for_each(|images| images.request(timeline));
+        let mut scene = self.stage.scene(timeline, t, aspect, wall_dt_secs);
+        if scene.board_opacity < 1.0 {
+            scene.ground_marks = self.board.ground_marks(timeline, &scene);
+        }
+        scene
+    }
+
+    /// Paints the board and the broadcast graphics over `picture`.
+    pub fn paint(&mut self, painter: &Painter, picture: Rect, timeline: &Timeline, scene: &Scene, t: f64) {
+        self.upload_faces(painter.ctx(), timeline);
+        self.board.set_margins(self.hud.board_margin(painter, picture), self.board_inset);
+        self.board.paint(painter, picture, timeline, scene);
+        self.hud.paint(painter, picture, timeline, scene, t);
+    }
+
+    fn upload_faces(&mut self, ctx: &egui::Context, timeline: &Timeline) {
+        let Some(store) = self.images.as_ref().map(LinkedImages::store) else { return };
+        for person in timeline.people() {
+            if let Some(face) = person.player.face_uri.as_ref().and_then(|uri| store.faces.get(uri)) {
+                let upload = || ctx.load_texture("face", face.clone(), egui::TextureOptions::LINEAR);
+                self.hud.portraits.entry(person.ix).or_insert_with(upload);
+            }
+        }
+    }
+
+    /// What lies under the painted graphics. The board hides the stadium, so that need not be drawn.
+    pub fn backdrop<'a>(&self, scene: &'a Scene) -> Backdrop<'a> {
+        if scene.board_opacity < 1.0 {
+            Backdrop::Stadium(scene)
+        } else {
+            Backdrop::Plain(self.board.backdrop())
+        }
+    }
+}
+
+fn new_board(view: &ViewOptions) -> Board {
+    Board::new(&view.overlays).with_flags(&view.board_flags)
+}
+
+fn stage_on(camera: CameraMode) -> Stage {
+    let mut stage = Stage::default();
+    stage.set_camera(camera);
+    stage
+}
