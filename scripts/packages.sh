@@ -31,3 +31,12 @@ require_cargo() {
     echo "Rust is not installed. Get version 1.95 or later from https://rustup.rs and run this again." >&2
     exit 1
 }
+
+# Where scripts/build-viewer leaves the browser viewer. It is made if need be, since cargo would otherwise
+# take its absence for a change on every run.
+viewer_folder() {
+    local target
+    target=${CARGO_TARGET_DIR:-$(dirname "${BASH_SOURCE[0]}")/../target}
+    mkdir -p "$target/browser/app"
+    (cd "$target/browser/app" && pwd)
+}

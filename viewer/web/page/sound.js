@@ -1,0 +1,99 @@
+// Plays the mixer's samples. They are queued as short buffers, since an AudioWorklet needs HTTPS and a phone on
+// a home network has none.
+
+const BLOCK_SECS = 0.04;
+/** How much sound is kept queued. It grows each time that the queue runs dry. */
+const LEAST_LEAD_SECS = 0.1;
+const MOST_LEAD_SECS = 0.4;
+/** With no orders for this long the picture is still or hidden, and the device is let go. */
+const IDLE_MS = 1500;
+
+export class Sound {
+  /** @type {AudioContext | undefined} */
+  #context;
+  /** @type {Worker | undefined} */
+  #worker;
+  #queuedUntil = 0;
+  #blocksAsked = 0;
+  #leadSecs = LEAST_LEAD_SECS;
+  #lastOrders = -Infinity;
+  #timer = 0;
+  /** The loudest sample of the last block. */
+  peak = 0;
+
+  /** @param {(uri: string, maxBytes: number) => Promise<Uint8Array>} fetchLine */
+  constructor(fetchLine) {
+    this.fetchLine = fetchLine;
+  }
+
+  /** Whether the browser still waits for a tap before it plays anything. */
+  get isLocked() {
+    return !this.#context;
+  }
+
+  /** Call it from every tap and key press: only those may start sound, and a phone call stops it again. */
+  unlock() {
+    if (typeof AudioContext === "undefined") return;
+    this.#context ??= new AudioContext();
+    this.#context.resume().catch(() => {});
+  }
+
+  /** @param {string} orders */
+  send(orders) {
+    if (!this.#context) return;
+    if (!this.#worker) {
+      this.#worker = new Worker(new URL("./sound_worker.js", import.meta.url), { type: "module" });
+      this.#worker.onmessage = ({ data }) => this.#queue(data);
+    }
+    this.#worker.postMessage({ orders });
+    this.#lastOrders = performance.now();
+    if (!this.#timer) {
+      this.#context.resume().catch(() => {});
+      this.#timer = setInterval(() => this.#askForMore(), (BLOCK_SECS * 1000) / 2);
+    }
+  }
+
+  /** @param {string} uri @param {number} maxBytes */
+  speak(uri, maxBytes) {
+    if (!this.#worker) return;
+    this.fetchLine(uri, maxBytes).then(
+      (line) => this.#worker?.postMessage({ line }, [line.buffer]),
+      (error) => console.warn(`spoken commentary is left out: ${error.message}`),
+    );
+  }
+
+  #askForMore() {
+    const context = this.#context;
+    if (!context) return;
+    if (document.hidden || performance.now() - this.#lastOrders > IDLE_MS) {
+      clearInterval(this.#timer);
+      [this.#timer, this.#queuedUntil, this.peak] = [0, 0, 0];
+      context.suspend().catch(() => {});
+      return;
+    }
+    const ahead = () => Math.max(this.#queuedUntil - context.currentTime, 0) + this.#blocksAsked * BLOCK_SECS;
+    for (; ahead() < this.#leadSecs; this.#blocksAsked++) {
+      this.#worker?.postMessage({ frames: Math.round(BLOCK_SECS * context.sampleRate), rate: context.sampleRate });
+    }
+  }
+
+  /** @param {Float32Array<ArrayBuffer>} samples The left channel, and then the right. */
+  #queue(samples) {
+    const context = this.#context;
+    this.#blocksAsked--;
+    if (!context) return;
+    const frames = samples.length / 2;
+    const buffer = context.createBuffer(2, frames, context.sampleRate);
+    [0, 1].forEach((channel) => buffer.copyToChannel(samples.subarray(channel * frames, (channel + 1) * frames), channel));
+    if (this.#queuedUntil < context.currentTime) {
+      if (this.#queuedUntil > 0) this.#leadSecs = Math.min(this.#leadSecs + BLOCK_SECS, MOST_LEAD_SECS);
+      // On a whole sample, or every join between blocks would click.
+      this.#queuedUntil = Math.ceil((context.currentTime + BLOCK_SECS / 2) * context.sampleRate) / context.sampleRate;
+    }
+    const node = new AudioBufferSourceNode(context, { buffer });
+    node.connect(context.destination);
+    node.start(this.#queuedUntil);
+    this.#queuedUntil += buffer.duration;
+    this.peak = samples.reduce((peak, sample) => Math.max(peak, Math.abs(sample)), 0);
+  }
+}
