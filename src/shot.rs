@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use touchline_app::{StillFormat, write_whole};
+use touchline_app::StillFormat;
 use touchline_client::draft_beside;
 use touchline_model::{Millis, TimeError, TimeSpec};
 
@@ -52,6 +52,7 @@ pub fn save(source: &SourceArgs, view: &ViewArgs, at: Option<TimeSpec>, path: &P
     let (first, last) = timeline.frame_span().ok_or(TimeError::NoFrames)?;
     let t = at.map_or(Ok(last.min(first + OPENING_MS)), |at| at.resolve(&timeline))?;
     let bytes = format.encode(view.headless(&source.sources, &timeline)?.picture(&timeline, t as f64)?)?;
-    let written = if to_stdout { std::io::stdout().write_all(&bytes) } else { write_whole(path, &bytes) };
+    let written =
+        if to_stdout { std::io::stdout().write_all(&bytes) } else { touchline_files::replace(path, &bytes) };
     written.with_context(|| cannot_write(path))
 }
