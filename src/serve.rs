@@ -13,10 +13,13 @@ use touchline_serve::{
     Config, Destination, INGEST_TOKEN_VARIABLE, MatchCard, Notice, S3Bucket, S3Credentials, Server, Source,
     SourceKind,
 };
+use touchline_site::{Address, NO_VIEWER};
+use touchline_wire::key::key_of;
 
 use crate::interrupt::Signals;
 use crate::report::{self, Misuse};
 use crate::source::{self, SourceFlags};
+use crate::viewer_files;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,6 +44,10 @@ pub struct Args {
     /// AWS_SECRET_ACCESS_KEY, and optionally AWS_SESSION_TOKEN, AWS_REGION and AWS_ENDPOINT_URL
     #[arg(long, value_name = "WHERE")]
     publish: Option<String>,
+
+    /// Where the published pages will be on the web, which link previews need [default: as last given]
+    #[arg(long, value_name = "URL", requires = "publish")]
+    site_url: Option<Address>,
 
     /// Without S3 keys, use the machine's or container's role, from instance metadata
     #[arg(long, requires = "publish")]
@@ -87,6 +94,8 @@ pub fn run(mut args: Args) -> Result<()> {
         .with_publish(
             args.publish.as_deref().map(|text| destination(text, args.s3_instance_role)).transpose()?,
         )
+        .with_app(viewer_files::load()?)
+        .with_site_address(args.site_url)
         .with_tts(args.tts);
     let has_ingest = config.ingest_token.is_some();
     if args.sources.is_empty() && !has_ingest {
@@ -104,11 +113,15 @@ pub fn run(mut args: Args) -> Result<()> {
 
 async fn serve(config: Config, sources: Vec<Source>, has_ingest: bool) -> Result<()> {
     let (notices_in, notices) = unbounded_channel();
+    let has_viewer = config.app.manifest().is_some();
     let server = Server::bind(config, move |notice| _ = notices_in.send(notice)).await?;
     let (address, source_count) = (server.address(), sources.len());
     server.add_sources(sources).await?;
     let mut signals = Signals::catch()?;
     say(&format!("Serving at http://{address}/"));
+    if !has_viewer {
+        report::line(format_args!("note: {NO_VIEWER}"));
+    }
     if has_ingest {
         say(&format!("  ingest     ws://{address}/v1/ingest"));
     }
@@ -148,8 +161,9 @@ fn print_notices(
             Some(Notice::Opened(card)) => {
                 sources_left = usize::MAX;
                 say(&format!(
-                    "{}\n  websocket  ws://{address}{}\n  events     http://{address}{}\n  playlist   http://{address}{}",
+                    "{}\n  watch      http://{address}/match/{}\n  websocket  ws://{address}{}\n  events     http://{address}{}\n  playlist   http://{address}{}",
                     title(&card, "v"),
+                    key_of(&card.match_id),
                     card.websocket,
                     card.sse,
                     card.playlist,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use touchline_model::{MatchInit, Millis};
 use touchline_site::{
-    APP_FOLDER, Address, App, Encoding, FIXED_PAGES, FRONT_PAGE, Host, INDEX, Index, Mode, Summary,
+    APP_FOLDER, Address, App, Encoding, FIXED_PAGES, FRONT_PAGE, File, Host, INDEX, Index, Mode, Summary,
     is_our_page,
 };
 
@@ -61,7 +61,7 @@ impl SiteFolder {
         // Every page, since the viewer or the address may have changed.
         let pages =
             index.matches().iter().flat_map(|known| site.match_files(known)).chain(site.fixed_files());
-        for file in [site.card_file(&summary)].into_iter().chain(pages) {
+        for file in [File::card(&summary)].into_iter().chain(pages) {
             self.write(&file.path, &file.bytes)?;
         }
         self.write(INDEX, &index.to_json())?;

@@ -3,6 +3,7 @@
 mod folder;
 mod stream;
 
+use std::collections::VecDeque;
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -10,7 +11,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use folder::SiteFolder;
 use stream::StreamDraft;
-use touchline_client::FeedOptions;
+use touchline_client::{FeedError, FeedOptions};
+use touchline_import::ImportError;
 use touchline_model::{Message, Millis, printable};
 use touchline_site::{Address, FRONT_PAGE, NO_VIEWER};
 use touchline_wire::layout::chunk_number;
@@ -21,7 +23,7 @@ use crate::{interrupt, viewer_files};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// One match each: a file, a folder, -, a URL, or sim:SEED. A provider's loose files make one match together
+    /// One match each: a file, a folder, -, a URL, or sim:SEED. Files that a provider splits a match into go together
     #[arg(value_name = "SOURCE", required = true)]
     sources: Vec<String>,
 
@@ -49,14 +51,17 @@ pub fn run(args: Args) -> Result<()> {
     let app = viewer_files::load()?;
     let site = SiteFolder::open(&args.output, app, args.site_url.clone()).with_context(cannot_write)?;
     interrupt::listen();
-    for sources in matches_among(&args.sources, &args.flags) {
+    let mut waiting = VecDeque::from(matches_among(&args.sources, &args.flags));
+    while let Some(sources) = waiting.pop_front() {
         let was_live = read(&sources, &args, &site, |draft| {
             let (title, link) = site.add(draft).with_context(cannot_write)?;
             // The site is worth finishing even if nobody reads this.
             _ = writeln!(std::io::stdout(), "{link}  {}", printable(&title));
             Ok(())
-        })?;
-        if was_live && interrupt::was_requested() {
+        });
+        if sources.len() > 1 && was_live.as_ref().is_err_and(is_several_matches) {
+            sources.into_iter().rev().for_each(|source| waiting.push_front(vec![source]));
+        } else if was_live? && interrupt::was_requested() {
             break;
         }
     }
@@ -104,6 +109,11 @@ fn read(
     }
     add(draft.context("the source ended before its match.init came")?)?;
     Ok(was_live)
+}
+
+fn is_several_matches(error: &anyhow::Error) -> bool {
+    let Some(FeedError::Source(cause)) = error.downcast_ref() else { return false };
+    cause.downcast_ref().is_some_and(ImportError::is_several_matches)
 }
 
 /// Each source is a match, but for the files that `convert` would join: a provider's, or loose chunks.

@@ -128,6 +128,24 @@ fn a_providers_loose_files_are_one_match_and_each_other_source_another() {
     let stream = scratch.stream("a.ndjson", &a_match("cup", &[]));
     let printed = site(&scratch, "1", &[&events, &stream, &positions, &about]).succeeds().stdout;
     assert_eq!(printed.lines().count(), 2, "{printed}");
+
+    let tables = ["first.csv", "second.csv"].map(|name| scratch.path(name));
+    for table in &tables {
+        let row = |n: u8| {
+            format!(
+                "{},{},{},{},5\n",
+                f64::from(n / 2) / 10.0,
+                ["home", "away"][usize::from(n % 2)],
+                n % 2,
+                n / 4
+            )
+        };
+        fs::write(table, format!("time,team,player,x,y\n{}", (0..40).map(row).collect::<String>())).unwrap();
+    }
+    let printed = site(&scratch, "1", &[&tables[0], &tables[1], "--units", "m", "--origin", "centre"])
+        .succeeds()
+        .stdout;
+    assert_eq!(printed.lines().count(), 2, "{printed}");
 }
 
 #[test]

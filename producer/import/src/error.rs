@@ -21,7 +21,14 @@ pub enum ImportError {
     Unusable(String),
 }
 
+pub(crate) const SEVERAL_MATCHES: &str = "these seem to be more than one match";
+
 impl ImportError {
+    /// Whether the files were refused for being those of more than one match.
+    pub fn is_several_matches(&self) -> bool {
+        matches!(self, Self::Unusable(reason) if reason.starts_with(SEVERAL_MATCHES))
+    }
+
     pub(crate) fn over(file: impl Into<String>, limit: Limit) -> Self {
         Self::OverLimit { file: file.into(), limit: limit.to_string() }
     }

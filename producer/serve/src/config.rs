@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use touchline_model::Millis;
+use touchline_site::{Address, App};
 
 /// The environment variable that may hold the ingest token.
 pub const INGEST_TOKEN_VARIABLE: &str = "TOUCHLINE_INGEST_TOKEN";
@@ -29,6 +30,10 @@ pub struct Config {
     pub publish: Option<Destination>,
     /// A program and its arguments, split as a shell would but never run by one.
     pub tts: Option<String>,
+    /// What pages load. The default has no viewer, and its pages say so.
+    pub app: App,
+    /// Where the published pages will be seen.
+    pub site_address: Option<Address>,
 }
 
 impl Default for Config {
@@ -44,6 +49,8 @@ impl Default for Config {
             ingest_token: None,
             publish: None,
             tts: None,
+            app: App::default(),
+            site_address: None,
         }
     }
 }

@@ -22,6 +22,16 @@ impl FileHeaders {
         Self { content_type, cache_control, is_gzipped: name.ends_with(".gz") }
     }
 
+    /// For a page, a card or a file of the viewer's, by its path from the site's root.
+    pub fn of_site(path: &str) -> Self {
+        let cache_control = match path.split('/').next() {
+            Some(touchline_site::APP_FOLDER) => IMMUTABLE,
+            _ if path.ends_with(touchline_site::CARD) => "public, max-age=60",
+            _ => "public, max-age=1",
+        };
+        Self { content_type: touchline_site::content_type(path), cache_control, is_gzipped: false }
+    }
+
     pub fn is_immutable(&self) -> bool {
         self.cache_control == IMMUTABLE
     }

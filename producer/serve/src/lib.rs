@@ -14,7 +14,6 @@ mod compat;
 mod config;
 mod context;
 mod file_headers;
-mod key;
 mod listener;
 mod lock;
 mod log;

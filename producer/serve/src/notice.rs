@@ -14,7 +14,7 @@ pub enum Notice {
     SourceFailed(String),
 }
 
-/// A match at a log_counts. Names are the stream's own text; paths are safe.
+/// A match at a glance. Names are the stream's own text; paths are safe.
 #[derive(Clone, Debug, Serialize)]
 pub struct MatchCard {
     pub match_id: String,

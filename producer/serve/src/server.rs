@@ -14,6 +14,7 @@ use crate::config::Config;
 use crate::context::Context;
 use crate::matches::Matches;
 use crate::notice::Notice;
+use crate::publish::SitePublisher;
 use crate::sources::{self, Source, SourceKind};
 use crate::speech::Voice;
 use crate::store::Store;
@@ -43,6 +44,7 @@ pub enum ServeError {
 pub struct Server {
     context: Arc<Context>,
     matches: Arc<Matches>,
+    site: Arc<SitePublisher>,
     /// Set once every source is ready, so that all matches start together.
     started: watch::Sender<bool>,
     address: SocketAddr,
@@ -84,8 +86,16 @@ impl Server {
             None => None,
         };
         let context = Arc::new(Context::new(config, notify));
-        let matches = Matches::new(context.clone(), store, voice, publish::start).into();
-        Ok(Self { context, matches, started: watch::Sender::new(false), address, listener: Some(listener) })
+        let site = Arc::new(SitePublisher::default());
+        let matches = Matches::new(context.clone(), store, voice, publish::each_match(site.clone())).into();
+        Ok(Self {
+            context,
+            matches,
+            site,
+            started: watch::Sender::new(false),
+            address,
+            listener: Some(listener),
+        })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -111,6 +121,7 @@ impl Server {
     pub async fn run(mut self, stop: impl Future<Output = ()>) {
         let Some(listener) = self.listener.take() else { return };
         self.started.send_replace(true);
+        self.site.update(&self.matches, None);
         let router = routes::router(self.matches.clone());
         let accepting = tokio::spawn(listener::accept(self.context.clone(), listener, router));
         tokio::select! {

@@ -6,9 +6,9 @@ use std::time::Duration;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 use tokio::sync::Semaphore;
+use touchline_wire::key::digest;
 
 use crate::config::INGEST_TOKEN_VARIABLE;
-use crate::key::digest;
 
 pub(crate) const AUDIO_FOLDER: &str = "audio/";
 /// In the command, stands for a file that the program writes instead of its standard output.

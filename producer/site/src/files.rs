@@ -17,6 +17,10 @@ pub struct File {
 }
 
 impl File {
+    pub fn card(summary: &Summary) -> Self {
+        Self { path: card_path(summary), bytes: card(summary) }
+    }
+
     fn page(path: impl Into<String>, page: Page) -> Self {
         Self { path: path.into(), bytes: page.html.into_bytes() }
     }
@@ -45,10 +49,6 @@ impl Site<'_> {
             let path = format!("{}/{}/index.html", mode.folder(), summary.key);
             File::page(path, self.match_page(summary, mode, "../../"))
         })
-    }
-
-    pub fn card_file(&self, summary: &Summary) -> File {
-        File { path: card_path(summary), bytes: card(summary) }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Follows a live match closely enough for its [`Summary`], without keeping its positions.
 
-use touchline_model::{Clock, EventKind, Message, Millis, State, Timeline};
+use touchline_model::{Clock, Decoder, EventKind, MatchInit, Message, Millis, State, Timeline, to_json};
 
 use crate::Summary;
 
@@ -9,18 +9,31 @@ const STEP_MS: Millis = 1000;
 
 /// Keeps an empty frame for each second of the clock, so that the Timeline gives every goal the minute that the
 /// viewer will show.
-#[derive(Default)]
 pub struct Scorekeeper {
+    key: String,
+    /// `None` once the match has stopped.
     timeline: Option<Timeline>,
     last_noted: Option<(Millis, Option<u8>, Option<Clock>)>,
+    /// `None` when the Timeline has changed since it was made.
+    summary: Option<Summary>,
 }
 
 impl Scorekeeper {
-    /// Takes `match.init`, and then the match in order.
+    /// `key` is as for [`Summary::of`].
+    pub fn new(key: &str, init: &MatchInit) -> Self {
+        Self {
+            key: key.to_owned(),
+            timeline: Timeline::new(init.clone()).ok(),
+            last_noted: None,
+            summary: None,
+        }
+    }
+
     pub fn push(&mut self, message: &Message) {
         use EventKind::{Commentary, OutOfBounds, Pass, Tackle};
-        let emptied;
-        let kept = match message {
+        let Some(timeline) = &mut self.timeline else { return };
+        // What is past a Timeline's limits is past the viewer's too.
+        _ = match message {
             Message::State(state) => {
                 let clock = state.clock_display.as_deref().and_then(Clock::parse);
                 let noted = Some((state.t.div_euclid(STEP_MS), state.period, clock));
@@ -28,9 +41,9 @@ impl Scorekeeper {
                     return;
                 }
                 let clock_display = clock.and(state.clock_display.clone());
-                emptied =
-                    State { t: state.t, period: state.period, clock_display, ..State::default() }.into();
-                &emptied
+                timeline.push(
+                    &State { t: state.t, period: state.period, clock_display, ..State::default() }.into(),
+                )
             }
             Message::Event(event)
                 if matches!(
@@ -40,14 +53,31 @@ impl Scorekeeper {
             {
                 return;
             }
-            other => other,
+            other => timeline.push(other),
         };
-        // What is past a Timeline's limits is past the viewer's too.
-        _ = Timeline::start_or_push(&mut self.timeline, kept);
+        self.summary = None;
     }
 
-    /// `None` before `match.init`.
-    pub fn summary(&self, key: &str, is_live: bool) -> Option<Summary> {
-        Some(Summary::of(key, self.timeline.as_ref()?, is_live))
+    /// Takes a chunk's text.
+    pub fn push_lines(&mut self, ndjson: &[u8]) {
+        let Some(timeline) = &self.timeline else { return };
+        let init = to_json(&timeline.init().clone().into());
+        // A chunk that cannot be read is reported by whoever plays it.
+        _ = Decoder::default()
+            .feed(&[init.as_bytes(), b"\n", ndjson].concat(), &mut |message| self.push(&message));
+    }
+
+    /// No more is coming, so only the summary is kept.
+    pub fn stop(&mut self) {
+        self.summary = self.summary().map(Summary::no_longer_live);
+        self.timeline = None;
+    }
+
+    /// `None` for a match whose roster is over the limit.
+    pub fn summary(&mut self) -> Option<Summary> {
+        if self.summary.is_none() {
+            self.summary = self.timeline.as_ref().map(|timeline| Summary::of(&self.key, timeline, true));
+        }
+        self.summary.clone()
     }
 }

@@ -12,7 +12,7 @@ use paths::Finder;
 
 use crate::Format;
 use crate::delivery::{Delivery, Role};
-use crate::error::{ImportError, Result};
+use crate::error::{ImportError, Result, SEVERAL_MATCHES};
 use crate::files::{Disk, FileSystem, SourceFile, Supplied};
 use crate::input::Input;
 use crate::limits::Limit;
@@ -205,7 +205,7 @@ fn role_in(format: Format, kind: Kind) -> Option<Role> {
 
 fn several_matches(names: &[String]) -> ImportError {
     ImportError::Unusable(format!(
-        "these seem to be more than one match: {}; name the files of one, after unpacking any zip",
+        "{SEVERAL_MATCHES}: {}; name the files of one, after unpacking any zip",
         listed(names)
     ))
 }

@@ -3,10 +3,10 @@
 use bytes::Bytes;
 use futures_util::{StreamExt, stream};
 use touchline_model::{MatchInit, Message, Millis, Reader};
+use touchline_wire::key::key_of;
 use touchline_wire::layout::{LIVE, chunk_name};
 
 use super::Matches;
-use crate::key::key_of;
 use crate::store::{Store, StoreError};
 
 const FETCHED_AT_ONCE: usize = 16;

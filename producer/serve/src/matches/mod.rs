@@ -13,10 +13,10 @@ use tokio::sync::watch;
 use touchline_model::Id;
 
 pub(crate) use served::ServedMatch;
+use touchline_wire::key::key_of;
 pub(crate) use writer::MatchWriter;
 
 use crate::context::Context;
-use crate::key::key_of;
 use crate::lock::locked;
 use crate::speech::Voice;
 use crate::store::Store;
@@ -26,7 +26,7 @@ const FIRST_MATCH_WAIT: Duration = Duration::from_secs(4);
 const OFFLOAD_EVERY: Duration = Duration::from_secs(1);
 
 /// Called as each match begins, before any new message is written to it.
-pub(crate) type OnOpen = fn(&Arc<Matches>, &Arc<ServedMatch>);
+pub(crate) type OnOpen = Box<dyn Fn(&Arc<Matches>, &Arc<ServedMatch>) + Send + Sync>;
 
 pub(crate) struct Matches {
     pub context: Arc<Context>,

@@ -7,6 +7,7 @@ use bytes::Bytes;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use touchline_model::{MatchInit, Millis, Timeline, unpack};
+use touchline_site::{Scorekeeper, Summary};
 use touchline_wire::layout::{ARCHIVE, LIVE, Listing};
 
 use super::audio::Clips;
@@ -28,6 +29,7 @@ pub(crate) struct ServedMatch {
     /// The store has said that the name is free, or belongs to an earlier run of this match.
     pub is_name_checked: bool,
     pub(super) log: Mutex<Log>,
+    pub(super) scorekeeper: Mutex<Scorekeeper>,
     pub spool: Spool,
     /// How many chunks are in the store.
     pub published: Count,
@@ -72,6 +74,11 @@ impl ServedMatch {
         let log = self.log_counts();
         let count = log.chunk_count();
         Listing { count, chunk_ms: self.chunk_ms, ended: log.ended, has_summary: true, suffix: &self.suffix }
+    }
+
+    /// What pages show of it.
+    pub fn summary(&self) -> Option<Summary> {
+        locked(&self.scorekeeper).summary()
     }
 
     pub fn card(&self) -> MatchCard {

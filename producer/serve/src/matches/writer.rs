@@ -8,14 +8,16 @@ use std::time::{Duration, Instant, SystemTime};
 use bytes::Bytes;
 use tokio::sync::watch;
 use tokio_util::sync::{CancellationToken, DropGuard};
-use touchline_model::{Decoder, EventKind, MatchInit, Message, Millis, Severity, to_json};
+use touchline_model::{Decoder, MatchInit, Message, Millis, to_json};
+use touchline_site::Scorekeeper;
 use touchline_wire::compact::Encoder;
-use touchline_wire::layout::gzip;
+use touchline_wire::key::key_of;
+use touchline_wire::layout::{gzip, is_in_summary};
 
 use super::claim::{Claim, claim};
 use super::served::unpacked;
 use super::{Matches, ServedMatch, audio};
-use crate::key::key_of;
+use crate::lock::locked;
 use crate::log::{Entry, Frame, Spool};
 use crate::notice::Notice;
 
@@ -55,6 +57,7 @@ impl MatchWriter {
         let served = Arc::new(ServedMatch {
             key: key_of(&init.match_id),
             init_json: to_json(&init.clone().into()).into(),
+            scorekeeper: Scorekeeper::new(&key_of(&init.match_id), &init).into(),
             init,
             slot,
             chunk_ms,
@@ -89,7 +92,9 @@ impl MatchWriter {
 
     fn restore(&mut self, chunks: &[Bytes]) -> io::Result<()> {
         for chunk in chunks {
-            for entry in Entry::from_lines(&unpacked(chunk)?) {
+            let text = unpacked(chunk)?;
+            locked(&self.served.scorekeeper).push_lines(&text);
+            for entry in Entry::from_lines(&text) {
                 if entry.frame.is_some() {
                     self.served.log().push(entry);
                     continue;
@@ -142,6 +147,7 @@ impl MatchWriter {
             (Message::Event(event), Some(voice)) => audio::speak(&self.matches, voice, &self.served, event),
             _ => {}
         }
+        locked(&self.served.scorekeeper).push(&message);
         let json = Bytes::from(to_json(&message).into_bytes().into_boxed_slice());
         self.open_lines.extend_from_slice(&json);
         self.open_lines.push(b'\n');
@@ -160,7 +166,7 @@ impl MatchWriter {
     fn log_other(&mut self, message: &Message, json: Bytes) {
         if is_kept(message) {
             self.kept_digests.insert(message.identity());
-            self.served.log().push_kept(json, message.t(), is_milestone(message));
+            self.served.log().push_kept(json, message.t(), is_in_summary(message));
         } else {
             self.served.log().push(Entry { json, frame: None });
         }
@@ -199,6 +205,7 @@ impl MatchWriter {
         if let Err(error) = self.seal() {
             self.matches.context.warn(format!("the last chunk of {} is lost: {error}", self.served.key));
         }
+        locked(&self.served.scorekeeper).stop();
         if let Some(successor) = successor {
             _ = self.served.successor.set(successor.served.clone());
         }
@@ -213,17 +220,4 @@ impl MatchWriter {
 /// Events and roster changes. Other unknown types may be as frequent as frames, and are shed like them.
 fn is_kept(message: &Message) -> bool {
     matches!(message, Message::Init(_)) || message.type_name().starts_with("event.")
-}
-
-fn is_milestone(message: &Message) -> bool {
-    use EventKind::*;
-    let Message::Event(event) = message else { return false };
-    match &event.kind {
-        Foul { severity, .. } => matches!(severity, Severity::Yellow | Severity::Red),
-        Goal { .. } | ScoreChange { .. } | Substitution { .. } | PeriodStart { .. } | PeriodEnd { .. } => {
-            true
-        }
-        MatchEnd | ShootoutStart | PenaltyAttempt { .. } | ShootoutEnd { .. } => true,
-        _ => false,
-    }
 }

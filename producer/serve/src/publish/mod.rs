@@ -2,24 +2,33 @@
 //!
 //! The publisher is one more reader of the match's log, so an outage costs no memory and delays no socket.
 
+mod site;
+
 use std::sync::Arc;
 
 use bytes::Bytes;
 use touchline_wire::Backoff;
+use touchline_wire::key::key_of;
 use touchline_wire::layout::{ARCHIVE, INIT, LIVE, LIVE_CHUNKS, Listing, SUMMARY, chunk_name};
 
-use crate::key::key_of;
-use crate::matches::{Matches, ServedMatch, audio};
+pub(crate) use site::SitePublisher;
+
+use crate::matches::{Matches, OnOpen, ServedMatch, audio};
 use crate::store::{Store, StoreError};
 
+pub(crate) fn each_match(site: Arc<SitePublisher>) -> OnOpen {
+    Box::new(move |matches, served| start(matches, served, site.clone()))
+}
+
 /// Publishes a match as it grows, if the server has a store.
-pub(crate) fn start(matches: &Arc<Matches>, served: &Arc<ServedMatch>) {
+fn start(matches: &Arc<Matches>, served: &Arc<ServedMatch>, site: Arc<SitePublisher>) {
     let context = &matches.context;
     let (matches, served) = (matches.clone(), served.clone());
     served.published.set(served.listing().count);
     let publish = async move {
         let Some(store) = &matches.store else { return };
-        let mut publisher = Publisher { matches: &matches, store, served: &served, key: served.key.clone() };
+        let mut publisher =
+            Publisher { matches: &matches, store, site, served: &served, key: served.key.clone() };
         if let Err(error) = publisher.run().await {
             let key = &served.key;
             matches
@@ -37,8 +46,9 @@ pub(crate) fn backlog(matches: &Matches) -> u64 {
 }
 
 struct Publisher<'a> {
-    matches: &'a Matches,
+    matches: &'a Arc<Matches>,
     store: &'a Store,
+    site: Arc<SitePublisher>,
     served: &'a ServedMatch,
     /// The match's folder in the store.
     key: String,
@@ -51,7 +61,7 @@ impl Publisher<'_> {
         }
         self.put(INIT, self.served.init_json.clone()).await?;
         let mut grown = self.served.grown.subscribe();
-        let (mut listed, mut summary) = (None, None);
+        let (mut listed, mut summary, mut shown) = (None, None, None);
         loop {
             grown.mark_unchanged();
             let is_last = self.served.writer_gone.is_cancelled();
@@ -71,6 +81,11 @@ impl Publisher<'_> {
                 // A client that falls out of the live window looks for the rest in the archive.
                 self.put(ARCHIVE, listing.archive().into()).await?;
                 self.put(LIVE, listing.live().into()).await?;
+            }
+            let standing = self.served.summary().map(|standing| standing.with_key(&self.key));
+            if count == all.count && standing != shown {
+                shown = standing;
+                self.site.update(self.matches, shown.clone());
             }
             match (count == all.count, is_last) {
                 (false, _) => {}

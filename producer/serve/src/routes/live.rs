@@ -12,7 +12,7 @@ use touchline_model::Millis;
 use touchline_wire::compact;
 use touchline_wire::layout::{ARCHIVE, ARCHIVE_HEADER, EDGE_HEADER, RESUME_HEADER};
 
-use super::{App, Refusal, Shared, Upgrade, find, listing};
+use super::{App, Refusal, Shared, Upgrade, find, listing, pages};
 use crate::log::Start;
 use crate::matches::ServedMatch;
 use crate::metrics::Transport;
@@ -33,7 +33,11 @@ struct Resume {
 }
 
 pub(super) async fn root(State(app): Shared, request: Request) -> Result<Response, Refusal> {
-    if wants_stream(&request) { watch(app, None, request).await } else { Ok(listing::page(&app, &request)) }
+    if wants_stream(&request) {
+        watch(app, None, request).await
+    } else {
+        Ok(pages::front(&app, request.headers()))
+    }
 }
 
 pub(super) async fn first_match(State(app): Shared, request: Request) -> Result<Response, Refusal> {
@@ -58,7 +62,7 @@ pub(super) async fn named_stream(
     watch(app, Some(served), request).await
 }
 
-fn wants_stream(request: &Request) -> bool {
+pub(super) fn wants_stream(request: &Request) -> bool {
     Upgrade::is_asked(request.headers())
         || header(request, ACCEPT.as_str()).is_some_and(|accept| accept.contains("text/event-stream"))
 }

@@ -5,6 +5,7 @@ mod ingest;
 mod listing;
 mod live;
 mod metrics;
+mod pages;
 mod upgrade;
 
 use std::sync::Arc;
@@ -34,6 +35,7 @@ struct App {
     ingest: Arc<Ingest>,
     limits: Arc<ConnectionLimits>,
     fanout: Arc<Fanout>,
+    cards: pages::Cards,
 }
 
 type Shared = State<Arc<App>>;
@@ -44,10 +46,20 @@ pub(crate) fn router(matches: Arc<Matches>) -> Router {
         ingest: Ingest::new(matches.clone()).into(),
         limits: ConnectionLimits::new(matches.context.clone()).into(),
         fanout: Arc::default(),
+        cards: Default::default(),
         matches,
     };
     Router::new()
         .route("/", get(live::root))
+        .route("/index.html", get(live::root))
+        .route("/match/{id}", get(pages::live))
+        .route("/match/{id}/", get(pages::live))
+        .route("/match/{id}/card.png", get(pages::card))
+        .route("/replay/{id}", get(pages::replay))
+        .route("/replay/{id}/", get(pages::replay))
+        .route("/watch", get(pages::watch))
+        .route("/watch/", get(pages::watch))
+        .route("/app/{name}", get(pages::app_file))
         .route("/stream", get(live::first_match))
         .route("/v1/match/{id}", get(live::named_match))
         .route("/v1/match/{id}/stream", get(live::named_stream))
@@ -60,7 +72,7 @@ pub(crate) fn router(matches: Arc<Matches>) -> Router {
         .route("/schema", get(async || Json(touchline_model::json_schema())))
         .route("/healthz", get(async || Json(serde_json::json!({ "status": "ok" }))))
         .route("/metrics", get(metrics::page))
-        .fallback(files::audio_or_nothing)
+        .fallback(pages::elsewhere)
         .layer(from_fn(common_headers))
         .with_state(app.into())
 }

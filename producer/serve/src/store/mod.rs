@@ -69,12 +69,17 @@ impl Store {
 
     /// `name` is relative to the match's folder.
     pub async fn get(&self, key: &str, name: &str) -> Result<Option<Bytes>, StoreError> {
+        self.get_at(&format!("streams/{key}/{name}")).await
+    }
+
+    /// `name` is relative to the store's root.
+    pub async fn get_at(&self, name: &str) -> Result<Option<Bytes>, StoreError> {
         match self {
-            Self::Folder(root) => match tokio::fs::read(root.join("streams").join(key).join(name)).await {
+            Self::Folder(root) => match tokio::fs::read(root.join(name)).await {
                 Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
                 result => Ok(Some(result?.into())),
             },
-            Self::S3 { bucket, prefix } => match bucket.get(&object_key(prefix, key, name)).await {
+            Self::S3 { bucket, prefix } => match bucket.get(&object_key(prefix, name)).await {
                 Err(error @ object_store::Error::NotFound { .. }) if !is_missing_bucket(&error) => Ok(None),
                 result => Ok(Some(repacked(name, result?.bytes().await?))),
             },
@@ -83,11 +88,14 @@ impl Store {
 
     /// Atomic. A file that is served as immutable is never replaced.
     pub async fn put(&self, key: &str, name: &str, bytes: Bytes) -> Result<(), StoreError> {
-        let headers = FileHeaders::of(name);
+        self.put_at(&format!("streams/{key}/{name}"), FileHeaders::of(name), bytes).await
+    }
+
+    pub async fn put_at(&self, name: &str, headers: FileHeaders, bytes: Bytes) -> Result<(), StoreError> {
         let may_replace = !headers.is_immutable();
         let was_there = match self {
             Self::Folder(root) => {
-                let (path, bytes) = (root.join("streams").join(key).join(name), bytes.clone());
+                let (path, bytes) = (root.join(name), bytes.clone());
                 let write = tokio::task::spawn_blocking(move || write_file(&path, &bytes, may_replace));
                 match write.await.map_err(io::Error::other)? {
                     Err(error) if error.kind() == ErrorKind::AlreadyExists => true,
@@ -102,14 +110,14 @@ impl Store {
                 if headers.is_gzipped {
                     options.attributes.insert(Attribute::ContentEncoding, "gzip".into());
                 }
-                match bucket.put_opts(&object_key(prefix, key, name), bytes.clone().into(), options).await {
+                match bucket.put_opts(&object_key(prefix, name), bytes.clone().into(), options).await {
                     Err(object_store::Error::AlreadyExists { .. }) => true,
                     result => result.map(|_| false)?,
                 }
             }
         };
         // The same bytes are there when an earlier try got through but its answer did not.
-        match if was_there { self.get(key, name).await? } else { Some(bytes.clone()) } {
+        match if was_there { self.get_at(name).await? } else { Some(bytes.clone()) } {
             Some(there) if there == bytes => Ok(()),
             Some(_) => Err(StoreError::Conflict(name.to_owned())),
             None => Err(StoreError::Unavailable(format!("something is in the way of {name}"))),
@@ -148,8 +156,8 @@ fn repacked(name: &str, bytes: Bytes) -> Bytes {
     }
 }
 
-fn object_key(prefix: &str, key: &str, name: &str) -> Key {
-    Key::from(format!("{prefix}/streams/{key}/{name}"))
+fn object_key(prefix: &str, name: &str) -> Key {
+    Key::from(format!("{prefix}/{name}"))
 }
 
 fn write_file(path: &Path, bytes: &[u8], may_replace: bool) -> io::Result<()> {

@@ -5,10 +5,10 @@ use std::io::Write;
 use axum::body::Body;
 use futures_util::stream;
 use touchline_model::Millis;
+use touchline_wire::key::digest;
 use touchline_wire::layout::END_COMMENT;
 
 use super::{Permit, Viewer};
-use crate::key::digest;
 use crate::log::{Item, Position, Start};
 use crate::matches::ServedMatch;
 

@@ -4,6 +4,7 @@
 mod delivery;
 mod faults;
 mod ingest;
+mod pages;
 mod publishing;
 mod real_parts;
 mod rig;

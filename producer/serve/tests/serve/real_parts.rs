@@ -12,6 +12,7 @@ use touchline_client::{Assets, Location};
 use touchline_model::{Event, EventKind, Message};
 use touchline_serve::{Destination, S3Bucket, S3Credentials, Server};
 
+use crate::pages::with_viewer;
 use crate::rig::{Rig, config, transports};
 use crate::{Client, eventually, parse, sample_match, split};
 
@@ -81,7 +82,7 @@ fn behind_nginx_the_origin_serves_each_chunk_once_however_many_watch() {
     let (messages, folder) = (sample_match(6), tempfile::tempdir().unwrap());
     let (opening, rest) = split(&messages, 2500);
     let publish = Some(Destination::Folder(folder.path().join("published")));
-    let mut rig = Rig::live(config().with_publish(publish), opening);
+    let mut rig = Rig::live(with_viewer(config()).with_publish(publish), opening);
     let Some((_nginx, [address, _])) = edge(folder.path(), rig.address) else { return };
     let began = std::time::Instant::now();
     let [socket, events, playlist] = transports(address);
@@ -90,7 +91,10 @@ fn behind_nginx_the_origin_serves_each_chunk_once_however_many_watch() {
     let mut clients: Vec<_> = urls.map(|url| Client::recorder(&url)).collect();
     clients.iter_mut().for_each(|client| _ = client.read_to_frame(1000));
     rig.end_with(rest);
-    assert!(clients.into_iter().all(|client| client.read_to_end() == messages));
+    for (number, client) in clients.into_iter().enumerate() {
+        let got = client.read_to_end();
+        assert!(got == messages, "client {number} had {:?}", crate::outline(&got));
+    }
 
     let chunks = rig.get("/streams/test/archive.m3u8").text().matches("chunk-").count();
     assert_eq!(
@@ -100,15 +104,24 @@ fn behind_nginx_the_origin_serves_each_chunk_once_however_many_watch() {
     );
     let polls = rig.metric("touchline_file_requests_total{file=\"playlist\"}");
     assert!(polls <= began.elapsed().as_secs_f64() + 4.0, "{polls} playlist requests");
-    for name in ["live.m3u8", "init.json", "chunk-000001.ndjson.gz"] {
+    let get = |path: &str| {
+        let url = format!("http://{address}{path}");
+        rig.request(|client| client.get(url).header("accept-encoding", "gzip")).unwrap()
+    };
+    eventually("it had its pages", || (get("/published/").status == 200).then_some(()));
+    eventually("it had a card", || (get("/published/match/test/card.png").status == 200).then_some(()));
+    let stream =
+        ["live.m3u8", "init.json", "chunk-000001.ndjson.gz"].map(|name| format!("streams/test/{name}"));
+    for name in stream.iter().map(String::as_str).chain(["app/viewer-1.wasm", "match/test/card.png"]) {
         let [cached, published] = ["", "/published"].map(|place| {
-            let reply = rig
-                .request(|client| client.get(format!("http://{address}{place}/streams/test/{name}")))
-                .unwrap();
+            let reply = get(&format!("{place}/{name}"));
             ["content-type", "cache-control", "content-encoding"].map(|name| reply.headers.get(name).cloned())
         });
         assert_eq!(cached, published, "{name}");
     }
+    let early = get("/published/streams/test/chunk-000099.ndjson.gz");
+    assert!(early.status == 404 && !early.headers.contains_key("cache-control"));
+    assert_eq!(early.headers["access-control-allow-origin"], "*");
 }
 
 /// Trust is set by the environment, so the trusting half runs in a second copy of this test.
@@ -245,7 +258,7 @@ fn s3_gets_the_match_with_its_headers_across_a_restart_and_an_outage() {
     eventually("there was a bucket", || helper.request(create).ok().filter(|reply| reply.status == 201));
     let link = helper.link_to(s3);
     let with_secret = |secret: &str| {
-        config().with_publish(Some(Destination::S3(S3Bucket {
+        with_viewer(config()).with_publish(Some(Destination::S3(S3Bucket {
             bucket: "matches".to_owned(),
             prefix: "cup".to_owned(),
             region: None,
@@ -277,6 +290,16 @@ fn s3_gets_the_match_with_its_headers_across_a_restart_and_an_outage() {
     assert_eq!(chunk.headers["cache-control"], "public, max-age=31536000, immutable");
     assert_eq!(chunk.headers["content-type"], "application/x-ndjson");
     assert_eq!(get("live.m3u8").headers["cache-control"], "public, max-age=1");
+    let from_root = |path: &str| {
+        let url = format!("http://{s3}/matches/cup/{path}");
+        helper.request(|client| client.get(url).header("accept-encoding", "gzip")).unwrap()
+    };
+    eventually("it had a page", || {
+        from_root("index.html").text().contains("match/test/index.html").then_some(())
+    });
+    assert_eq!(from_root("match/test/index.html").headers["content-type"], "text/html; charset=utf-8");
+    let wasm = from_root("app/viewer-1.wasm").headers;
+    assert_eq!([&wasm["content-type"], &wasm["content-encoding"]], ["application/wasm", "gzip"]);
     assert!(second.get("/streams/test/chunk-000001.ndjson.gz").body.starts_with(b"\x1f\x8b"));
     let refused = tokio::runtime::Runtime::new().unwrap().block_on(Server::bind(with_secret("wrong"), drop));
     assert!(refused.err().unwrap().to_string().contains("access was denied"));

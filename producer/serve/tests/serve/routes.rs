@@ -58,7 +58,7 @@ fn the_json_routes_describe_each_match() {
 #[test]
 fn the_addresses_that_a_person_might_paste_all_play() {
     let rig = finished(&[&sample_match(2)]);
-    for path in ["/", "/v1/match/test", "/streams/test/"] {
+    for path in ["/", "/v1/match/test", "/streams/test/", "/match/test"] {
         assert!(Client::recorder(&rig.url(path)).read_to_end() == sample_match(2), "{path}");
     }
 }
@@ -73,7 +73,7 @@ fn a_hostile_id_or_name_stays_text_in_pages_and_paths() {
     let publish = Some(touchline_serve::Destination::Folder(root.path().join("a/b")));
     let mut rig = Rig::serving(config().with_speed(1e6).with_publish(publish), vec![replay(&messages)]);
     let page = rig.get("/").text();
-    assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains("<img"));
+    assert!(page.contains("&lt;script&gt;") && !page.contains("<script>") && !page.contains("<img"));
     let playlist = rig.get("/v1/matches").json()[0]["playlist"].as_str().unwrap().to_owned();
     assert!(Client::recorder(&rig.url(&playlist)).read_to_end() == messages);
     rig.stop();

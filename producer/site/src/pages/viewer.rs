@@ -73,7 +73,7 @@ impl Site<'_> {
     fn viewer_body(&self, root: &str, data: &str, summary: Option<&Summary>, poster: &str) -> String {
         let front = self.front_link(root);
         let (scenery, brand) = (parts::scenery(summary), parts::brand(&front));
-        let (front, root) = (Text(front), Text(root));
+        let (front, root) = (Text(front), Text(if root.is_empty() { "./" } else { root }));
         let message = if self.viewer.is_some() { "" } else { NO_VIEWER };
         format!(
             r#"<body class="whole-window">

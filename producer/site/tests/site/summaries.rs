@@ -42,9 +42,13 @@ fn a_scorekeeper_agrees_with_the_whole_timeline() {
             play.push(State { period: Some(period), clock_display, ..testing::jogging_frame(t) }.into());
             play.extend([29_400, 29_600, 120_400].contains(&t).then(|| goal(t, "H9")));
         }
-        let mut keeper = Scorekeeper::default();
-        [testing::init().into()].iter().chain(&play).for_each(|message| keeper.push(message));
-        assert_eq!(keeper.summary("cup", true), Some(summary_of(testing::init(), play, true)));
+        let mut keeper = Scorekeeper::new("cup", &testing::init());
+        let (published, rest) = play.split_at(400);
+        keeper.push_lines(&testing::ndjson(published));
+        assert_eq!(keeper.summary(), Some(summary_of(testing::init(), published.to_vec(), true)));
+        rest.iter().for_each(|message| keeper.push(message));
+        keeper.stop();
+        assert_eq!(keeper.summary(), Some(summary_of(testing::init(), play, false)));
     }
 }
 
