@@ -16,6 +16,7 @@ pub(super) struct Span {
 
 impl Span {
     pub fn extend(&mut self, t: Millis) -> Result<(), Limit> {
+        self.previous = Some(t);
         let (first, last) = self.bounds.get_or_insert((t, t));
         (*first, *last) = (t.min(*first), t.max(*last));
         if last.abs_diff(*first) <= MAX_SPAN_MS as u64 { Ok(()) } else { Err(Limit::Span) }

@@ -137,3 +137,12 @@ fn on_a_live_source_a_time_past_the_limit_costs_only_its_message() {
     let too_long: Vec<_> = (0..FAR).step_by(50_000).map(save).collect();
     assert!([for_good, too_long].iter().all(|lines| read_live(lines).unwrap_err().contains("24 hours")));
 }
+
+#[test]
+fn a_source_that_turns_out_to_be_live_goes_on_from_what_it_had() {
+    let (mut decoder, mut batch) = (Decoder::default(), Vec::new());
+    decoder.feed_part(stream(&[&save(0)]).as_bytes(), &mut batch).unwrap();
+    decoder.set_live();
+    decoder.feed_part(save(40).as_bytes(), &mut batch).unwrap();
+    assert_eq!(batch.iter().filter_map(Message::t).collect::<Vec<_>>(), [0, 40]);
+}
