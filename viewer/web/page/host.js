@@ -46,7 +46,7 @@ export class Host {
     let { source } = this;
     if (!source || name !== this.#startedEarly) {
       // A match's page is of that match, and its policy lets it fetch no other.
-      if (this.stage.dataset.mode !== "watch") location.assign(`${this.root}watch/?${new URLSearchParams({ src: name })}`);
+      if (this.stage.dataset.mode !== "watch") location.assign(`${this.stage.dataset.watch}?${new URLSearchParams({ src: name })}`);
       source = this.start(name, openingOf([name], false));
       queueMicrotask(() => this.listeners.opened(name));
     }

@@ -13,7 +13,7 @@ impl Site<'_> {
         let mut data = format!(r#"data-mode="{}""#, if is_live { "live" } else { "replay" });
         data += &link("src", playlist(summary, mode));
         data += &link("archive", playlist(summary, Mode::Replay));
-        data += &link("replay", self.match_link(summary, Mode::Replay));
+        data += &link("watch", self.link("watch"));
         if is_live && self.host == Host::Server {
             data += &link("socket", format!("v1/match/{}", summary.key));
         }

@@ -22,6 +22,9 @@ fn the_state_follows_the_match() {
     let half_time = event(45 * MINUTE, EventKind::PeriodEnd { period: 1 });
     let end = event(200 * MINUTE, EventKind::MatchEnd);
     assert_shows(vec![], true, "Home 9 11' 31' Live 41' 2 – 1 Away Away 7 21'");
+    let taken_back = [(30, 2), (31, 1)]
+        .map(|(minute, home)| event(minute * MINUTE, EventKind::ScoreChange { home, away: 1 }));
+    assert_shows(taken_back.into(), true, "Home 9 11' Live 41' 1 – 1");
     assert_shows(vec![], false, "Replay 2 – 1");
     assert_shows(vec![half_time.clone()], true, "Live Half time");
     assert_shows(vec![half_time, frame(60 * MINUTE, 2), frame(62 * MINUTE, 2)], true, "Live 48'");
