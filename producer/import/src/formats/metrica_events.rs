@@ -134,6 +134,7 @@ fn translate(entry: &Entry, before: &[Entry], after: &[Entry], recording: &mut R
     } else {
         entry.has("HEAD").then_some(Anim::Header)
     };
+    let goal = touchline_model::Pitch::football(recording.pitch).goal;
     let mut happen = |t, kind, pose| recording.happen(period, t, kind).pose = pose;
 
     match entry.kind.as_str() {
@@ -141,7 +142,8 @@ fn translate(entry: &Entry, before: &[Entry], after: &[Entry], recording: &mut R
         "SHOT" => {
             let on_target = entry.has("ON TARGET") || entry.has("GOAL");
             if let Some(end) = entry.end {
-                let is_over = !on_target && entry.has("OUT") && end.y.abs() < 3.66;
+                let is_between_posts = goal.is_some_and(|goal| end.y.abs() < goal.half_width);
+                let is_over = !on_target && entry.has("OUT") && is_between_posts;
                 let (target, saved) =
                     (end.extend(if is_over { 3.0 } else { 0.8 }), entry.has("SAVED").then_some(true));
                 happen(t, EventKind::Shot { player: player.clone(), target, on_target, saved }, pose);

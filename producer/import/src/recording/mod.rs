@@ -20,8 +20,6 @@ use crate::limits::{Limit, MAX_EVENTS};
 use crate::value;
 
 const DEFAULT_PITCH: Vec2 = touchline_model::Pitch::STANDARD.size;
-/// The minute on the match clock at which each period starts. The fifth is the shoot-out.
-const PERIOD_MINUTES: [i64; 5] = [0, 45, 90, 105, 120];
 pub const SHOOTOUT: u8 = 5;
 const MAX_CARD_DELAY_MS: Millis = 60_000;
 
@@ -245,5 +243,6 @@ pub fn millis(seconds: f64) -> Millis {
 
 /// What the match clock shows as `period` starts.
 pub fn clock_at_start(period: u8) -> Millis {
-    PERIOD_MINUTES[usize::from(period.clamp(1, SHOOTOUT)) - 1] * 60_000
+    let minutes = touchline_model::Periods::Halves.minutes(period.clamp(1, SHOOTOUT - 1)).unwrap_or_default();
+    Millis::from(if period >= SHOOTOUT { minutes.end } else { minutes.start }) * 60_000
 }

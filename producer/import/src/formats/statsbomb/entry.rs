@@ -91,14 +91,17 @@ impl<'a> Entry<'a> {
             (Vec2::new(numbers.next()??, numbers.next()??) - HALF_CELL).clamp(Vec2::splat(-5.0), GRID + 5.0);
         // The markings sit at fixed places on the grid whatever the pitch, so it is stretched between them.
         let (length, width) = (pitch.x / 2.0, pitch.y / 2.0);
+        let marked = touchline_model::Pitch::football(pitch);
+        let (marks, goal) = marked.football.zip(marked.goal)?;
         let along = [
-            (10.0, 9.15),
-            (42.0, length - 16.5),
-            (48.0, length - 11.0),
-            (54.0, length - 5.5),
+            (10.0, marks.circle_radius),
+            (42.0, length - marks.penalty_area.x),
+            (48.0, length - marks.penalty_spot_depth),
+            (54.0, length - marks.goal_area.x),
             (60.0, length),
         ];
-        let across = [(4.0, 3.66), (10.0, 9.16), (22.0, 20.16), (40.0, width)];
+        let across =
+            [(4.0, goal.half_width), (10.0, marks.goal_area.y), (22.0, marks.penalty_area.y), (40.0, width)];
         let pos = Vec2::new(stretch(cell.x - GRID.x / 2.0, &along), stretch(GRID.y / 2.0 - cell.y, &across));
         // A shoot-out is all at one end, the keepers' part too.
         let turn = if self.period == SHOOTOUT { pos.x.signum() } else { direction(self.side, self.period) };
