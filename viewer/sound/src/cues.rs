@@ -4,6 +4,10 @@ use touchline_model::{Anim, Event, EventKind, Kick, Millis, PenaltyOutcome, Rest
 use touchline_scene::Mood;
 
 const HARDEST_KICK_SPEED: f32 = 30.0;
+/// A kick that is found later than this stays silent.
+const MAX_LATE_MS: f64 = 200.0;
+/// Less than the least time between one player's kicks.
+const MAX_RETIMING_MS: Millis = 440;
 const SHOT_OUTCOME_MS: Millis = 2500;
 
 /// The crowd's loudness. It is a function of time, so it is right after any seek.
@@ -38,14 +42,48 @@ pub(crate) enum Cue {
     },
 }
 
+/// Gives the one-shots that a playhead crosses, and each kick only once.
+///
+/// At the edge of a live stream, a kick is timed afresh as each frame after it arrives. So it can move to just
+/// behind the playhead without being crossed, or move ahead and be crossed twice.
+#[derive(Default)]
+pub(crate) struct CueReader {
+    /// What has been played without a break.
+    played: Option<(f64, f64)>,
+    recent_kicks: Vec<Kick>,
+}
+
+impl CueReader {
+    /// Call with each step of the playhead.
+    pub fn advance(&mut self, timeline: &Timeline, after: f64, until: f64) -> Vec<(Millis, Cue)> {
+        let since = self.played.filter(|&(_, end)| end == after).map(|(since, _)| since);
+        self.recent_kicks.retain(|kick| since.is_some() && after - (kick.t as f64) < 1000.0);
+        let since = since.unwrap_or(after);
+        self.played = Some((since, until));
+        let mut cues = other_cues(timeline, after, until);
+        for kick in timeline.kicks_between(since.max(after - MAX_LATE_MS), until) {
+            // Two players may be said to have kicked at one contact.
+            let is_same = |heard: &Kick| {
+                heard.t == kick.t || heard.player == kick.player && (heard.t - kick.t).abs() < MAX_RETIMING_MS
+            };
+            if !self.recent_kicks.iter().any(is_same) {
+                self.recent_kicks.push(kick);
+                cues.extend(kick_cue(kick).map(|cue| (kick.t, cue)));
+            }
+        }
+        cues
+    }
+}
+
 /// The one-shots with `after < t <= until`. Spans that meet never share one.
 pub(crate) fn cues_between(timeline: &Timeline, after: f64, until: f64) -> Vec<(Millis, Cue)> {
-    let kicks = timeline.kicks_between(after, until);
-    let mut cues: Vec<_> = kicks.filter_map(|kick| Some((kick.t, kick_cue(kick)?))).collect();
-    // Two players may be said to have kicked at one contact.
-    cues.dedup_by_key(|(t, _)| *t);
+    CueReader::default().advance(timeline, after, until)
+}
+
+/// All but the kicks.
+fn other_cues(timeline: &Timeline, after: f64, until: f64) -> Vec<(Millis, Cue)> {
     let off_the_frame = timeline.contacts_between(after, until).filter(|contact| contact.is_woodwork);
-    cues.extend(off_the_frame.map(|contact| (contact.t, Cue::Woodwork)));
+    let mut cues: Vec<_> = off_the_frame.map(|contact| (contact.t, Cue::Woodwork)).collect();
     for event in timeline.events_between(after, until) {
         cues.extend(event_cue(timeline, event).map(|cue| (event.t, cue)));
     }

@@ -19,7 +19,7 @@ mod synth;
 mod tests;
 mod vorbis;
 
-pub use remote::{RemoteMixer, remote_orders};
+pub use remote::{RemoteMixer, RemoteOrders};
 pub use soundtrack::Soundtrack;
 #[cfg(feature = "speakers")]
 pub use speakers::Speakers;

@@ -3,7 +3,7 @@
 use touchline_model::Timeline;
 use touchline_scene::Motion;
 
-use crate::cues::{CrowdLevel, Cue, cues_between};
+use crate::cues::{CrowdLevel, Cue, CueReader};
 use crate::mixer::Order;
 
 /// A longer step is a stall or a hidden window, and what it missed is not played late.
@@ -13,6 +13,7 @@ const AUDIBLE_RATES: std::ops::RangeInclusive<f64> = 0.2..=2.0;
 /// One frame's orders. `rate` is 0 while paused, and `volume` is from 0 to 1 on a scale that sounds even.
 /// `speak` gets the URI of each line that begins.
 pub(crate) fn orders(
+    cues: &mut CueReader,
     timeline: &Timeline,
     motion: Motion,
     rate: f64,
@@ -26,7 +27,7 @@ pub(crate) fn orders(
     if motion.jumped || motion.to - motion.from > MAX_STEP_MS {
         orders.push(Order::StopOneShots);
     } else if AUDIBLE_RATES.contains(&rate) {
-        for (_, cue) in cues_between(timeline, motion.from, motion.to) {
+        for (_, cue) in cues.advance(timeline, motion.from, motion.to) {
             match cue {
                 Cue::Speech { uri } if rate == 1.0 => speak(&uri),
                 cue => orders.push(Order::Play(cue)),

@@ -3,20 +3,29 @@
 use touchline_model::Timeline;
 use touchline_scene::Motion;
 
+use crate::cues::CueReader;
 use crate::mixer::{Mixer, Order};
 use crate::playback;
 use crate::speech::Lines;
 
-/// One frame's orders, for [`RemoteMixer::take`]. `speak` gets the URI of each line that begins, whose file is
-/// for [`RemoteMixer::speak`].
-pub fn remote_orders(
-    timeline: &Timeline,
-    motion: Motion,
-    rate: f64,
-    volume: f32,
-    speak: impl FnMut(&str),
-) -> String {
-    serde_json::to_string(&playback::orders(timeline, motion, rate, volume, speak)).unwrap_or_default()
+/// The side that has the Timeline.
+#[derive(Default)]
+pub struct RemoteOrders(CueReader);
+
+impl RemoteOrders {
+    /// One frame's orders, for [`RemoteMixer::take`]. `speak` gets the URI of each line that begins, whose file is
+    /// for [`RemoteMixer::speak`].
+    pub fn follow(
+        &mut self,
+        timeline: &Timeline,
+        motion: Motion,
+        rate: f64,
+        volume: f32,
+        speak: impl FnMut(&str),
+    ) -> String {
+        serde_json::to_string(&playback::orders(&mut self.0, timeline, motion, rate, volume, speak))
+            .unwrap_or_default()
+    }
 }
 
 pub struct RemoteMixer {

@@ -8,6 +8,7 @@ use touchline_model::Timeline;
 use touchline_scene::Motion;
 
 use crate::Fetch;
+use crate::cues::CueReader;
 use crate::mixer::Order;
 use crate::output::{self, Queue};
 use crate::playback;
@@ -22,6 +23,7 @@ pub struct Speakers {
     _queue: Arc<Mutex<Receiver<Order>>>,
     lines: Option<SyncSender<String>>,
     volume: f32,
+    cues: CueReader,
 }
 
 impl Speakers {
@@ -35,7 +37,7 @@ impl Speakers {
         let (orders, queue) = mpsc::sync_channel(QUEUED_ORDERS);
         let queue = Arc::new(Mutex::new(queue));
         let weak = Arc::downgrade(&queue);
-        (Self { orders, _queue: queue, lines: None, volume: 1.0 }, weak)
+        (Self { orders, _queue: queue, lines: None, volume: 1.0, cues: CueReader::default() }, weak)
     }
 
     /// Where the present match's `audio_uri` lines come from. They are fetched in the background.
@@ -60,7 +62,7 @@ impl Speakers {
     pub fn follow(&mut self, timeline: &Timeline, motion: Motion, rate: f64) {
         let speak = |uri: &str| _ = self.lines.as_ref().map(|lines| lines.try_send(uri.to_owned()));
         // The queue is full only while no device is taking from it.
-        let orders = playback::orders(timeline, motion, rate, self.volume, speak);
+        let orders = playback::orders(&mut self.cues, timeline, motion, rate, self.volume, speak);
         orders.into_iter().for_each(|order| _ = self.orders.try_send(order));
     }
 }

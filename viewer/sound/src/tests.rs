@@ -10,7 +10,7 @@ use touchline_model::{
 use touchline_scene::{Action, Animator, Cast, Motion};
 
 use crate::clip::Clip;
-use crate::cues::{Cue, cues_between};
+use crate::cues::{Cue, CueReader, cues_between};
 use crate::mixer::{Mixer, Order};
 use crate::output::MatchSound;
 use crate::{Fetch, Soundtrack, Speakers};
@@ -91,6 +91,22 @@ fn a_kick_sounds_once_when_the_ball_leaves_even_if_its_event_is_late() {
 }
 
 #[test]
+fn a_live_kick_sounds_once_though_later_frames_move_it() {
+    let pass = EventKind::Pass { from: "H9".into(), to: None, target: Vec2::X, success: None };
+    // With a prompt event it is first put too early, and with none it is found only once it has passed.
+    for (events, delay) in [(vec![Message::from(Event::new(1700, pass))], 120), (Vec::new(), 0)] {
+        let (mut timeline, mut reader, mut cues) =
+            (testing::timeline(events), CueReader::default(), Vec::new());
+        for t in (0..4000).step_by(40) {
+            let ball = Vec3::X * 15.0 * (t as f32 / 1000.0 - 1.99).max(0.0);
+            timeline.push(&testing::frame(t, ball, &[("H9", Vec2::ZERO)]).into()).unwrap();
+            cues.extend(reader.advance(&timeline, (t - delay - 40) as f64, (t - delay) as f64));
+        }
+        assert!(matches!(cues[..], [(_, Cue::Kick { .. })]), "{cues:?}");
+    }
+}
+
+#[test]
 fn a_rebound_off_the_post_rings() {
     let timeline = match_of(|secs| Vec3::new(52.4 - 20.0 * (secs - 2.0).abs().min(1.0), 3.7, 1.0), &[]);
     assert_eq!(cues_between(&timeline, 0.0, 9000.0), [(2000, Cue::Woodwork)]);
@@ -163,6 +179,30 @@ fn the_kick_that_is_heard_is_the_kick_that_is_seen_however_the_stream_tells_of_i
 fn every_kick_of_a_simulated_attack_is_heard_as_it_is_seen() {
     let timeline = Timeline::read(&include_bytes!("../../../replays/goal.ndjson.gz")[..]).unwrap();
     assert!(assert_kicks_are_heard_as_seen(&timeline, timeline.span().unwrap().1) >= 3);
+}
+
+#[test]
+#[cfg_attr(not(samples), ignore = "needs TOUCHLINE_SAMPLES")]
+fn three_frames_behind_a_live_edge_nearly_every_kick_is_heard_once() {
+    let path = format!("{}/streams/real-6min.ndjson.gz", std::env::var("TOUCHLINE_SAMPLES").unwrap());
+    let mut arriving =
+        touchline_model::Reader::new(std::fs::File::open(path).unwrap()).unwrap().map(Result::unwrap);
+    let (mut timeline, mut reader) =
+        (Timeline::from_messages(arriving.next()).unwrap(), CueReader::default());
+    let kick_times =
+        |cues: Vec<_>| cues.into_iter().filter(|(_, cue)| matches!(cue, Cue::Kick { .. })).map(|(t, _)| t);
+    let mut heard: Vec<Millis> = Vec::new();
+    for t in (0..355_000).step_by(16) {
+        while timeline.frame_span().is_none_or(|(_, newest)| newest < t + 120) {
+            timeline.push(&arriving.next().unwrap()).unwrap();
+        }
+        heard.extend(kick_times(reader.advance(&timeline, (t - 16) as f64, t as f64)));
+    }
+    let kicks: Vec<_> = kick_times(cues_between(&timeline, 0.0, 354_000.0)).collect();
+    let once =
+        kicks.iter().filter(|&t| heard.iter().filter(|&heard| (heard - t).abs() < 300).count() == 1).count();
+    println!("{once} of {} kicks heard once, in {} sounds", kicks.len(), heard.len());
+    assert!(once * 10 >= kicks.len() * 9 && heard.len() * 10 <= kicks.len() * 12);
 }
 
 #[test]
@@ -265,7 +305,7 @@ fn a_remote_mixer_plays_the_crowd_and_a_whistle_from_orders_as_text() {
     let level = |events: &[(i64, EventKind)], rate: f64| {
         let (timeline, mut mixer) = (match_of(|_| Vec3::ZERO, events), crate::RemoteMixer::default());
         let motion = Motion { from: 2990.0, to: 3000.0, jumped: false };
-        mixer.take(&crate::remote_orders(&timeline, motion, rate, 1.0, |_| {}));
+        mixer.take(&crate::RemoteOrders::default().follow(&timeline, motion, rate, 1.0, |_| {}));
         dbfs(&mixer.render(9600, 48_000.0))
     };
     assert!((-32.0..-20.0).contains(&level(&[], 1.0)));

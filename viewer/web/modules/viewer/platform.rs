@@ -6,7 +6,7 @@ use std::time::Duration;
 use touchline_model::{MatchInit, Millis, Timeline};
 use touchline_player::{Abilities, Fetched, Fetcher, Notes, Platform, SoundOutput, Source, SourceName};
 use touchline_scene::Motion;
-use touchline_sound::{MAX_SPEECH_BYTES, remote_orders};
+use touchline_sound::{MAX_SPEECH_BYTES, RemoteOrders};
 use touchline_web::packet::{Unpacker, failed};
 use touchline_wire::Update;
 use wasm_bindgen::JsCast;
@@ -48,7 +48,11 @@ impl Platform for Browser {
     }
 
     fn sound(&self) -> Box<dyn SoundOutput> {
-        Box::new(WebAudio { sound: with_host(Host::open_sound), volume: 0.0 })
+        Box::new(WebAudio {
+            orders: RemoteOrders::default(),
+            sound: with_host(Host::open_sound),
+            volume: 0.0,
+        })
     }
 }
 
@@ -85,6 +89,7 @@ impl Source for FromWorker {
 }
 
 struct WebAudio {
+    orders: RemoteOrders,
     sound: Sound,
     volume: f32,
 }
@@ -99,6 +104,6 @@ impl SoundOutput for WebAudio {
 
     fn follow(&mut self, timeline: &Timeline, motion: Motion, rate: f64) {
         let speak = |uri: &str| self.sound.speak(uri, MAX_SPEECH_BYTES);
-        self.sound.send(&remote_orders(timeline, motion, rate, self.volume, speak));
+        self.sound.send(&self.orders.follow(timeline, motion, rate, self.volume, speak));
     }
 }
