@@ -6,7 +6,7 @@ use serde::Deserialize;
 use touchline_model::{EventKind, Millis};
 
 use crate::game::Game;
-use crate::math::Dice;
+use crate::math::Random;
 
 const SCRIPT: &str = include_str!("../../../assets/commentary/en.toml");
 const MS_PER_LETTER: Millis = 60;
@@ -26,7 +26,7 @@ pub enum Topic {
     Shootout, ShootoutScored, ShootoutSaved, ShootoutMissed, ShootoutWon,
 }
 
-/// Something worth a word.
+/// Something to comment on.
 pub struct Cue {
     pub topic: Topic,
     /// The side that `{team}` names.
@@ -60,10 +60,10 @@ enum When {
     Lull,
 }
 
-/// Has dice of his own, so that editing the script never changes a match.
+/// Has its own random numbers, so that editing the script never changes a match.
 pub struct Commentator {
     script: BTreeMap<Topic, Entry>,
-    dice: Dice,
+    random: Random,
     quiet_from: Millis,
     waiting: VecDeque<Cue>,
 }
@@ -71,7 +71,7 @@ pub struct Commentator {
 impl Commentator {
     pub fn new(seed: u64) -> Self {
         let script = toml::from_str(SCRIPT).expect("a test reads the built-in script");
-        Self { script, dice: Dice::new(!seed), quiet_from: 0, waiting: VecDeque::new() }
+        Self { script, random: Random::new(!seed), quiet_from: 0, waiting: VecDeque::new() }
     }
 
     pub fn handle_cue(&mut self, cue: Cue, game: &Game) -> Option<EventKind> {
@@ -103,7 +103,7 @@ impl Commentator {
         if entry.unsaid.is_empty() {
             entry.unsaid.extend(0..entry.lines.len());
         }
-        let line = entry.unsaid.swap_remove(self.dice.index(entry.unsaid.len()));
+        let line = entry.unsaid.swap_remove(self.random.index(entry.unsaid.len()));
         let text = fill(&entry.lines[line], |name| blank(name, cue, game));
         entry.last_said = Some(game.t());
         self.quiet_from = game.t() + 800 + MS_PER_LETTER * text.chars().count() as Millis;

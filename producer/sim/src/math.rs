@@ -1,4 +1,4 @@
-//! Curves and dice. The platform's own `sin` and `exp` differ in their last bits from one machine and build
+//! Curves and random numbers. The platform's own `sin` and `exp` differ in their last bits from one machine and build
 //! profile to the next, and one bit changes a match, so all of those come from `libm`.
 
 use glam::Vec2;
@@ -50,9 +50,9 @@ pub fn least<T: Copy>(items: impl IntoIterator<Item = T>, mut cost: impl FnMut(T
 }
 
 #[derive(Clone, Debug)]
-pub struct Dice(fastrand::Rng);
+pub struct Random(fastrand::Rng);
 
-impl Dice {
+impl Random {
     pub fn new(seed: u64) -> Self {
         Self(fastrand::Rng::with_seed(seed))
     }

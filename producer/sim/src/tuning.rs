@@ -1,6 +1,6 @@
 use serde::Deserialize;
 
-/// The dials that were set against real matches. `examples/calibrate.rs` turns them without a rebuild.
+/// The parameters that were fitted to real matches. `examples/calibrate.rs` varies them without a rebuild.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Tuning {

@@ -23,7 +23,7 @@ const KEEPER_ADVANTAGE: f32 = 3.0;
 const STEP_SECS: f32 = 0.04;
 const MAX_STEPS: u32 = 250;
 const CONVERGED: f32 = 0.99;
-/// A head start that settles the race.
+/// A team that arrives this much sooner has all the control.
 const DECISIVE_SECS: f32 = 3.32;
 /// Keeps the odds finite for a player who is very late, and out of the slow denormal range for an early one.
 const EXPONENT_RANGE: (f32, f32) = (-30.0, 80.0);
@@ -42,7 +42,7 @@ struct Runner {
     rate: f32,
 }
 
-/// Room for one team's working at one point.
+/// Scratch space for one team at one point.
 #[derive(Default)]
 struct Race {
     arrivals: Vec<f32>,
@@ -54,7 +54,7 @@ impl PitchControl {
     /// The grid that is drawn: a point about every 1.7 m.
     pub const POINTS: UVec2 = UVec2::new(64, 42);
 
-    /// With no ball the race starts at once everywhere; with no side in possession nobody defends.
+    /// With no ball, its travel time is zero everywhere; with no side in possession nobody defends.
     pub fn new(snapshot: &Snapshot, settings: &Settings) -> Self {
         let offside = if settings.count_offside { Vec::new() } else { snapshot.offside_players() };
         let team = |side: Side| {

@@ -63,7 +63,7 @@ impl Workload {
 
     fn add_stint(&mut self, fixes: &[Fix], ticks: &[Tick], side: Side, filter: Filter, settings: &Settings) {
         let Some(mut smoother) = Smoother::new(fixes, settings) else { return };
-        // A scrap shorter than the window is hardly smoothed, so it sets no record.
+        // A stint shorter than the window is hardly smoothed, so it cannot set the top speed.
         let is_smoothed = (fixes[fixes.len() - 1].t - fixes[0].t) as f32 >= settings.smoothing_secs * 1000.0;
         let mut sprint: Option<Sprint> = None;
         for (pair, tick) in fixes.windows(2).zip(ticks) {

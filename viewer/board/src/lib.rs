@@ -6,6 +6,7 @@
 mod aggregates;
 mod board;
 mod command;
+mod discs;
 mod flag;
 mod notes;
 mod options;
@@ -13,7 +14,6 @@ mod overlay;
 mod palette;
 mod panel;
 mod picture;
-mod pieces;
 mod pitch;
 mod pointer;
 mod sketch;

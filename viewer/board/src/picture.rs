@@ -1,4 +1,4 @@
-//! Puts one picture together: sketch, pitch, pieces, labels and legends.
+//! Puts one picture together: sketch, pitch, players, labels and legends.
 
 use egui::{Align2, Painter, Pos2, Rect, Stroke, StrokeKind, vec2};
 use glam::Vec2;
@@ -7,25 +7,25 @@ use touchline_hud::Weight;
 use touchline_model::{Sample, Side, Timeline};
 use touchline_scene::{MarkVertex, Scene};
 
+use crate::discs::Discs;
 use crate::overlay::Moment;
 use crate::palette::Palette;
-use crate::pieces::Pieces;
-use crate::sketch::{Label, LabelStyle, Legend, Mark, Seat, Sketch, Swatch, team_code};
+use crate::sketch::{Label, LabelPlace, LabelStyle, Legend, Mark, Sketch, Swatch, team_code};
 use crate::view::{Lens, Mapping};
 use crate::{Board, Overlay, Style, Tool, pitch};
 
 /// Legends that would take more of the picture's width than this are left out.
 const WIDEST_GUTTER: f32 = 0.3;
 /// The players of the moment recede behind a pass network, whose nodes they resemble.
-const PIECES_BEHIND_NETWORK: f32 = 0.2;
+const DISCS_BEHIND_NETWORK: f32 = 0.2;
 /// Below this the ball counts as on the grass, and its height is not written.
 const AIRBORNE_METRES: f32 = 0.8;
 
-/// What the host and the last frame have said about the picture's room.
+/// The space that the picture has, as set by the host and by the last frame.
 #[derive(Default)]
 pub(crate) struct Layout {
     pub margins: (f32, f32),
-    /// What the panel takes from the right and from the foot. Set by each frame's, and spent by the next picture.
+    /// What the panel takes from the right and from the foot. Set each frame, and reset by the next picture.
     pub panel_room: egui::Vec2,
     pub lens: Option<Lens>,
     /// The match's first and last time.
@@ -104,7 +104,7 @@ impl Board {
         self.paint_captions(&painter, legends, scene.t, &palette);
     }
 
-    /// Grass is dark, whatever the board's style.
+    /// Under a 3D camera the marks lie on dark grass, so the dark palette is used whatever the style.
     pub(crate) fn palette(&self, scene: &Scene) -> Palette {
         self.options.palette(if shows_board(scene) { self.options.style } else { Style::Dark }, &scene.cast)
     }
@@ -145,29 +145,29 @@ impl Board {
         painter.extend(sketch.surfaces.iter().map(|mark| mark.shape(map)));
         pitch::paint(painter, map, timeline.pitch(), &palette);
         let sample = timeline.sample(scene.t);
-        let pieces = |opacity: f32| {
+        let paint_discs = |opacity: f32| {
             let mut painter = painter.clone();
             painter.multiply_opacity(opacity);
             if let Some(sample) = &sample {
-                Pieces { map, palette: &palette, selected: &self.selected_players(timeline) }
+                Discs { map, palette: &palette, selected: &self.selected_players(timeline) }
                     .paint(&painter, timeline, sample);
             }
         };
         let has_network = self.options.overlays.contains(&Overlay::Passes);
         if has_network {
-            pieces(PIECES_BEHIND_NETWORK);
+            paint_discs(DISCS_BEHIND_NETWORK);
         }
         painter.extend(sketch.marks.iter().map(|mark| mark.shape(map)));
         if !has_network {
-            pieces(1.0);
+            paint_discs(1.0);
         }
         if let Some(sample) = sample.as_ref().filter(|_| shows_board(scene)) {
             name_directions(timeline, scene, map, &palette, sketch);
             if sample.ball.tracked && sample.ball.pos.z > AIRBORNE_METRES {
                 let (place, text) = (sample.ball.pos.truncate(), format!("↑ {:.1} m", sample.ball.pos.z));
-                sketch.label(place, Seat::Above, LabelStyle::Tag, palette.ink, text);
+                sketch.label(place, LabelPlace::Above, LabelStyle::Tag, palette.ink, text);
             }
-            explain_doubt(timeline, sample, &palette, sketch);
+            explain_unmeasured(timeline, sample, &palette, sketch);
         }
     }
 
@@ -203,12 +203,12 @@ fn name_directions(timeline: &Timeline, scene: &Scene, map: Mapping, palette: &P
         let code = team_code(timeline, side);
         let text = if direction * map.turn > 0.0 { format!("{code}  →") } else { format!("←  {code}") };
         let place = Vec2::new(-direction * scene.ground.size.x / 4.0, below);
-        sketch.label(place, Seat::On, LabelStyle::Bare, palette.team_ink(side), text);
+        sketch.label(place, LabelPlace::On, LabelStyle::Bare, palette.team_ink(side), text);
     }
 }
 
 /// A legend for positions that were not measured, while there are any.
-fn explain_doubt(timeline: &Timeline, sample: &Sample, palette: &Palette, sketch: &mut Sketch) {
+fn explain_unmeasured(timeline: &Timeline, sample: &Sample, palette: &Palette, sketch: &mut Sketch) {
     let is_missing = sample.people.iter().any(|seen| seen.carried) || !sample.ball.tracked;
     if is_missing || sample.people.iter().any(|seen| seen.estimated) {
         sketch.legends.push(Legend { title: "Positions", rows: Vec::new() });

@@ -8,8 +8,8 @@ use touchline_analysis::{PitchControl, Snapshot, velocity};
 use touchline_model::{Millis, Person, Side, Timeline};
 use touchline_scene::Scene;
 
+use crate::discs::disc_radius;
 use crate::notes::{Anchor, Drawing, During, Figure, Pen};
-use crate::pieces::disc_radius;
 use crate::sketch::team_code;
 use crate::view::Lens;
 use crate::{Board, BoardCommand, BoardRequest, Overlay, Tool};

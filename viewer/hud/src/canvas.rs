@@ -16,7 +16,7 @@ const DESIGN_SHORT_SIDE: f32 = 720.0;
 
 /// How a piece of text is set.
 #[derive(Clone, Copy)]
-pub struct Type {
+pub struct TextStyle {
     size: f32,
     weight: Weight,
     color: Color32,
@@ -25,7 +25,7 @@ pub struct Type {
     max_rows: usize,
 }
 
-impl Type {
+impl TextStyle {
     pub const fn new(size: f32, weight: Weight, color: Color32) -> Self {
         Self { size, weight, color, tracking: 0.0, max_width: f32::INFINITY, max_rows: 1 }
     }
@@ -110,7 +110,7 @@ impl Canvas {
         self.painter.rect_filled(self.rect(rect), corners, color);
     }
 
-    /// Lifts a plate off a bright crowd.
+    /// A drop shadow, so that a plate shows against a bright crowd.
     pub fn shadow(&self, rect: Rect) {
         let shape =
             RectShape::filled(self.rect(rect.translate(vec2(0.0, 3.0))), 4, Color32::from_black_alpha(70));
@@ -160,12 +160,12 @@ impl Canvas {
         );
     }
 
-    pub fn measure(&self, text: &str, style: Type) -> Vec2 {
+    pub fn measure(&self, text: &str, style: TextStyle) -> Vec2 {
         self.layout(text, style).size() / self.points_per_unit
     }
 
     /// Returns where the text went.
-    pub fn text(&self, at: Pos2, anchor: Align2, text: &str, style: Type) -> Rect {
+    pub fn text(&self, at: Pos2, anchor: Align2, text: &str, style: TextStyle) -> Rect {
         let galley = self.layout(text, style);
         let rect = anchor.anchor_size(at, galley.size() / self.points_per_unit);
         self.painter.galley(self.point(rect.min), galley, style.color);
@@ -173,7 +173,7 @@ impl Canvas {
     }
 
     /// Centres text with every digit in a cell of one width, so that a running clock does not jiggle.
-    pub fn figures(&self, centre: Pos2, text: &str, style: Type) {
+    pub fn figures(&self, centre: Pos2, text: &str, style: TextStyle) {
         let mut x = centre.x - self.figures_width(text, style) / 2.0;
         for c in text.chars() {
             let cell = Self::cell_width(c, style);
@@ -187,7 +187,7 @@ impl Canvas {
         }
     }
 
-    pub fn figures_width(&self, text: &str, style: Type) -> f32 {
+    pub fn figures_width(&self, text: &str, style: TextStyle) -> f32 {
         text.chars().map(|c| Self::cell_width(c, style)).sum()
     }
 
@@ -195,11 +195,11 @@ impl Canvas {
         glyphs::can_set(&self.painter, text)
     }
 
-    fn cell_width(c: char, style: Type) -> f32 {
+    fn cell_width(c: char, style: TextStyle) -> f32 {
         style.size * if c == ':' { 0.32 } else { 0.65 }
     }
 
-    fn layout(&self, text: &str, style: Type) -> Arc<Galley> {
+    fn layout(&self, text: &str, style: TextStyle) -> Arc<Galley> {
         // Half-pixel steps keep a resize from filling the glyph atlas.
         let steps_per_point = self.painter.pixels_per_point() * 2.0;
         let size = (style.size * self.points_per_unit * steps_per_point).round().max(2.0) / steps_per_point;

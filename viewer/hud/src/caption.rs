@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Pos2, Rect, pos2, vec2};
 use touchline_model::{EventKind, PenaltyOutcome, Person, Restart, Severity, Side};
 
-use crate::canvas::{Canvas, Type, area, ease, presence};
+use crate::canvas::{Canvas, TextStyle, area, ease, presence};
 use crate::cues::Cue;
 use crate::fonts::Weight;
 use crate::palette::{ACCENT, INK, MUTED, PAPER, RED, SLATE, YELLOW, color, legible_on};
@@ -21,7 +21,7 @@ struct Caption<'a> {
     person: Option<&'a Person>,
     title: String,
     detail: String,
-    /// The detail is the player who makes way.
+    /// A substitution: the detail is the player going off.
     is_change: bool,
     minute: Option<String>,
 }
@@ -36,8 +36,8 @@ pub fn paint(canvas: &Canvas, bottom_left: Pos2, max_width: f32, moment: &Moment
     let arrow_room = if caption.is_change { 22.0 } else { 0.0 };
     let minute_room = if caption.minute.is_some() { 72.0 } else { 0.0 };
     let room = max_width - text_x - arrow_room - PAD;
-    let title_style = Type::new(25.0, Weight::Heavy, PAPER).within(room - minute_room);
-    let detail_style = Type::new(15.0, Weight::Strong, INK).within(room);
+    let title_style = TextStyle::new(25.0, Weight::Heavy, PAPER).within(room - minute_room);
+    let detail_style = TextStyle::new(15.0, Weight::Strong, INK).within(room);
     let text_width = (canvas.measure(&caption.title, title_style).x + minute_room)
         .max(canvas.measure(&caption.detail, detail_style).x);
     let width = (text_x + arrow_room + text_width + PAD + 4.0).max(340.0_f32.min(max_width));
@@ -52,7 +52,7 @@ pub fn paint(canvas: &Canvas, bottom_left: Pos2, max_width: f32, moment: &Moment
     });
     let canvas = canvas.clipped(revealed.expand2(vec2(0.0, 40.0)));
 
-    let tag_style = Type::new(13.0, Weight::Heavy, legible_on(caption.tag_color)).tracked(1.6);
+    let tag_style = TextStyle::new(13.0, Weight::Heavy, legible_on(caption.tag_color)).tracked(1.6);
     let tag_width = canvas.measure(&caption.tag, tag_style).x + 24.0;
     let tag = area(main.left(), main.top() - TAG_HEIGHT, tag_width, TAG_HEIGHT);
     let rising = canvas.clipped(tag).shifted(vec2(0.0, (1.0 - following) * TAG_HEIGHT));
@@ -88,7 +88,7 @@ pub fn paint(canvas: &Canvas, bottom_left: Pos2, max_width: f32, moment: &Moment
     }
     if let Some(minute) = &caption.minute {
         let at = main.right_center() - vec2(PAD, 0.0);
-        canvas.text(at, Align2::RIGHT_CENTER, minute, Type::new(18.0, Weight::Strong, MUTED));
+        canvas.text(at, Align2::RIGHT_CENTER, minute, TextStyle::new(18.0, Weight::Strong, MUTED));
     }
 }
 

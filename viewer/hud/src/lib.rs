@@ -66,7 +66,7 @@ impl Sheet {
 
 #[derive(Clone)]
 pub struct Hud {
-    /// Off leaves only the wipe, which belongs to the cut.
+    /// Off leaves only the wipe, which hides the cut to a replay.
     pub visible: bool,
     pub radar: bool,
     pub nameplates: bool,
@@ -76,7 +76,7 @@ pub struct Hud {
     pub knows_score: bool,
     /// Points at the foot of the picture to keep clear of, for a player's controls.
     pub bottom_inset: f32,
-    /// A panel of the player's lies where the radar would.
+    /// A side panel covers the radar's corner, so the radar is left out.
     pub is_beside_panel: bool,
     /// Square faces, for nameplates and captions.
     pub portraits: HashMap<PersonIx, TextureHandle>,

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Pos2, Rect, TextureId, vec2};
 use touchline_scene::KitColors;
 
-use crate::canvas::{Canvas, Type};
+use crate::canvas::{Canvas, TextStyle};
 use crate::fonts::Weight;
 use crate::palette::{GREEN, INK, MUTED, PAPER, RED, SLATE, color, legible_on};
 
@@ -51,7 +51,7 @@ pub fn number_tile(canvas: &Canvas, rect: Rect, radii: [f32; 2], kit: KitColors,
     canvas.fill_ends(rect, radii, color(kit.shirt));
     if number > 0 {
         let size = rect.height() * if number > 99 { 0.42 } else { 0.58 };
-        let style = Type::new(size, Weight::Heavy, legible_on(color(kit.shirt)));
+        let style = TextStyle::new(size, Weight::Heavy, legible_on(color(kit.shirt)));
         canvas.text(rect.center(), Align2::CENTER_CENTER, &number.to_string(), style);
     }
 }
@@ -62,7 +62,7 @@ pub fn face(canvas: &Canvas, rect: Rect, portrait: Option<TextureId>, initials: 
     match portrait {
         Some(texture) => canvas.image(rect, texture),
         None => {
-            let style = Type::new(rect.height() * 0.4, Weight::Strong, PAPER);
+            let style = TextStyle::new(rect.height() * 0.4, Weight::Strong, PAPER);
             canvas.text(rect.center(), Align2::CENTER_CENTER, initials, style);
         }
     }

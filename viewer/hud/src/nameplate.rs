@@ -4,7 +4,7 @@ use egui::{Align2, Rect, pos2, vec2};
 use touchline_model::{PersonIx, Timeline};
 use touchline_scene::Shot;
 
-use crate::canvas::{Canvas, Type, area};
+use crate::canvas::{Canvas, TextStyle, area};
 use crate::fonts::Weight;
 use crate::palette::{INK, PAPER};
 use crate::{Moment, marks, names};
@@ -59,7 +59,7 @@ fn paint_one(canvas: &Canvas, moment: &Moment, ix: PersonIx) {
         return;
     }
     let name = Some(look.shirt_name.as_str()).filter(|name| !name.is_empty() && canvas.can_set(name));
-    let style = Type::new(11.5, Weight::Strong, PAPER).tracked(0.4).within(150.0);
+    let style = TextStyle::new(11.5, Weight::Strong, PAPER).tracked(0.4).within(150.0);
     let name_width = name.map_or(0.0, |name| canvas.measure(name, style).x + 14.0);
     let tile_width = if look.number > 0 { HEIGHT + 2.0 } else { 5.0 };
     let person = moment.timeline.person(ix);

@@ -3,16 +3,16 @@
 use egui::{Align2, Pos2, Rect, pos2, vec2};
 use touchline_model::{Shootout, Side};
 
-use crate::canvas::{Canvas, Type, area, presence};
+use crate::canvas::{Canvas, TextStyle, area, presence};
 use crate::fonts::Weight;
 use crate::palette::{ACCENT, GREEN, INK, MUTED, PAPER, RED, SLATE, YELLOW};
 use crate::{Moment, marks, names};
 
 pub const HEIGHT: f32 = 34.0;
 const RADIUS: f32 = 5.0;
-const CLOCK: Type = Type::new(17.0, Weight::Strong, PAPER);
-const CODE: Type = Type::new(18.5, Weight::Heavy, PAPER).tracked(0.5);
-const SCORE: Type = Type::new(22.0, Weight::Heavy, INK);
+const CLOCK: TextStyle = TextStyle::new(17.0, Weight::Strong, PAPER);
+const CODE: TextStyle = TextStyle::new(18.5, Weight::Heavy, PAPER).tracked(0.5);
+const SCORE: TextStyle = TextStyle::new(22.0, Weight::Heavy, INK);
 const GOAL_FLASH_MS: f64 = 4000.0;
 const REGULAR_KICKS: usize = 5;
 
@@ -71,7 +71,7 @@ pub fn paint(canvas: &Canvas, corner: Pos2, moment: &Moment) {
 
 /// Says that the players' places are an importer's guess.
 pub fn paint_reconstruction_label(canvas: &Canvas, corner: Pos2) {
-    let (text, style) = ("RECONSTRUCTION  ·  POSITIONS ESTIMATED", Type::label(11.0, YELLOW));
+    let (text, style) = ("RECONSTRUCTION  ·  POSITIONS ESTIMATED", TextStyle::label(11.0, YELLOW));
     let plate = Rect::from_min_size(corner, vec2(canvas.measure(text, style).x + 20.0, 20.0));
     canvas.fill(plate, 4.0, INK.gamma_multiply(0.86));
     canvas.text(plate.center(), Align2::CENTER_CENTER, text, style);
@@ -81,7 +81,7 @@ pub fn paint_reconstruction_label(canvas: &Canvas, corner: Pos2) {
 fn paint_added_time(canvas: &Canvas, bug: Rect, added: Option<u32>) -> f32 {
     let Some(seconds) = added else { return bug.right() };
     let (text, style) =
-        (format!("+{}:{:02}", seconds / 60, seconds % 60), Type::new(16.0, Weight::Heavy, INK));
+        (format!("+{}:{:02}", seconds / 60, seconds % 60), TextStyle::new(16.0, Weight::Heavy, INK));
     let tab = area(bug.right(), bug.top(), canvas.figures_width(&text, style) + 20.0, HEIGHT);
     canvas.fill_ends(tab.with_min_x(tab.left() - RADIUS), [0.0, RADIUS], ACCENT);
     canvas.figures(tab.center(), &text, style);
@@ -109,7 +109,7 @@ fn paint_tally(canvas: &Canvas, plate: Rect, codes: &[String; 2], shootout: &Sho
     for side in Side::BOTH {
         let y = plate.top() + 16.0 + 26.0 * side.index() as f32;
         let color = if shootout.winner == Some(side) { ACCENT } else { PAPER };
-        let style = Type::new(15.0, Weight::Heavy, color);
+        let style = TextStyle::new(15.0, Weight::Heavy, color);
         canvas.text(pos2(plate.left() + 12.0, y), Align2::LEFT_CENTER, &codes[side.index()], style);
         let score = shootout.score[side.index()].to_string();
         canvas.text(pos2(plate.right() - 14.0, y), Align2::RIGHT_CENTER, &score, style);

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Pos2, Rect, pos2, vec2};
 use touchline_model::{PlayerRecord, Role, Side};
 
-use crate::canvas::{Canvas, Type, area};
+use crate::canvas::{Canvas, TextStyle, area};
 use crate::fonts::Weight;
 use crate::palette::{ACCENT, INK, MUTED, PAPER, RED, SLATE, YELLOW, team_on_ink};
 use crate::statistics::Statistics;
@@ -99,12 +99,17 @@ fn paint_header(canvas: &Canvas, header: Rect, moment: &Moment, title: &str) {
         let at = |distance: f32| middle + vec2(outward * distance, 0.0);
         marks::kit_chip(canvas, at(92.0), 32.0, scene.cast.team_kit(side));
         let (name, room) = (names::team_name(canvas, timeline, side), header.width() / 2.0 - 120.0 - PAD);
-        let is_long = canvas.measure(&name, Type::new(25.0, Weight::Heavy, PAPER)).x > room;
-        let style = Type::new(if is_long { 19.0 } else { 25.0 }, Weight::Heavy, PAPER);
+        let is_long = canvas.measure(&name, TextStyle::new(25.0, Weight::Heavy, PAPER)).x > room;
+        let style = TextStyle::new(if is_long { 19.0 } else { 25.0 }, Weight::Heavy, PAPER);
         canvas.text(at(120.0), anchor, &name, style.within(room));
     }
     canvas.fill(score_box, 5.0, PAPER);
-    canvas.text(middle, Align2::CENTER_CENTER, &moment.score_text(), Type::new(32.0, Weight::Heavy, INK));
+    canvas.text(
+        middle,
+        Align2::CENTER_CENTER,
+        &moment.score_text(),
+        TextStyle::new(32.0, Weight::Heavy, INK),
+    );
     let title = match timeline.shootout_at(t) {
         Some(shootout) => format!("{title}   ·   {} – {} on penalties", shootout.score[0], shootout.score[1]),
         None => title.to_owned(),
@@ -113,7 +118,7 @@ fn paint_header(canvas: &Canvas, header: Rect, moment: &Moment, title: &str) {
         pos2(middle.x, 23.0),
         Align2::CENTER_CENTER,
         &title.to_uppercase(),
-        Type::label(13.0, ACCENT),
+        TextStyle::label(13.0, ACCENT),
     );
 }
 
@@ -127,7 +132,7 @@ fn paint_player(canvas: &Canvas, row: Rect, moment: &Moment, record: &PlayerReco
     for (time, coming_on) in [(record.went_off, false), (record.came_on, true)] {
         let Some(time) = time else { continue };
         let (minute, style) =
-            (moment.timeline.clock_at(time as f64).minute_label(), Type::new(12.0, Weight::Text, MUTED));
+            (moment.timeline.clock_at(time as f64).minute_label(), TextStyle::new(12.0, Weight::Text, MUTED));
         let at = slot(canvas.measure(&minute, style).x + 6.0) + vec2(4.0, 0.0);
         canvas.text(at, Align2::RIGHT_CENTER, &minute, style);
         marks::change_arrow(canvas, slot(16.0), 4.5, coming_on);
@@ -144,11 +149,11 @@ fn paint_player(canvas: &Canvas, row: Rect, moment: &Moment, record: &PlayerReco
             at,
             Align2::RIGHT_CENTER,
             &person.player.number.to_string(),
-            Type::new(14.0, Weight::Heavy, MUTED),
+            TextStyle::new(14.0, Weight::Heavy, MUTED),
         );
     }
     let color = if record.sent_off || record.went_off.is_some() { MUTED } else { PAPER };
-    let style = Type::new(15.0, Weight::Strong, color).within(x - row.left() - 38.0);
+    let style = TextStyle::new(15.0, Weight::Strong, color).within(x - row.left() - 38.0);
     canvas.text(
         row.left_center() + vec2(40.0, 0.0),
         Align2::LEFT_CENTER,
@@ -175,13 +180,13 @@ fn paint_statistics(canvas: &Canvas, body: Rect, moment: &Moment, statistics: &S
         }
     }
     for (y, row) in rows() {
-        let value = Type::new(18.0, Weight::Heavy, PAPER);
+        let value = TextStyle::new(18.0, Weight::Heavy, PAPER);
         canvas.text(pos2(body.left(), y), Align2::LEFT_CENTER, &row.text(0), value);
         canvas.text(
             pos2(body.center().x, y),
             Align2::CENTER_CENTER,
             &row.name.to_uppercase(),
-            Type::label(12.0, MUTED),
+            TextStyle::label(12.0, MUTED),
         );
         canvas.text(pos2(body.right(), y), Align2::RIGHT_CENTER, &row.text(1), value);
     }

@@ -3,7 +3,7 @@
 use egui::{Align2, Pos2, vec2};
 use touchline_model::EventKind;
 
-use crate::canvas::{Canvas, Type, area, ease, presence};
+use crate::canvas::{Canvas, TextStyle, area, ease, presence};
 use crate::cues::Cue;
 use crate::fonts::Weight;
 use crate::palette::{ACCENT, INK, PAPER};
@@ -16,10 +16,10 @@ pub fn paint(canvas: &Canvas, bottom_left: Pos2, max_width: f32, t: f64, cue: Cu
     if !canvas.can_set(text) {
         return;
     }
-    let style = Type::new(15.5, Weight::Text, PAPER).within(max_width - 30.0).rows(2);
+    let style = TextStyle::new(15.5, Weight::Text, PAPER).within(max_width - 30.0).rows(2);
     let size = canvas.measure(text.trim(), style) + vec2(30.0, 12.0);
     let plate = area(bottom_left.x, bottom_left.y - size.y, size.x, size.y);
-    // Already half there at its own instant, so that a picture taken then shows it.
+    // The fade starts half done, so that a still taken at the event's time shows the line.
     let canvas = canvas.faded(presence(t, cue.start - 120.0, cue.end));
     canvas.fill_ends(plate, [0.0, 4.0], INK.gamma_multiply(0.84));
     canvas.fill(plate.with_max_x(plate.left() + 3.0), 0.0, ACCENT);

@@ -3,7 +3,7 @@
 use egui::{Align2, Pos2, pos2, vec2};
 use touchline_model::Side;
 
-use crate::canvas::{Canvas, Type, area};
+use crate::canvas::{Canvas, TextStyle, area};
 use crate::fonts::Weight;
 use crate::palette::{ACCENT, INK, PAPER, shirt};
 use crate::{Moment, score_bug};
@@ -37,7 +37,7 @@ pub fn paint(canvas: &Canvas, moment: &Moment, progress: f32) {
             centre,
             Align2::CENTER_CENTER,
             "TOUCHLINE",
-            Type::new(64.0, Weight::Heavy, PAPER).tracked(7.0),
+            TextStyle::new(64.0, Weight::Heavy, PAPER).tracked(7.0),
         );
         canvas.fill(area(word.left(), word.bottom() + 2.0, word.width(), 5.0), 0.0, ACCENT);
     }
@@ -51,6 +51,6 @@ pub fn paint_replay_tag(canvas: &Canvas, top_right: Pos2) {
         let tip = tag.left_center() + vec2(offset, 0.0);
         canvas.polygon(&[tip, tip + vec2(8.0, -5.5), tip + vec2(8.0, 5.5)], ACCENT);
     }
-    let style = Type::new(16.0, Weight::Heavy, PAPER).tracked(2.0);
+    let style = TextStyle::new(16.0, Weight::Heavy, PAPER).tracked(2.0);
     canvas.text(tag.center() + vec2(14.0, 0.0), Align2::CENTER_CENTER, "REPLAY", style);
 }

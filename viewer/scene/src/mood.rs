@@ -1,4 +1,4 @@
-//! How the crowd and the nets answer the play, from the Timeline alone.
+//! How the crowd and the nets react to the play, from the Timeline alone.
 
 use touchline_model::{Event, EventKind, Millis, PenaltyOutcome, Side, Timeline};
 
@@ -8,7 +8,7 @@ const CELEBRATION_SECS: f32 = 14.0;
 /// How quickly a celebration dies when its goal is disallowed.
 const DISMAY_MS: f64 = 1500.0;
 const NET_SETTLES_MS: f64 = 3000.0;
-/// Excitement rises at once and fades over 3 s, so it is the largest of these fading looks back.
+/// Excitement rises at once and fades over 3 s, so it is the largest of the threats this many ms ago, each at its weight.
 const MEMORY: [(f64, f32); 6] =
     [(0.0, 1.0), (400.0, 0.95), (1000.0, 0.8), (1600.0, 0.62), (2300.0, 0.42), (3000.0, 0.2)];
 

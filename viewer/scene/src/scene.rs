@@ -55,7 +55,7 @@ pub struct Ball {
     pub rotation: Quat,
 }
 
-/// How the crowd and the nets answer the play.
+/// How the crowd and the nets react to the play.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Mood {
     /// From 0 in a lull to 1 as a chance unfolds.

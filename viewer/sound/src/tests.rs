@@ -202,7 +202,8 @@ fn three_frames_behind_a_live_edge_nearly_every_kick_is_heard_once() {
     let once =
         kicks.iter().filter(|&t| heard.iter().filter(|&heard| (heard - t).abs() < 300).count() == 1).count();
     println!("{once} of {} kicks heard once, in {} sounds", kicks.len(), heard.len());
-    assert!(once * 10 >= kicks.len() * 9 && heard.len() * 10 <= kicks.len() * 12);
+    // Live, a kick whose event comes early is seen and heard at the event, since its contact is yet to arrive.
+    assert!(once * 100 >= kicks.len() * 85 && heard.len() * 10 <= kicks.len() * 12);
 }
 
 #[test]

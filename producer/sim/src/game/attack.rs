@@ -15,7 +15,7 @@ impl Game {
         let break_on = ramp(self.now - self.won_at, 9.0, 3.0);
         for who in self.outfield(side) {
             let station = self.station(who);
-            if self.dice.chance(secs / 1.3) {
+            if self.random.chance(secs / 1.3) {
                 self.players[who].offer = self.best_offer(who, station, play);
             }
             let mut target = station + self.players[who].offer;
@@ -28,7 +28,7 @@ impl Game {
             if play.x > x && !self.players[who].slot.role.is_defender() {
                 haste += 0.4 * break_on;
             }
-            // Forwards live on the line, and their idea of where it is wavers.
+            // Forwards stand level with the offside line, and misjudge it by a varying amount.
             target.x = target.x.min(line - 0.9 + 0.6 * self.players[who].wander.x);
             if x > line {
                 haste += 0.7;
@@ -45,7 +45,7 @@ impl Game {
             return self.players[who].offer * 0.5;
         }
         let spread = if self.players[who].slot.role == Role::CentreBack { 2.0 } else { 3.8 };
-        let [a, b, c] = [(); 3].map(|()| self.dice.scatter() * spread);
+        let [a, b, c] = [(); 3].map(|()| self.random.scatter() * spread);
         let current = self.players[who].offer;
         let ball = self.seen_by(side, play);
         let cost = |offer: Vec2| {
@@ -68,7 +68,7 @@ impl Game {
         least([current, Vec2::ZERO, a, b, c], cost).unwrap_or(current)
     }
 
-    /// Where he attacks a cross, and how far one is coming.
+    /// Where he attacks a cross, and how likely one is.
     fn place_in_box(&self, who: Who, play: Vec2) -> Option<(Vec2, f32)> {
         let share = ramp(play.x, 20.0, 34.0) * ramp(play.y.abs(), 7.0, 17.0);
         let (slot, near) = (self.players[who].slot, play.y.signum());
@@ -106,11 +106,11 @@ impl Game {
             _ => return,
         };
         let on_the_break = mix(1.0, 2.0, ramp(self.now - self.won_at, 8.0, 4.0));
-        if self.dice.chance(self.tuning.run_rate * keenness * on_the_break * secs) {
+        if self.random.chance(self.tuning.run_rate * keenness * on_the_break * secs) {
             let target =
                 pitch::keep_inside(self.seen_by(side, target.with_x(target.x.min(HALF_LENGTH - 7.0))), 3.0);
-            let order = Order::go(target, self.tuning.run_speed + self.dice.between(-1.3, 1.3));
-            self.players[who].errand = Some((order, self.now + self.dice.between(2.4, 3.6)));
+            let order = Order::go(target, self.tuning.run_speed + self.random.between(-1.3, 1.3));
+            self.players[who].errand = Some((order, self.now + self.random.between(2.4, 3.6)));
         }
     }
 }

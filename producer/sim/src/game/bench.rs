@@ -23,7 +23,7 @@ impl Game {
         let played = self.clock.share_played(self.now);
         for side in 0..2 {
             if self.squads[side].change_times.pop_if(|&mut time| played >= time).is_some() {
-                let is_double = !self.squads[side].change_times.is_empty() && self.dice.chance(0.6);
+                let is_double = !self.squads[side].change_times.is_empty() && self.random.chance(0.6);
                 for _ in 0..=usize::from(is_double) {
                     self.substitute(side);
                 }
@@ -86,7 +86,7 @@ impl Game {
     fn bring_on(&mut self, who: Who, member: usize) {
         let (side, leaver) = (side_of(who), self.member(who).clone());
         let (slot, pos) = (self.players[who].slot, self.pos(who) + Vec2::new(0.7, -0.4));
-        self.players[who] = Player::new(&self.squads[side].club, member, slot, pos, &mut self.dice);
+        self.players[who] = Player::new(&self.squads[side].club, member, slot, pos, &mut self.random);
         self.squads[side].playing[who % 11] = true;
         let (player, other) = (self.member(who).surname().to_owned(), Some(leaver.surname().to_owned()));
         self.emit(EventKind::Substitution {

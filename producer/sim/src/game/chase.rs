@@ -95,7 +95,7 @@ impl Game {
     pub(super) fn send_chasers(&mut self) {
         let receiver = self.attempt.and_then(|attempt| attempt.receiver);
         if let Some(who) = receiver.filter(|&who| self.meetings[side_of(who)].is_none()) {
-            // A lost cause still gets a few strides.
+            // He runs a few strides even for a ball that he cannot reach.
             let target = pitch::keep_inside(self.path.after(1.0).xy(), 0.0);
             self.order(who, Order::go(target, 5.0));
         }

@@ -83,7 +83,7 @@ impl Game {
     pub(super) fn choose(&mut self, who: Who, moment: Moment) -> Choice {
         let side = side_of(who);
         let here = self.seen_by(side, self.ball_spot());
-        // A clearance is a coin toss for the ball 35 m upfield.
+        // A clearance is valued as a contested ball 35 m upfield.
         let landing = here + Vec2::X * 35.0;
         let may_clear = here.x < -15.0
             && (self.room(side, self.ball_spot()) < 4.0 || is_keeper(who))
@@ -96,9 +96,9 @@ impl Game {
         let mut best = Best { choice: Choice::Clear, worth: clearing };
 
         for mate in self.team(side).filter(|&mate| mate != who) {
-            let eye = (1.0 + self.tuning.whim * self.dice.normal()) * self.preference(who, mate, moment);
+            let eye = (1.0 + self.tuning.whim * self.random.normal()) * self.preference(who, mate, moment);
             let line =
-                self.squads[side].offside_line + self.tuning.offside_error * (0.5 + self.dice.normal());
+                self.squads[side].offside_line + self.tuning.offside_error * (0.5 + self.random.normal());
             if self.seen_by(side, self.pos(mate)).x > line && !matches!(moment, Moment::Throw { .. }) {
                 continue;
             }
@@ -111,11 +111,11 @@ impl Game {
             }
         }
         if let Moment::FirstTime | Moment::Settled { .. } = moment {
-            let eye = 1.0 + self.tuning.whim * self.dice.normal();
+            let eye = 1.0 + self.tuning.whim * self.random.normal();
             self.offer_carries(who, moment, eye, &mut best);
         }
         if !matches!(moment, Moment::Throw { .. }) && here.x > 15.0 {
-            let eye = 1.0 + 2.5 * self.tuning.whim * self.dice.normal();
+            let eye = 1.0 + 2.5 * self.tuning.whim * self.random.normal();
             best.offer(Choice::Shoot, self.weigh_shot(who, moment) * eye);
         }
         best.choice
@@ -253,7 +253,7 @@ impl Game {
         } else if is_rolled {
             self.worth_with_room(target, room)
         } else {
-            // A dropping ball takes a touch to tame, and near goal there is no time for one.
+            // A dropping ball takes a touch to control, and near goal there is no time for one.
             self.worth_with_room(target, room) * mix(1.0, 0.65, ramp(target.distance(GOAL), 26.0, 14.0))
         };
         (chance, gain)

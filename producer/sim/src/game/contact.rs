@@ -48,7 +48,7 @@ impl Game {
         let markers =
             self.outfield(1 - side).filter(|&who| is_cross && self.now >= self.players[who].free_at);
         let who = least(markers, |who| self.pos(who).distance_squared(ball))?;
-        let wins = self.pos(who).distance(ball) < 1.15 && self.dice.chance(self.tuning.aerial_defence);
+        let wins = self.pos(who).distance(ball) < 1.15 && self.random.chance(self.tuning.aerial_defence);
         wins.then_some(Contact { who, gap: 0.5, ..attacker })
     }
 
@@ -105,7 +105,7 @@ impl Game {
         let difficulty = ramp(pace, 5.0, 20.0) * (0.08 + 1.8 * surprise + stretch);
         let is_unready = self.now < player.free_at || !self.wants_ball(who) || self.is_hard_shot();
         let touch = mix(1.4, 0.7, player.skills.passing);
-        if is_unready || self.dice.chance(difficulty * touch) {
+        if is_unready || self.random.chance(difficulty * touch) {
             return self.deflect(contact);
         }
         let rival = least(self.outfield(1 - side), |rival| self.pos(rival).distance_squared(self.pos(who)));
@@ -119,7 +119,7 @@ impl Game {
         let is_cut_out = self.possession != side;
         let danger = ramp(from_own_goal, 36.0, 14.0)
             .max(0.35 * ramp(from_own_goal, 65.0, 50.0) * ramp(room, 4.0, 2.0));
-        let in_trouble = is_cut_out && self.dice.chance(danger * ramp(room, 9.0, 4.0));
+        let in_trouble = is_cut_out && self.random.chance(danger * ramp(room, 9.0, 4.0));
         if self.ball.pos.z > CHEST_HEIGHT + if room > 4.0 && !in_trouble { 0.25 } else { 0.0 } {
             let choice = if in_trouble { Choice::Clear } else { self.choose(who, Moment::Header) };
             self.strike(who, choice, Moment::Header);
@@ -135,17 +135,17 @@ impl Game {
         }
     }
 
-    /// Off the middle of him it comes back; off the edge it carries on, bent.
+    /// A ball that hits him squarely rebounds, and one that clips him is deflected.
     fn deflect(&mut self, Contact { who, gap, .. }: Contact) {
         let (heading, speed) = (self.ball_heading(), self.ball.vel.length());
         let away = heading.perp_dot(toward(self.pos(who), self.ball_spot())).signum();
-        let is_square = self.dice.chance(ramp(gap, 0.7, 0.0) * 0.75);
+        let is_square = self.random.chance(ramp(gap, 0.7, 0.0) * 0.75);
         let (bend, kept) = if is_square {
-            (self.dice.between(1.2, 3.1), self.dice.between(0.2, 0.5))
+            (self.random.between(1.2, 3.1), self.random.between(0.2, 0.5))
         } else {
-            (self.dice.between(0.2, 1.1), self.dice.between(0.45, 0.8))
+            (self.random.between(0.2, 1.1), self.random.between(0.45, 0.8))
         };
-        let rise = speed * kept * self.dice.between(-0.1, 0.55).max(0.0);
+        let rise = speed * kept * self.random.between(-0.1, 0.55).max(0.0);
         if self.is_hard_shot() && self.attempt.is_some_and(|shot| side_of(shot.by) != side_of(who)) {
             self.say(Topic::Block, who, self.attempt.map(|shot| shot.by));
         }

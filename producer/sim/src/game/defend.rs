@@ -126,7 +126,7 @@ impl Game {
             _ => 0.45 * ramp(play.x - pos.x, 3.0, -5.0),
         };
         self.take_station(who, target, 0.95 + 0.8 * tightness + duty * retreating);
-        // A defender with the ball behind him, or about to be, runs for his life.
+        // A defender with the ball behind him, or about to be, sprints back.
         if role.is_defender() && self.is_live() && play.x < pos.x - 1.0 && pos.x - target.x > 7.0 {
             self.order(who, Order::go(self.players[who].order.target, 9.0));
         }

@@ -60,7 +60,7 @@ impl Game {
             (Choice::Shoot, Moment::FirstTime) => facing > -0.2,
             (Choice::Pass(pass), Moment::FirstTime) => {
                 let is_simple = self.ball.pos.z < 0.6 && self.ball_spot().distance(pass.target) < 24.0;
-                is_simple && facing > 0.1 && self.dice.chance(mix(0.25, 0.9, ramp(room, 7.0, 2.5)))
+                is_simple && facing > 0.1 && self.random.chance(mix(0.25, 0.9, ramp(room, 7.0, 2.5)))
             }
             _ => facing > if has_turned || room < 1.5 { -0.3 } else { 0.3 },
         };
@@ -86,7 +86,7 @@ impl Game {
         let dropping = ramp(self.ball.pos.z, 0.3, 1.4);
         let leisure = ramp(room, 2.0, 8.0)
             * if intent.is_some() { 0.25 } else { mix(0.35, 0.8, ramp(speed, 3.0, 6.5)) };
-        let steps = ((self.dice.between(0.48, 0.62) + leisure + 0.3 * dropping) / STEP) as u32;
+        let steps = ((self.random.between(0.48, 0.62) + leisure + 0.3 * dropping) / STEP) as u32;
         let secs = steps as f32 * STEP;
 
         let far = self.pos(who) + direction * 20.0;
@@ -95,7 +95,7 @@ impl Game {
         for _ in 0..steps {
             later.step(&order, self.now, far);
         }
-        let target = pitch::keep_inside(later.pos + direction * AT_FEET, 0.4) + self.dice.scatter() * error;
+        let target = pitch::keep_inside(later.pos + direction * AT_FEET, 0.4) + self.random.scatter() * error;
         let offset = target - self.ball_spot();
         let vel = if self.ball.pos.z > BALL_RADIUS + 0.2 {
             (offset / secs * 1.1).extend(0.0)

@@ -11,7 +11,7 @@ use crate::pitch::{self, BOARDS, HALF_LENGTH};
 
 /// A taker goes this far from the spot for the ball himself.
 const OWN_ERRAND: f32 = 13.0;
-/// Nobody hurries to pick the ball out.
+/// The wait before anyone takes the ball out of the net.
 const IN_THE_NET_SECS: f32 = 6.0;
 const HAND_SPEED: f32 = 3.2;
 

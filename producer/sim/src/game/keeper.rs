@@ -145,7 +145,7 @@ impl Game {
         let is_save = shooter.is_some() && self.is_goal_bound(side);
         let crowded = ramp(self.room(side, self.pos(who)), 1.6, 0.8);
         let difficulty = ramp(speed, 9.0, 27.0) * (0.55 + 1.2 * ramp(gap, 0.4, ARMS)) + 0.25 * crowded;
-        let holds = !self.dice.chance(difficulty * mix(1.4, 0.8, self.players[who].skills.defending));
+        let holds = !self.random.chance(difficulty * mix(1.4, 0.8, self.players[who].skills.defending));
         if is_save {
             self.emit(EventKind::Save { keeper: self.id(who) });
             self.end_attempt(Outcome::Saved);
@@ -156,7 +156,7 @@ impl Game {
 
     pub(super) fn gather(&mut self, who: Who) {
         self.take_possession(who);
-        let until = self.now.max(self.players[who].down_until) + self.dice.between(3.5, 7.0);
+        let until = self.now.max(self.players[who].down_until) + self.random.between(3.5, 7.0);
         self.carry = None;
         self.last_touch = super::Touch { by: who, at: self.now };
         self.hold = Some(Hold { by: who, grip: Grip::Chest, until, pass_to: None });
@@ -174,12 +174,14 @@ impl Game {
         let behind = if self.ball.pos.z > 1.8 {
             (-out * 0.25 * speed + wide).extend(6.5)
         } else {
-            ((wide - out * self.dice.between(0.3, 0.8)) * 0.45 * speed).extend(self.dice.between(0.5, 3.0))
+            ((wide - out * self.random.between(0.3, 0.8)) * 0.45 * speed)
+                .extend(self.random.between(0.5, 3.0))
         };
-        let back = (wide * self.dice.between(0.2, 1.0) + out * self.dice.between(0.3, 1.0)) * 0.35 * speed;
+        let back =
+            (wide * self.random.between(0.2, 1.0) + out * self.random.between(0.3, 1.0)) * 0.35 * speed;
         self.send_ball(who, behind, Vec3::ZERO);
-        if self.is_goal_bound(side) || self.dice.chance(0.25) {
-            let rise = self.dice.between(0.5, 4.0);
+        if self.is_goal_bound(side) || self.random.chance(0.25) {
+            let rise = self.random.between(0.5, 4.0);
             self.send_ball(who, back.extend(rise), Vec3::ZERO);
         }
         let player = &mut self.players[who];
@@ -203,7 +205,7 @@ impl Game {
                 self.strike(who, choice, PUNT);
             }
             _ => {
-                let goes_long = self.dice.chance(0.7 * self.squads[side_of(who)].club.directness);
+                let goes_long = self.random.chance(0.7 * self.squads[side_of(who)].club.directness);
                 let (grip, pass_to) = match self.choose(who, THROW) {
                     Choice::Pass(pass) if !goes_long && self.room(side_of(who), pass.target) > 7.0 => {
                         let turn = Order::go(self.pos(who), 0.0).looking_at(pass.target);

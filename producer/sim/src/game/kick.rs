@@ -97,18 +97,18 @@ impl Game {
     fn pass(&mut self, who: Who, pass: Pass, error: f32) {
         let (ball, error) = (self.ball_spot(), error * self.tuning.pass_error);
         // Most passes are nearly true, and the odd one is badly mis-hit.
-        let error = if self.dice.chance(0.07) { 3.0 * error } else { error };
+        let error = if self.random.chance(0.07) { 3.0 * error } else { error };
         let distance = ball.distance(pass.target);
-        let direction = turned(toward(ball, pass.target), error * self.dice.normal());
-        let weight = (1.0 + 1.7 * error * self.dice.normal()).clamp(0.6, 1.4);
+        let direction = turned(toward(ball, pass.target), error * self.random.normal());
+        let weight = (1.0 + 1.7 * error * self.random.normal()).clamp(0.6, 1.4);
         if let Flight::Rolled(arrival) = pass.flight {
             let speed = (roll_speed(distance, arrival) * weight).min(27.0);
-            let skip = ramp(speed, 16.0, 27.0) * self.dice.between(0.0, 2.2);
+            let skip = ramp(speed, 16.0, 27.0) * self.random.between(0.0, 2.2);
             self.send_ball(who, (direction * speed).extend(skip), Vec3::ZERO);
         } else {
             let (height, backspin, curl) = match pass.flight {
-                Flight::Crossed => (1.8, 0.0, 35.0 * self.dice.sign()),
-                Flight::Lofted => (0.6, 25.0, 12.0 * self.dice.normal()),
+                Flight::Crossed => (1.8, 0.0, 35.0 * self.random.sign()),
+                Flight::Lofted => (0.6, 25.0, 12.0 * self.random.normal()),
                 _ => (0.5, 0.0, 0.0),
             };
             let spin = (direction.perp() * -backspin).extend(curl);
@@ -146,12 +146,12 @@ impl Game {
         let goal = self.seen_by(side, GOAL);
         let distance = ball.distance(goal);
         let keeper_lean = toward(ball, goal).perp_dot(self.pos(keeper_of(1 - side)) - ball) * goal.x.signum();
-        let open_side = -(keeper_lean + 0.5 * self.dice.normal()).signum();
+        let open_side = -(keeper_lean + 0.5 * self.random.normal()).signum();
         let is_placed = matches!(moment, Moment::Placed { .. });
         let is_over_wall = is_placed && distance > 14.0;
         let height =
-            if is_over_wall { 2.0 } else { mix(0.25, 1.9, self.dice.unit() * self.dice.unit().sqrt()) };
-        let aim = Vec2::new(goal.x, open_side * self.dice.between(1.9, 3.2));
+            if is_over_wall { 2.0 } else { mix(0.25, 1.9, self.random.unit() * self.random.unit().sqrt()) };
+        let aim = Vec2::new(goal.x, open_side * self.random.between(1.9, 3.2));
         let error = error
             * self.tuning.shot_error
             * if is_over_wall {
@@ -161,17 +161,17 @@ impl Game {
             } else {
                 1.0
             };
-        let direction = turned(toward(ball, aim), error * self.dice.normal());
-        let lift = distance * error * 0.6 * (self.dice.normal() + 0.3);
+        let direction = turned(toward(ball, aim), error * self.random.normal());
+        let lift = distance * error * 0.6 * (self.random.normal() + 0.3);
         let target = (ball + direction * ball.distance(aim)).extend(height + lift);
         let speed = match moment {
-            Moment::Header => self.dice.between(10.0, 15.0),
-            _ if is_over_wall => self.dice.between(20.0, 23.0),
-            _ if is_placed => self.dice.between(23.0, 27.0),
-            _ => mix(18.0, 25.0, ramp(distance, 6.0, 22.0)) + self.dice.between(-2.5, 3.0),
+            Moment::Header => self.random.between(10.0, 15.0),
+            _ if is_over_wall => self.random.between(20.0, 23.0),
+            _ if is_placed => self.random.between(23.0, 27.0),
+            _ => mix(18.0, 25.0, ramp(distance, 6.0, 22.0)) + self.random.between(-2.5, 3.0),
         };
         let (topspin, curl) =
-            if is_over_wall { (35.0, 40.0 * self.dice.sign()) } else { (5.0, 12.0 * self.dice.normal()) };
+            if is_over_wall { (35.0, 40.0 * self.random.sign()) } else { (5.0, 12.0 * self.random.normal()) };
         self.fly_ball(who, target, ball.distance(aim) / speed, (direction.perp() * topspin).extend(curl));
         let target = self.path.crossing(goal.x).map_or(target, |(_, point)| point);
         match &mut self.shootout {
@@ -191,20 +191,20 @@ impl Game {
         let touchline = Vec2::Y * ramp(ball.y.abs(), 8.0, 25.0).copysign(ball.y);
         let wish = toward(own_goal, ball) * 0.6 + upfield * 0.6 + touchline * 0.5 + facing;
         let mut direction =
-            turned(wish.normalize_or(upfield), self.dice.normal() * if is_hurried { 0.55 } else { 0.25 });
+            turned(wish.normalize_or(upfield), self.random.normal() * if is_hurried { 0.55 } else { 0.25 });
         let near_goal_line =
             ramp((ball.x - own_goal.x).abs(), 13.0, 7.0) * ramp(self.room(side, ball), 5.0, 2.5);
-        if is_hurried && self.dice.chance(self.tuning.panic * near_goal_line) {
+        if is_hurried && self.random.chance(self.tuning.panic * near_goal_line) {
             direction = toward(ball, Vec2::new(own_goal.x, ball.y + 9.0_f32.copysign(ball.y)));
-        } else if self.dice.chance(self.tuning.panic * touchline.length()) {
+        } else if self.random.chance(self.tuning.panic * touchline.length()) {
             direction = (direction + touchline).normalize_or(upfield);
         } else if direction.dot(toward(ball, own_goal)) > 0.6 {
             direction = (direction + Vec2::Y * 1.5 * ball.y.signum()).normalize();
         }
         let distance = match moment {
-            Moment::Header => self.dice.between(9.0, 20.0),
-            Moment::FirstTime => self.dice.between(16.0, 40.0),
-            _ => self.dice.between(30.0, 50.0),
+            Moment::Header => self.random.between(9.0, 20.0),
+            Moment::FirstTime => self.random.between(16.0, 40.0),
+            _ => self.random.between(30.0, 50.0),
         };
         let (target, secs) = (ball + direction * distance, 1.1 + distance / 24.0);
         self.fly_ball(who, target.extend(BALL_RADIUS), secs, Vec3::ZERO);
@@ -242,9 +242,9 @@ impl Game {
         }
         (self.possession, self.won_at, self.passes_in_move, self.last_pass) = (side, self.now, 0, None);
         let directness = self.squads[side].club.directness;
-        self.calm = if self.dice.chance(0.25 + 0.6 * directness) { 0.5 } else { 2.2 };
+        self.calm = if self.random.chance(0.25 + 0.6 * directness) { 0.5 } else { 2.2 };
         let keenness = 0.8 * self.squads[1 - side].club.pressing + 0.35 * self.ambition(1 - side);
-        self.squads[1 - side].presses_high = self.dice.chance(keenness);
+        self.squads[1 - side].presses_high = self.random.chance(keenness);
         for player in &mut self.players {
             (player.errand, player.offer) = (None, Vec2::ZERO);
         }

@@ -32,7 +32,7 @@ impl Game {
             if side_of(toucher) == attackers {
                 let spot = Vec2::new(
                     (HALF_LENGTH - 5.3).copysign(ball.x),
-                    self.dice.between(1.0, 7.0).copysign(ball.y),
+                    self.random.between(1.0, 7.0).copysign(ball.y),
                 );
                 self.signal(Restart::GoalKick, Some(toucher));
                 self.stop_play(Kind::GoalKick, 1 - attackers, spot);
@@ -118,7 +118,7 @@ impl Game {
         let corner = Vec2::new(self.seen_by(side, Vec2::X).x * 47.0, flank * 29.0);
         if let Phase::Stopped(stoppage) = &mut self.phase {
             stoppage.celebration =
-                Some(Celebration { hero, corner, until: self.now + self.dice.between(19.0, 24.0) });
+                Some(Celebration { hero, corner, until: self.now + self.random.between(19.0, 24.0) });
         }
     }
 
@@ -140,7 +140,7 @@ impl Game {
         let gravity = self.tuning.card_chance * mix(0.6, 1.5, from_behind) * (1.0 + breaking);
         let may_dismiss = self.team(1 - side).count() > FEWEST_PLAYERS;
         let booked = self.players[who].booked;
-        let roll = self.dice.unit();
+        let roll = self.random.unit();
         let (severity, topic) = match (roll < gravity * if booked { 0.5 } else { 1.0 }, booked) {
             _ if roll < 0.025 * gravity && may_dismiss => (Severity::Red, Topic::RedCard),
             (true, true) if may_dismiss => (Severity::Red, Topic::SecondYellow),

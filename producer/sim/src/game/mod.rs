@@ -36,7 +36,7 @@ use self::player::{Player, Squad};
 use self::restart::Stoppage;
 use self::shootout::Shootout;
 use crate::commentary::{Cue, Topic};
-use crate::math::Dice;
+use crate::math::Random;
 use crate::physics::{Ball, Order, Path, STEP, STEP_MS};
 use crate::teams::Member;
 use crate::{Teams, Tuning};
@@ -60,7 +60,7 @@ fn is_keeper(who: Who) -> bool {
     who.is_multiple_of(11)
 }
 
-/// What a step has to tell.
+/// What a step reports.
 pub enum Report {
     Event(EventKind),
     /// How the latest pass or shot ended.
@@ -94,7 +94,7 @@ struct Touch {
 
 pub struct Game {
     tuning: Tuning,
-    dice: Dice,
+    random: Random,
     steps: i64,
     now: f32,
     last_thought: f32,
@@ -105,7 +105,7 @@ pub struct Game {
     pub squads: [Squad; 2],
     pub players: Vec<Player>,
     pub officials: [Official; 3],
-    /// The pairs close enough to bump before the next thought.
+    /// The pairs close enough to bump before orders are next given.
     neighbours: Vec<(Who, Who)>,
     pub ball: Ball,
     pub ball_before: Vec3,
@@ -124,21 +124,21 @@ pub struct Game {
     attempt: Option<Attempt>,
     /// Who made the last completed pass, and who took it.
     last_pass: Option<(Who, Who)>,
-    /// Each side's man for a loose ball.
+    /// The player of each side who is chasing the loose ball.
     meetings: [Option<Meeting>; 2],
     pub reports: Vec<Report>,
 }
 
 impl Game {
     pub fn new(seed: u64, teams: Teams, regulation_secs: f32, knockout: bool, tuning: Tuning) -> Self {
-        let mut dice = Dice::new(seed);
+        let mut random = Random::new(seed);
         let [home, away] = teams.0;
-        let squads = [Squad::new(home, 1.0, &mut dice), Squad::new(away, -1.0, &mut dice)];
-        let players = squads.iter().flat_map(|squad| squad.starters(&mut dice)).collect();
+        let squads = [Squad::new(home, 1.0, &mut random), Squad::new(away, -1.0, &mut random)];
+        let players = squads.iter().flat_map(|squad| squad.starters(&mut random)).collect();
         let mut game = Self {
             tuning,
-            clock: MatchClock::new(regulation_secs, knockout, dice.index(2)),
-            dice,
+            clock: MatchClock::new(regulation_secs, knockout, random.index(2)),
+            random,
             steps: 0,
             now: 0.0,
             last_thought: 0.0,

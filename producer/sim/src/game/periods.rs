@@ -24,7 +24,7 @@ pub struct MatchClock {
     /// When the period ended, until the next one starts.
     ended: Option<f32>,
     lost_secs: f32,
-    /// What the board showed, once it has gone up.
+    /// The added time, once it has been announced.
     added_secs: Option<f32>,
 }
 
@@ -50,7 +50,7 @@ impl MatchClock {
 
     pub fn reading(&self, now: f32) -> Clock {
         let (start, length) = self.span();
-        // The nudge keeps a rounding error from showing a second late.
+        // The small addition keeps a rounding error from showing a second late.
         let (seconds, end) = ((start + self.elapsed(now) + 0.002) as u32, (start + length).round() as u32);
         // `45+1:10` can only be written after a whole minute.
         let added = (seconds >= end && end.is_multiple_of(60)).then(|| seconds - end);
@@ -110,7 +110,7 @@ impl Game {
             }
             return;
         };
-        // He lets an attack run its course, and a penalty is always taken.
+        // The referee lets an attack finish, and a penalty is always taken.
         let is_quiet = match self.phase {
             Phase::Play => {
                 let is_attack = [self.ball_spot(), self.where_play_is()]

@@ -5,7 +5,7 @@ use touchline_model::Anim;
 
 use super::keeper::Dive;
 use super::{Game, Who, side_of};
-use crate::math::{Dice, mix, ramp, toward};
+use crate::math::{Random, mix, ramp, toward};
 use crate::physics::{Body, Order, STEP};
 use crate::teams::{Club, Skills, Slot};
 
@@ -31,13 +31,13 @@ pub struct Squad {
 }
 
 impl Squad {
-    pub fn new(club: Club, direction: f32, dice: &mut Dice) -> Self {
+    pub fn new(club: Club, direction: f32, random: &mut Random) -> Self {
         Self {
             direction,
             goals: 0,
             playing: [true; 11],
             bench: (11..club.members.len()).collect(),
-            change_times: [0.9, 0.79, 0.67].map(|share| share + dice.between(-0.05, 0.05)).to_vec(),
+            change_times: [0.9, 0.79, 0.67].map(|share| share + random.between(-0.05, 0.05)).to_vec(),
             offside_line: 0.0,
             presses_high: false,
             presser: None,
@@ -45,9 +45,9 @@ impl Squad {
         }
     }
 
-    pub fn starters(&self, dice: &mut Dice) -> Vec<Player> {
+    pub fn starters(&self, random: &mut Random) -> Vec<Player> {
         let places = self.club.formation.slots().into_iter().zip(self.club.line_up());
-        places.map(|(slot, member)| Player::new(&self.club, member, slot, Vec2::ZERO, dice)).collect()
+        places.map(|(slot, member)| Player::new(&self.club, member, slot, Vec2::ZERO, random)).collect()
     }
 }
 
@@ -73,7 +73,7 @@ pub struct Player {
     action: (Anim, f32),
     /// He cannot play the ball before this time.
     pub free_at: f32,
-    /// Nor move of his own will before this one.
+    /// He ignores orders before this time.
     pub down_until: f32,
     pub dive: Option<Dive>,
     /// Where he takes play to be: it trails the truth by `lag` seconds.
@@ -85,12 +85,12 @@ pub struct Player {
     pub wander: Vec2,
     /// His step away from that position to offer a pass.
     pub offer: Vec2,
-    /// A run that he sees through, and until when.
+    /// A run that he will complete whatever happens, and until when.
     pub errand: Option<(Order, f32)>,
 }
 
 impl Player {
-    pub fn new(club: &Club, member: usize, slot: Slot, pos: Vec2, dice: &mut Dice) -> Self {
+    pub fn new(club: &Club, member: usize, slot: Slot, pos: Vec2, random: &mut Random) -> Self {
         let skills = club.members[member].skills;
         Self {
             body: Body::standing(pos, Vec2::Y, top_speed(skills, 0.0)),
@@ -107,9 +107,9 @@ impl Player {
             dive: None,
             focus: Vec2::ZERO,
             // The back line moves as one.
-            lag: if slot.role.is_defender() { dice.between(0.45, 0.6) } else { dice.between(0.5, 1.3) },
+            lag: if slot.role.is_defender() { random.between(0.45, 0.6) } else { random.between(0.5, 1.3) },
             poise: 0.5,
-            wander: dice.scatter(),
+            wander: random.scatter(),
             offer: Vec2::ZERO,
             errand: None,
         }
@@ -194,7 +194,7 @@ impl Game {
             let miss = offset.perp_dot(approach.normalize_or_zero());
             let sidestep = (closing * 3.0).min(5.0) * ramp(miss.abs(), 1.1, 0.6) * STEP;
             let swerve = normal.perp() * sidestep.copysign(miss);
-            // Shoulders give: the closing speed goes over a few steps, not in one.
+            // A collision is soft: the closing speed is removed over a few steps.
             let will_hit =
                 miss.abs() < SHOULDER_TO_SHOULDER && distance < SHOULDER_TO_SHOULDER + 0.1 + 0.17 * closing;
             let brace = if will_hit { (closing * 0.25).min(0.6) } else { 0.0 };

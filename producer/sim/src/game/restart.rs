@@ -81,7 +81,7 @@ impl Game {
             // Nobody stops dead on the whistle.
             let coast =
                 Order::go(pitch::keep_inside(player.body.ahead(0.9), -2.0), player.body.vel.length() * 0.6);
-            player.errand = Some((coast.urgently(0.2), self.now + self.dice.between(0.6, 1.8)));
+            player.errand = Some((coast.urgently(0.2), self.now + self.random.between(0.6, 1.8)));
         }
         let attacked = self.seen_by(side, spot);
         let is_dangerous = kind == Kind::FreeKick && attacked.distance(GOAL) < 42.0;
@@ -97,12 +97,12 @@ impl Game {
             Kind::FreeKick => (11.0, 30.0),
             Kind::Penalty => (50.0, 70.0),
         };
-        let wait = self.dice.between(soonest, latest) * self.tuning.dawdle;
+        let wait = self.random.between(soonest, latest) * self.tuning.dawdle;
         let wait = if kind == Kind::Kickoff { wait } else { wait * (1.0 - 0.25 * self.ambition(side)) };
         let directness = self.squads[side].club.directness;
         let is_long = match kind {
             Kind::Corner => true,
-            Kind::GoalKick => self.dice.chance(0.1 + directness),
+            Kind::GoalKick => self.random.chance(0.1 + directness),
             _ => is_dangerous,
         };
         let taker = self.pick_taker(kind, side, spot, is_long);
@@ -239,14 +239,14 @@ impl Game {
                 _ => self.throw_to(nearest),
             },
             Kind::FreeKick
-                if attacked.distance(GOAL) < self.dice.between(22.0, 29.0) && attacked.y.abs() < 14.0 =>
+                if attacked.distance(GOAL) < self.random.between(22.0, 29.0) && attacked.y.abs() < 14.0 =>
             {
                 Choice::Shoot
             }
             Kind::Corner | Kind::FreeKick if is_long => {
                 let depth =
-                    (self.squads[side].offside_line + 6.0).min(HALF_LENGTH - self.dice.between(6.0, 10.5));
-                let across = self.dice.between(-4.5, 4.5);
+                    (self.squads[side].offside_line + 6.0).min(HALF_LENGTH - self.random.between(6.0, 10.5));
+                let across = self.random.between(-4.5, 4.5);
                 let target = self.seen_by(side, Vec2::new(depth, across));
                 let to = least(mates, |who| self.pos(who).distance(target)).unwrap_or(nearest);
                 Choice::Pass(Pass { to, target, flight: Flight::Crossed })
@@ -266,7 +266,7 @@ impl Game {
         if kind == Kind::Kickoff {
             self.emit(EventKind::Kickoff { team: self.team_id(side) });
         }
-        // His man has moved during the run-up.
+        // The receiver has moved during the run-up.
         let choice = match plan {
             Choice::Pass(pass) if pass.flight == Flight::Thrown => self.throw_to(pass.to),
             Choice::Pass(pass @ Pass { flight: Flight::Rolled(_), .. }) => Choice::Pass(Pass {
@@ -280,7 +280,7 @@ impl Game {
                 self.players[who].errand = Some((self.players[who].order, self.now + 2.6));
             }
         }
-        // A set piece is no break: the other side is in place.
+        // A set piece is not a counter-attack: the other side is in place.
         self.won_at = self.now - 10.0;
         self.strike(
             taker,
@@ -300,7 +300,7 @@ impl Game {
     fn guess_penalty(&mut self, keeper: Who) {
         let pos = self.pos(keeper);
         let Some((secs, mut ball)) = self.path.crossing(pos.x) else { return };
-        if self.dice.chance(0.55) {
+        if self.random.chance(0.55) {
             ball.y = -2.5_f32.copysign(ball.y);
         }
         self.dive(keeper, ball, 0.06, secs);

@@ -42,7 +42,7 @@ impl Game {
         let kick = (2.0 * secs / WANDER_SECS).sqrt() * 3.46;
         for who in self.everyone() {
             let attacks = f32::from(u8::from(side_of(who) == self.possession));
-            let nudge = Vec2::new(self.dice.unit() - 0.5, self.dice.unit() - 0.5) * kick;
+            let nudge = Vec2::new(self.random.unit() - 0.5, self.random.unit() - 0.5) * kick;
             let player = &mut self.players[who];
             player.focus = player.focus.lerp(play, secs / (player.lag + secs));
             player.poise = mix(player.poise, attacks, secs / (2.2 * player.lag + secs));

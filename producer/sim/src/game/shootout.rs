@@ -26,7 +26,7 @@ impl Shootout {
         takers[self.taken[self.turn] as usize % takers.len()]
     }
 
-    /// The side that cannot be caught.
+    /// The side whose lead cannot be matched with the kicks left.
     fn winner(&self) -> Option<Side> {
         let rounds = ROUNDS.max(self.taken[0]).max(self.taken[1]);
         (0..2).find(|&side| self.scored[side] > self.scored[1 - side] + rounds - self.taken[1 - side])
@@ -46,7 +46,7 @@ impl Game {
             });
             takers
         });
-        let turn = self.dice.index(2);
+        let turn = self.random.index(2);
         self.shootout = Some(Shootout { takers, taken: [0; 2], scored: [0; 2], turn, target: Vec3::ZERO });
         self.emit(EventKind::ShootoutStart);
         self.say(Topic::Shootout, keeper_of(turn), None);

@@ -23,7 +23,7 @@ impl Game {
         let exposure = self.pos(carrier).distance(ball) - gap;
         let eagerness = (1.0 + 8.0 * ramp(gap, 0.7, 0.3))
             * mix(1.0, 1.3, ramp(ball.distance(self.seen_by(side, -GOAL)), 35.0, 15.0));
-        if self.ball.pos.z > 0.8 || !self.dice.chance(self.tuning.tackle_rate * eagerness * STEP) {
+        if self.ball.pos.z > 0.8 || !self.random.chance(self.tuning.tackle_rate * eagerness * STEP) {
             return false;
         }
         if self.may_handle(who) {
@@ -39,7 +39,7 @@ impl Game {
             return true;
         }
         let skill = self.players[who].skills.defending - self.players[carrier].skills.passing;
-        let success = self.dice.chance(0.62 + 0.3 * exposure + 0.35 * skill - 0.2 * through_the_man);
+        let success = self.random.chance(0.62 + 0.3 * exposure + 0.35 * skill - 0.2 * through_the_man);
         self.emit(EventKind::Tackle { player: self.id(who), victim: self.id(carrier), success });
         self.show(who, Anim::Tackle, 0.22);
         if success {
@@ -58,16 +58,17 @@ impl Game {
         self.players[carrier].free_at += 0.4;
         self.say(Topic::Tackle, who, Some(carrier));
         let onward = toward(self.pos(who), self.ball_spot());
-        if self.dice.chance(0.35) {
+        if self.random.chance(0.35) {
             let clear_of_him = toward(self.pos(carrier), self.pos(who)) + self.players[who].body.face;
             return self.touch(who, clear_of_him.normalize_or(onward), 3.0, None, 0.25);
         }
         // Near a line, he is content to knock it out.
         let ball = self.ball_spot();
         let outward = (ball - pitch::keep_inside(ball, 9.0)) / 6.0;
-        let poke = turned((onward + outward).normalize_or(onward), 0.8 * self.dice.normal())
-            * self.dice.between(4.0, 10.5);
-        let vel = (poke + self.players[carrier].body.vel * 0.5).extend(self.dice.between(-2.0, 2.5).max(0.0));
+        let poke = turned((onward + outward).normalize_or(onward), 0.8 * self.random.normal())
+            * self.random.between(4.0, 10.5);
+        let vel =
+            (poke + self.players[carrier].body.vel * 0.5).extend(self.random.between(-2.0, 2.5).max(0.0));
         self.carry = None;
         self.send_ball(who, vel, Vec3::ZERO);
         self.hold_up(who, 0.45);
@@ -86,6 +87,6 @@ impl Game {
     fn trips(&mut self, who: Who, recklessness: f32) -> bool {
         let in_own_box = pitch::in_box(self.seen_by(1 - side_of(who), self.ball_spot()));
         let care = if in_own_box { 0.14 } else { 1.0 } * if self.players[who].booked { 0.4 } else { 1.0 };
-        !is_keeper(who) && self.dice.chance(self.tuning.foul_chance * recklessness * care)
+        !is_keeper(who) && self.random.chance(self.tuning.foul_chance * recklessness * care)
     }
 }

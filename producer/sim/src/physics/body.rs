@@ -12,7 +12,7 @@ use crate::pitch;
 
 /// The time in which a sprinter closes 63% of the gap to his top speed.
 const WIND_UP_SECS: f32 = 1.25;
-/// What studs can grip, in m/s².
+/// The greatest acceleration that the turf allows, in m/s².
 const GRIP: f32 = 7.5;
 /// The cosine and sine of the most he turns in one step: 500 degrees a second.
 const TURN: Vec2 = Vec2::new(0.939_69, 0.342_02);

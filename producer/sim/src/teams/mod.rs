@@ -8,7 +8,7 @@ use touchline_model::{Id, Kit, Player, Team};
 pub use file::TeamsError;
 pub(crate) use formation::{Formation, Role, Slot};
 
-use crate::math::{Dice, least};
+use crate::math::{Random, least};
 
 const BUILT_IN: [&str; 4] = [
     include_str!("../../../../assets/teams/harbour-athletic.toml"),
@@ -88,7 +88,7 @@ pub(crate) struct Skills {
 impl Skills {
     /// What a player of this role in a team of this `rating` is like, varied by his name.
     fn typical(role: Role, rating: f32, name: &str) -> Self {
-        let mut dice = Dice::new(hash(name));
+        let mut random = Random::new(hash(name));
         let [pace, passing, shooting, defending, stamina] = match role {
             Role::Keeper => [-0.3, -0.1, -0.3, 0.0, 0.0],
             Role::CentreBack => [-0.05, -0.05, -0.2, 0.15, 0.0],
@@ -98,7 +98,7 @@ impl Skills {
             Role::Winger => [0.15, 0.03, 0.05, -0.2, -0.05],
             Role::Striker => [0.08, -0.05, 0.15, -0.25, -0.05],
         }
-        .map(|lean: f32| (rating + lean + 0.07 * dice.normal()).clamp(0.0, 1.0));
+        .map(|lean: f32| (rating + lean + 0.07 * random.normal()).clamp(0.0, 1.0));
         Self { pace, passing, shooting, defending, stamina }
     }
 }

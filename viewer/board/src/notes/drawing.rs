@@ -5,14 +5,14 @@ use glam::Vec2;
 use touchline_model::Timeline;
 
 use super::{Anchor, Drawing, Figure, Pen};
-use crate::sketch::{LabelStyle, Mark, Seat, Sketch};
+use crate::sketch::{LabelPlace, LabelStyle, Mark, Sketch};
 use crate::{Style, Tool};
 
 const LINK_RING_METRES: f32 = 1.6;
 const SPOTLIGHT_METRES: f32 = 2.6;
-/// A shorter line's figure would hide whoever stands at its ends.
+/// A shorter line gets no length label, which would hide the players at its ends.
 const ROOM_FOR_FIGURE_METRES: f32 = 8.0;
-/// Anything shorter was a slip of the hand.
+/// A shorter drag is taken for an accident.
 const SHORTEST_METRES: f32 = 0.5;
 const FARTHEST_METRES: f32 = 1000.0;
 
@@ -74,10 +74,11 @@ impl Drawing {
     pub fn sketch(&self, timeline: &Timeline, t: f64, style: Style, sketch: &mut Sketch) {
         let (color, path) = (self.pen.color(style), self.path(timeline, t));
         let mut measure = |from: Vec2, to: Vec2| {
-            let seat = if from.distance(to) < ROOM_FOR_FIGURE_METRES { Seat::Above } else { Seat::On };
+            let at =
+                if from.distance(to) < ROOM_FOR_FIGURE_METRES { LabelPlace::Above } else { LabelPlace::On };
             sketch.label(
                 from.midpoint(to),
-                seat,
+                at,
                 LabelStyle::Tag,
                 color,
                 format!("{:.1} m", from.distance(to)),
@@ -105,8 +106,12 @@ impl Drawing {
                 ));
             }
             (Figure::Text, &[place]) if !self.text.is_empty() => {
-                let seat = if matches!(self.points[0], Anchor::Player(_)) { Seat::Above } else { Seat::On };
-                sketch.label(place, seat, LabelStyle::Note, color, &self.text);
+                let at = if matches!(self.points[0], Anchor::Player(_)) {
+                    LabelPlace::Above
+                } else {
+                    LabelPlace::On
+                };
+                sketch.label(place, at, LabelStyle::Note, color, &self.text);
             }
             (Figure::Link, _) => {
                 path.windows(2)

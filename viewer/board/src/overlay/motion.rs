@@ -8,7 +8,7 @@ use touchline_analysis::{Snapshot, track};
 
 use super::Moment;
 use crate::Style;
-use crate::sketch::{LabelStyle, Mark, Seat, Sketch, Swatch};
+use crate::sketch::{LabelPlace, LabelStyle, Mark, Sketch, Swatch};
 
 /// A trail keeps one position from each stretch this long, whatever the frame rate.
 const TRAIL_STEP_MS: i64 = 160;
@@ -59,7 +59,13 @@ pub(super) fn velocity(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch)
         let color = moment.palette.team_ink(body.side);
         sketch.marks.push(Mark::Arrow([body.pos, body.pos + body.vel], Stroke::new(1.8, color)));
         if body.vel.length() >= high_speed && !moment.selected.contains(&body.ix) {
-            sketch.label(body.pos, Seat::Below, LabelStyle::Tag, color, format!("{:.1}", body.vel.length()));
+            sketch.label(
+                body.pos,
+                LabelPlace::Below,
+                LabelStyle::Tag,
+                color,
+                format!("{:.1}", body.vel.length()),
+            );
         }
     }
     sketch.explain(Swatch::Arrow(moment.palette.ink), "One second's run");
@@ -73,7 +79,7 @@ pub(super) fn selected_speeds(moment: &Moment<'_>, sketch: &mut Sketch) {
         {
             sketch.label(
                 seen.pos,
-                Seat::Below,
+                LabelPlace::Below,
                 LabelStyle::Tag,
                 moment.palette.ink,
                 format!("{:.1} m/s", vel.length()),

@@ -7,7 +7,7 @@ use touchline_model::Side;
 use super::Moment;
 use crate::aggregates::Aggregates;
 use crate::palette::text_on;
-use crate::sketch::{LabelStyle, Mark, Seat, Sketch, Swatch};
+use crate::sketch::{LabelPlace, LabelStyle, Mark, Sketch, Swatch};
 
 /// A link with less than this part of the busiest one's passes is left out, or a match is a solid web.
 const FAINTEST_LINK: f32 = 0.12;
@@ -34,7 +34,7 @@ pub(super) fn passes(moment: &Moment<'_>, aggregates: &mut Aggregates, sketch: &
         sketch.marks.push(Mark::Circle { center: place * turn, radius, fill: color, stroke });
         let number = moment.timeline.person(ix).player.number;
         if number > 0 {
-            sketch.label(place * turn, Seat::On, LabelStyle::Bare, text_on(color), number.to_string());
+            sketch.label(place * turn, LabelPlace::On, LabelStyle::Bare, text_on(color), number.to_string());
         }
     }
     if network.links.is_empty() {
@@ -62,7 +62,7 @@ pub(super) fn shots(moment: &Moment<'_>, aggregates: &mut Aggregates, sketch: &m
         if shot.outcome == Outcome::Goal || play.shots.len() <= MOST_LABELLED_SHOTS {
             sketch.label(
                 from,
-                Seat::Above,
+                LabelPlace::Above,
                 LabelStyle::Tag,
                 color,
                 moment.timeline.clock_at(shot.t as f64).to_string(),

@@ -6,7 +6,7 @@ use touchline_analysis::{Shape, Snapshot, units};
 use touchline_model::Side;
 
 use super::Moment;
-use crate::sketch::{LabelStyle, Mark, Seat, Sketch, Swatch};
+use crate::sketch::{LabelPlace, LabelStyle, Mark, Sketch, Swatch};
 
 /// How far a measuring line stands off from the team, in metres.
 const DIMENSION_GAP: f32 = 3.0;
@@ -42,7 +42,7 @@ pub(super) fn shape(moment: &Moment<'_>, now: &Snapshot, sketch: &mut Sketch) {
             sketch.marks.extend(Mark::dimension(from, to, Stroke::new(1.0, color.gamma_multiply(0.75))));
             sketch.label(
                 from.midpoint(to),
-                Seat::On,
+                LabelPlace::On,
                 LabelStyle::Tag,
                 color,
                 format!("{:.0} m", from.distance(to)),

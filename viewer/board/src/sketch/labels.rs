@@ -8,8 +8,8 @@ use glam::Vec2;
 use touchline_hud::Weight;
 use touchline_model::{Side, Timeline};
 
+use crate::discs::disc_radius;
 use crate::palette::Palette;
-use crate::pieces::disc_radius;
 use crate::view::Lens;
 
 const WRAP_POINTS: f32 = 260.0;
@@ -18,7 +18,7 @@ const GAP_POINTS: f32 = 2.0;
 
 pub(crate) struct Label {
     pub place: Vec2,
-    pub seat: Seat,
+    pub side: LabelPlace,
     pub style: LabelStyle,
     pub color: Color32,
     pub text: String,
@@ -26,7 +26,7 @@ pub(crate) struct Label {
 
 /// Where a label sits: on its place, or clear of a player who stands there.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Seat {
+pub(crate) enum LabelPlace {
     On,
     Above,
     Below,
@@ -51,14 +51,14 @@ impl Label {
         let radius = if let Lens::Board(map) = lens { disc_radius(map) } else { 0.0 };
         let discs =
             discs.iter().map(|&middle| Rect::from_center_size(middle, egui::Vec2::splat(1.6 * radius)));
-        let mut room = Room { picture: painter.clip_rect(), discs: discs.collect(), cards: Vec::new() };
+        let mut room = FreeSpace { picture: painter.clip_rect(), discs: discs.collect(), cards: Vec::new() };
         for label in labels {
             label.paint(&mut room, radius + 6.0, painter, lens, palette);
         }
     }
 
-    fn paint(&self, room: &mut Room, clearance: f32, painter: &Painter, lens: Lens, palette: &Palette) {
-        let height = if self.seat == Seat::Above { OVERHEAD_METRES } else { 0.0 };
+    fn paint(&self, room: &mut FreeSpace, clearance: f32, painter: &Painter, lens: Lens, palette: &Palette) {
+        let height = if self.side == LabelPlace::Above { OVERHEAD_METRES } else { 0.0 };
         let Some(anchor) = lens.screen(self.place, height).filter(|&point| room.picture.contains(point))
         else {
             return;
@@ -84,28 +84,28 @@ impl Label {
 
     /// Where its card could go, best first.
     fn places(&self, anchor: Pos2, size: egui::Vec2, clearance: f32) -> [Rect; 6] {
-        let clearance = if self.seat == Seat::On { size.y / 2.0 + GAP_POINTS } else { clearance };
+        let clearance = if self.side == LabelPlace::On { size.y / 2.0 + GAP_POINTS } else { clearance };
         let card = |align: Align2, x, y| align.anchor_size(anchor + vec2(x, y) * clearance, size);
         let (above, below) = (card(Align2::CENTER_BOTTOM, 0.0, -1.0), card(Align2::CENTER_TOP, 0.0, 1.0));
         let (right, left) = (card(Align2::LEFT_CENTER, 1.0, 0.0), card(Align2::RIGHT_CENTER, -1.0, 0.0));
         let row = vec2(0.0, size.y + GAP_POINTS);
         let (higher, lower) = (above.translate(-row), below.translate(row));
-        match self.seat {
-            Seat::On => [card(Align2::CENTER_CENTER, 0.0, 0.0), above, below, right, left, higher],
-            Seat::Above => [above, below, right, left, higher, lower],
-            Seat::Below => [below, above, right, left, lower, higher],
+        match self.side {
+            LabelPlace::On => [card(Align2::CENTER_CENTER, 0.0, 0.0), above, below, right, left, higher],
+            LabelPlace::Above => [above, below, right, left, higher, lower],
+            LabelPlace::Below => [below, above, right, left, lower, higher],
         }
     }
 }
 
 /// What labels must keep inside, and clear of.
-struct Room {
+struct FreeSpace {
     picture: Rect,
     discs: Vec<Rect>,
     cards: Vec<Rect>,
 }
 
-impl Room {
+impl FreeSpace {
     fn claim(&mut self, places: [Rect; 6], style: LabelStyle) -> Option<Rect> {
         let zero = egui::Vec2::ZERO;
         let places = places.map(|card| {
@@ -116,7 +116,7 @@ impl Room {
         let mut free = places.into_iter().filter(|card| covered(&self.cards, card) == 0);
         let card = match style {
             LabelStyle::Bare => places[0],
-            // Words that dodged every passing player could not be read.
+            // The user's own words do not avoid players: they would move too much to be read.
             LabelStyle::Note => free.next().unwrap_or(places[0]),
             LabelStyle::Tag => free.min_by_key(|card| covered(&self.discs, card))?,
         };

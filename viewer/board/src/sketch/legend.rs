@@ -4,8 +4,8 @@ use egui::{Color32, Direction, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use touchline_hud::Weight;
 
 use super::shapes::arrow;
+use crate::discs::dashed_ring;
 use crate::palette::Palette;
-use crate::pieces::dashed_ring;
 
 const WIDTH: f32 = 168.0;
 const MARGIN: f32 = 12.0;

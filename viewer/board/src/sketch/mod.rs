@@ -8,7 +8,7 @@ use egui::{Color32, Stroke};
 use glam::Vec2;
 use touchline_analysis::Grid;
 
-pub(crate) use labels::{Label, LabelStyle, Seat, team_code};
+pub(crate) use labels::{Label, LabelPlace, LabelStyle, team_code};
 pub(crate) use legend::{Legend, Swatch};
 
 #[derive(Default)]
@@ -76,12 +76,12 @@ impl Sketch {
     pub fn label(
         &mut self,
         place: Vec2,
-        seat: Seat,
+        side: LabelPlace,
         style: LabelStyle,
         color: Color32,
         text: impl Into<String>,
     ) {
-        self.labels.push(Label { place, seat, style, color, text: text.into() });
+        self.labels.push(Label { place, side, style, color, text: text.into() });
     }
 
     /// Adds a row to the newest legend.

@@ -71,14 +71,14 @@ pub struct FigureRenderer {
     avatars: AvatarLayer,
     rows: Rows,
     layout: wgpu::BindGroupLayout,
-    dressed: Option<Dressed>,
+    bound_prints: Option<BoundPrints>,
     instances: StreamBuffer,
     seen: Vec<Batch>,
     casting: Vec<Batch>,
 }
 
 /// The numbers and names of one Cast, bound with the rows.
-struct Dressed {
+struct BoundPrints {
     cast: Arc<Cast>,
     prints: Prints,
     group: wgpu::BindGroup,
@@ -119,7 +119,7 @@ impl FigureRenderer {
             avatars: AvatarLayer::new(pipelines, &layout),
             rows: Rows::new(gpu),
             layout,
-            dressed: None,
+            bound_prints: None,
             instances: StreamBuffer::new(gpu, wgpu::BufferUsages::VERTEX),
             seen: Vec::new(),
             casting: Vec::new(),
@@ -132,7 +132,7 @@ impl FigureRenderer {
     }
 
     pub(crate) fn prepare(&mut self, gpu: &Gpu, scene: &Scene, view: &View) {
-        self.dress(gpu, &scene.cast);
+        self.bind_prints(gpu, &scene.cast);
         self.avatars.upload(gpu, &self.layout, &self.rows.view);
         self.rows.clear();
         let (mut seen, mut casting) = (Vec::new(), Vec::new());
@@ -169,20 +169,20 @@ impl FigureRenderer {
         self.instances.write(gpu, &instances);
     }
 
-    fn dress(&mut self, gpu: &Gpu, cast: &Arc<Cast>) {
-        if self.dressed.as_ref().is_some_and(|dressed| Arc::ptr_eq(&dressed.cast, cast)) {
+    fn bind_prints(&mut self, gpu: &Gpu, cast: &Arc<Cast>) {
+        if self.bound_prints.as_ref().is_some_and(|bound_prints| Arc::ptr_eq(&bound_prints.cast, cast)) {
             return;
         }
         let prints = Prints::of(cast);
-        let group = match self.dressed.take() {
-            Some(dressed) if dressed.prints == prints => dressed.group,
+        let group = match self.bound_prints.take() {
+            Some(bound_prints) if bound_prints.prints == prints => bound_prints.group,
             _ => upload::bind_textures(
                 gpu,
                 &self.layout,
                 &[&self.rows.view, &upload::mipmapped(gpu, "prints", &prints.image())],
             ),
         };
-        self.dressed = Some(Dressed { cast: cast.clone(), prints, group });
+        self.bound_prints = Some(BoundPrints { cast: cast.clone(), prints, group });
     }
 
     pub(crate) fn draw_shadows(&self, pass: &mut Pass<'_>) {
@@ -210,7 +210,7 @@ impl FigureRenderer {
     }
 
     fn draw_batch(&self, pass: &mut Pass<'_>, batch: &Batch) {
-        let Some(dressed) = &self.dressed else { return };
+        let Some(bound_prints) = &self.bound_prints else { return };
         pass.set_vertex_buffer(1, self.instances.slice());
         let indices = match batch.kind {
             Kind::Avatar(model) => return self.avatars.draw(pass, model, batch.instances.clone()),
@@ -218,7 +218,7 @@ impl FigureRenderer {
             Kind::Fading => &self.body_indices[Detail::Middle as usize],
             Kind::Ball(detail) => &self.ball_indices[detail as usize],
         };
-        pass.set_bind_group(1, &dressed.group, &[]);
+        pass.set_bind_group(1, &bound_prints.group, &[]);
         pass.set_vertex_buffer(0, self.vertices.slice(..));
 
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);

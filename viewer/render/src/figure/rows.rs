@@ -48,11 +48,11 @@ impl Material {
         [Shirt, Sleeve, Shorts, Socks, Trim, Boot, Skin, Arm, Hand, Head, Bun, Card, Flag]
     };
 
-    /// Its colour and roughness, then the colour of what is printed on it and how far it stands proud.
+    /// Its colour and roughness, then the colour of what is printed on it and how far its surface is raised.
     fn texels(self, figure: &Figure, look: &Look) -> [Vec4; 2] {
         let (kit, is_keeper) = (look.kit, look.role == Role::Keeper);
         let girth = (look.girth - 1.0) * 0.09;
-        // The shader shrinks a part that stands -1 proud to a point.
+        // The shader shrinks a part that is raised by -1 to a point, which hides it.
         let optional = |color, is_shown: bool| (color, 0.7, color, if is_shown { 0.0 } else { -1.0 });
         let (color, roughness, accent, proud) = match self {
             Self::Shirt => (kit.shirt, CLOTH_ROUGHNESS, kit.text, girth),

@@ -33,9 +33,9 @@ const QUAD: [Vec2; 6] = [
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 struct Vertex {
     position: Vec2,
-    /// From -1 to 1 across a blot.
+    /// From -1 to 1 across a blob.
     local: Vec2,
-    /// A mark's colour. A blot's darkness is in alpha.
+    /// A mark's colour. A blob's darkness is in alpha.
     color: [u8; 4],
 }
 
@@ -47,7 +47,7 @@ struct Layer {
 pub struct Decals {
     marks: Layer,
     shadows: Layer,
-    blots: Layer,
+    blobs: Layer,
 }
 
 impl Decals {
@@ -65,7 +65,7 @@ impl Decals {
         Self {
             marks: layer("mark_fragment", Blend::OverGround),
             shadows: layer("shadow_fragment", Blend::MultiplyGround),
-            blots: layer("blot_fragment", Blend::MultiplyGround),
+            blobs: layer("blob_fragment", Blend::MultiplyGround),
         }
     }
 
@@ -78,12 +78,12 @@ impl Decals {
         });
         self.marks.vertices.write(gpu, &marks.collect::<Vec<_>>());
         self.shadows.vertices.write(gpu, &shadowed_squares(scene, view, fixtures));
-        self.blots.vertices.write(gpu, &blots(scene, theme, view));
+        self.blobs.vertices.write(gpu, &blobs(scene, theme, view));
     }
 
     pub fn draw(&self, pass: &mut Pass<'_>) {
         for layer in
-            [&self.marks, &self.shadows, &self.blots].into_iter().filter(|layer| !layer.vertices.is_empty())
+            [&self.marks, &self.shadows, &self.blobs].into_iter().filter(|layer| !layer.vertices.is_empty())
         {
             pass.set_scene_pipeline(&layer.pipeline);
             pass.set_vertex_buffer(0, layer.vertices.slice());
@@ -127,9 +127,9 @@ fn shadowed_squares(scene: &Scene, view: &View, fixtures: &[[Vec3; 2]]) -> Vec<V
 }
 
 /// Soft dark ellipses: under whatever touches the grass, and away from each floodlight.
-fn blots(scene: &Scene, theme: &Theme, view: &View) -> Vec<Vertex> {
+fn blobs(scene: &Scene, theme: &Theme, view: &View) -> Vec<Vertex> {
     let mut vertices = Vec::new();
-    let mut blot = |start: Vec2, end: Vec2, radius: f32, darkness: f32| {
+    let mut blob = |start: Vec2, end: Vec2, radius: f32, darkness: f32| {
         let along = (end - start).normalize_or(Vec2::X);
         let (long, short) = (along * (radius + start.distance(end) / 2.0), along.perp() * radius);
         let color = [0, 0, 0, (darkness * 255.0) as u8];
@@ -143,10 +143,10 @@ fn blots(scene: &Scene, theme: &Theme, view: &View) -> Vec<Vertex> {
     for figure in scene.figures.iter().filter(|figure| view.sees(figure.pos.extend(0.0), 3.0)) {
         let at = |bone: Bone| figure.joint(bone).pos;
         let (pelvis, head) = (at(Bone::Pelvis), figure.crown());
-        blot(pelvis.truncate(), head.truncate(), 0.62, (0.5 - 0.2 * pelvis.z).max(0.0) * figure.opacity);
+        blob(pelvis.truncate(), head.truncate(), 0.62, (0.5 - 0.2 * pelvis.z).max(0.0) * figure.opacity);
         for foot in feet(figure) {
             let lift = (foot.z - 0.09).max(0.0);
-            blot(
+            blob(
                 foot.truncate(),
                 foot.truncate(),
                 0.24 + lift * 0.4,
@@ -156,14 +156,14 @@ fn blots(scene: &Scene, theme: &Theme, view: &View) -> Vec<Vertex> {
         for reach in lamp_reaches {
             let shadow = |point: Vec3| point.truncate() + reach * point.z;
             let darkness = lamp_darkness * figure.opacity;
-            feet(figure).into_iter().for_each(|foot| blot(shadow(foot), shadow(pelvis), 0.16, darkness));
-            blot(shadow(pelvis), shadow(head), 0.32, darkness * 0.9);
+            feet(figure).into_iter().for_each(|foot| blob(shadow(foot), shadow(pelvis), 0.16, darkness));
+            blob(shadow(pelvis), shadow(head), 0.32, darkness * 0.9);
         }
     }
     if let Some(ball) = scene.ball {
         let (spot, height) =
             (ball.pos.truncate(), (ball.pos.z - scene.ground.pitch().ball_radius).clamp(0.0, 6.0));
-        blot(spot, spot, 0.22 + height * 0.06, 0.2 + 0.45 / (1.0 + height * 4.0));
+        blob(spot, spot, 0.22 + height * 0.06, 0.2 + 0.45 / (1.0 + height * 4.0));
     }
     vertices
 }

@@ -34,7 +34,7 @@ fn shadow_fragment(in: DecalVaryings) -> @location(0) vec4f {
 }
 
 @fragment
-fn blot_fragment(in: DecalVaryings) -> @location(0) vec4f {
+fn blob_fragment(in: DecalVaryings) -> @location(0) vec4f {
     let falloff = saturate(1.0 - dot(in.local, in.local));
     return darkening(vec3f(1.0 - in.color.a * falloff * falloff));
 }

@@ -1,4 +1,4 @@
-//! From the target to the output: bloom, ambient occlusion, lens blur, vignette and tone mapping.
+//! From the scene target to the output: bloom, ambient occlusion, lens blur, vignette and tone mapping.
 //!
 //! Only the last pass runs at full size. Bloom and occlusion are worked out on small targets and merged into
 //! one effects texture, so that they cost the last pass a single look-up.

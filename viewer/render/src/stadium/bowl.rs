@@ -150,7 +150,7 @@ fn tunnel(model: &mut Model, crowd: &mut Crowd, design: &Design, section: &Secti
         section.band(WHOLE, Vec2::Y * 0.03, mouth),
         Finish::plain(CONCRETE.scaled(0.75)).shaded(0.9, 0.2),
     );
-    // Frames, one inside another, pass for a passage that runs on into the dark.
+    // Nested frames, each darker than the last, give the flat doorway depth.
     for (step, shade) in [0.62, 0.36, 0.22, 0.1].into_iter().enumerate() {
         let (inset, forward) = (step as f32, Vec2::NEG_X * 0.04 * step as f32);
         let across = [inset * 0.075, 1.0 - inset * 0.075];

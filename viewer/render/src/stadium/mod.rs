@@ -249,8 +249,8 @@ fn blocks_to_show(blocks: &[Block], scene: &Scene, view: &View) -> Vec<usize> {
     let sightlines = Sightlines::new(camera, scene.ground.size / 2.0);
     let is_shown = |block: &Block| {
         view.sees_hull(&block.hull)
-            && !block.section.is_some_and(|section| section.houses(camera))
-            && !(block.gives_way && sightlines.may_be_blocked_by(&block.hull))
+            && !block.section.is_some_and(|section| section.contains_camera(camera))
+            && !(block.hides_if_blocking && sightlines.may_be_blocked_by(&block.hull))
     };
     let mut shown: Vec<_> = (0..blocks.len()).filter(|&index| is_shown(&blocks[index])).collect();
     shown.sort_by_cached_key(|&index| {

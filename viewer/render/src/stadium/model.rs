@@ -92,7 +92,7 @@ pub enum Layer {
     Solid,
     Signs,
     People,
-    /// Stand in for bloom.
+    /// Glows round lamps, for presets with no full bloom.
     Halos,
 }
 
@@ -101,7 +101,7 @@ pub struct Block {
     pub hull: Vec<Vec3>,
     pub centre: Vec3,
     /// Whether it is taken away when it comes between the camera and the pitch.
-    pub gives_way: bool,
+    pub hides_if_blocking: bool,
     /// The section of the bowl that it is part of.
     pub section: Option<Section>,
     /// Its quads in each [`Layer`].
@@ -196,13 +196,13 @@ impl Model {
     }
 
     /// Makes a block of all that was added since the last one.
-    pub fn close_block(&mut self, hull: Vec<Vec3>, gives_way: bool) {
+    pub fn close_block(&mut self, hull: Vec<Vec3>, hides_if_blocking: bool) {
         let ends = [self.solid.len(), self.signs.len(), self.people.len(), self.halos.len()]
             .map(|len| len as u32 / 4);
         let start = |layer: usize| self.blocks.last().map_or(0, |block| block.quads[layer].end);
         let quads = std::array::from_fn(|layer| start(layer)..ends[layer]);
         let centre = hull.iter().sum::<Vec3>() / hull.len() as f32;
-        self.blocks.push(Block { hull, centre, gives_way, section: self.section, quads });
+        self.blocks.push(Block { hull, centre, hides_if_blocking, section: self.section, quads });
     }
 }
 

@@ -70,8 +70,8 @@ impl Section {
     }
 
     /// Whether a camera is well inside this stand, or one in line with it. The stand is then left out, and
-    /// grass shown in its place: television does not look over the backs of heads.
-    pub fn houses(&self, camera: Vec3) -> bool {
+    /// grass shown in its place: otherwise the rows in front would fill the picture.
+    pub fn contains_camera(&self, camera: Vec3) -> bool {
         let [(foot, left), (_, right)] = self.edges;
         let depth = (camera.truncate() - foot).dot((left + right).normalize());
         (GANTRY_DEPTH..ROOF_BACK.x + 5.0).contains(&depth) && camera.z < ROOF_LIP.y

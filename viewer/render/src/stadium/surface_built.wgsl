@@ -87,8 +87,8 @@ fn sign_row(in: Built) -> f32 {
     let first = round(in.fill.w * 255.0);
     let turn = frame.time / SECS_PER_BRAND;
     let brand = (first + floor(turn)) % BRAND_ROWS + smoothstep(0.98, 1.0, fract(turn));
-    let hails_goal = max(frame.celebration.x, frame.celebration.y) > 0.5 && in.position.z > 4.0;
-    return select(first, select(brand, GOAL_ROW, hails_goal), in.cell.a > 0.0);
+    let shows_goal = max(frame.celebration.x, frame.celebration.y) > 0.5 && in.position.z > 4.0;
+    return select(first, select(brand, GOAL_ROW, shows_goal), in.cell.a > 0.0);
 }
 
 @vertex

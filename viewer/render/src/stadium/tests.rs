@@ -39,7 +39,7 @@ fn nothing_that_is_drawn_hides_play_from_any_camera_on_any_pitch() {
             let kept = model
                 .blocks
                 .iter()
-                .filter(|block| block.gives_way && !sightlines.may_be_blocked_by(&block.hull));
+                .filter(|block| block.hides_if_blocking && !sightlines.may_be_blocked_by(&block.hull));
             let targets: Vec<_> =
                 (0..6).map(|_| (Vec2::new(signed(), signed()) * 1.5).clamp(-Vec2::ONE, Vec2::ONE)).collect();
             for block in kept {
@@ -59,7 +59,12 @@ fn a_camera_over_the_pitch_takes_nothing_away() {
     let size = Vec2::new(105.0, 68.0);
     let sightlines = Sightlines::new(Vec3::new(30.0, -20.0, 6.0), size / 2.0);
     let (model, ..) = design(size).build();
-    assert!(!model.blocks.iter().any(|block| block.gives_way && sightlines.may_be_blocked_by(&block.hull)));
+    assert!(
+        !model
+            .blocks
+            .iter()
+            .any(|block| block.hides_if_blocking && sightlines.may_be_blocked_by(&block.hull))
+    );
 }
 
 #[test]

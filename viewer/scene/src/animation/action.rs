@@ -147,7 +147,7 @@ pub fn settle(cues: Vec<Cue>) -> Vec<Cue> {
     let is_shut_out = |cue: &Cue| {
         cues.iter().any(|other| {
             let outranks = other.action.rank() >= 2 && other.action.rank() > cue.action.rank();
-            // A beaten keeper finishes his dive, and despairs beneath it.
+            // A reaction to a goal is kept, since it is layered under a dive or a fall.
             let is_beneath = cue.action.rank() == 0 && other.action != Action::Celebrate;
             outranks && !is_beneath && cue.moment > other.start + 0.05 && cue.moment < other.end - 0.3
         })

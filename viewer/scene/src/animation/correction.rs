@@ -10,9 +10,9 @@ use super::plan::Posed;
 use super::pose::Pose;
 
 const HALF_LIFE_MS: f64 = 70.0;
-/// How much a frame drawn while paused counts for, so that a still picture becomes the true one.
+/// While paused, each frame drawn fades it as if this long had passed, so that a still picture ends up exact.
 const PAUSED_FRAME_MS: f64 = 16.0;
-/// A bigger change is shown as the jump that it is.
+/// A bigger change is not eased: the body jumps.
 const MAX_METRES: f32 = 2.0;
 const NEGLIGIBLE: f32 = 0.004;
 
@@ -23,7 +23,7 @@ pub struct Correction {
     yaw: f32,
     pose: Pose,
     weight: f32,
-    /// Each foot's x, y and yaw in the world, with a weight of its own: a planted foot waits to be lifted.
+    /// Each foot's x, y and yaw in the world, with its own weight, which fades only while it is in the air.
     feet: [(Vec3, f32); 2],
 }
 

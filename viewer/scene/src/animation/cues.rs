@@ -6,7 +6,7 @@ use touchline_model::{Anim, Event, EventKind, Id, Kick, Millis, PersonIx, Role, 
 use super::action::{self, Action, Cue, GETTING_UP_SECS};
 use super::arrival::{self, Arrival};
 use super::signals;
-use super::track::{Sighting, Track};
+use super::track::{Track, TrackPoint};
 use crate::Look;
 use crate::cast::chance;
 
@@ -35,7 +35,7 @@ pub fn cues(timeline: &Timeline, ix: PersonIx, look: &Look, track: &Track) -> Ve
             action::add(&mut cues, cue);
         }
     }
-    let mut runs = track.sightings.chunk_by(|a, b| a.anim == b.anim).peekable();
+    let mut runs = track.points.chunk_by(|a, b| a.anim == b.anim).peekable();
     while let Some(run) = runs.next() {
         let until = runs.peek().map_or(run[run.len() - 1].secs + 0.5, |next| next[0].secs);
         if let Some(cue) = reader.tag_cue(run[0], until) {
@@ -102,7 +102,7 @@ impl Reader<'_> {
     }
 
     /// The cue for a tag that is first seen in `first` and lasts until `until`.
-    fn tag_cue(&self, first: Sighting, until: f32) -> Option<Cue> {
+    fn tag_cue(&self, first: TrackPoint, until: f32) -> Option<Cue> {
         let secs = first.secs;
         // Some producers tag only the frame of contact, and others the whole action.
         let middle = secs + if until - secs < 0.25 { 0.0 } else { 0.2 };
@@ -121,7 +121,7 @@ impl Reader<'_> {
             }
             Anim::Tackle => self.tackle(middle),
             Anim::Fall => lasting(Action::Fall, GETTING_UP_SECS * 0.5),
-            // Some producers tag all twenty-two.
+            // Some producers tag both teams as celebrating.
             Anim::Celebrate if self.has_just_conceded(secs) => return None,
             Anim::Celebrate => lasting(Action::Celebrate, 0.0),
             Anim::Catch => self.catch(secs - 0.2, secs + 0.6),
@@ -169,7 +169,7 @@ impl Reader<'_> {
         let EventKind::Pass { to: Some(to), .. } = &event.kind else { return None };
         let secs = self.track.secs(event.t as f64);
         let arrival = (to == self.id).then(|| self.arrival(secs + 0.3, secs + 3.5, TRAPPING_REACH))??;
-        let is_seen = (self.track.sightings[0].secs..self.track.last().secs - 0.25).contains(&arrival.secs);
+        let is_seen = (self.track.points[0].secs..self.track.last().secs - 0.25).contains(&arrival.secs);
         let is_at_his_feet =
             arrival.ball.z < 0.7 && arrival.vel.distance(self.track.vel(arrival.secs).extend(0.0)) > 3.0;
         let cue = self.plain(Action::Trap, arrival.secs);
@@ -194,7 +194,7 @@ impl Reader<'_> {
         arrival.map_or_else(|| self.plain(Action::Catch, (from + until) / 2.0), |arrival| self.save(arrival))
     }
 
-    /// For the ball if it comes near, and otherwise the way that he throws himself.
+    /// A keeper's `jump` tag: a save if the ball comes near, a dive if he moves sideways, and otherwise a jump.
     fn keepers_leap(&self, secs: f32) -> Cue {
         if let Some(arrival) = self.arrival(secs, secs + 0.7, DIVING_REACH) {
             return self.save(arrival);

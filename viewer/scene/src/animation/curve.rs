@@ -80,7 +80,7 @@ pub fn soft_min(a: f32, b: f32, width: f32) -> f32 {
     a.min(b) - overlap * overlap / (4.0 * width)
 }
 
-/// A sine of stream time, so that it owes nothing to where a plan begins.
+/// A sine of stream time, so that its phase is the same in every plan.
 pub fn wave(t_ms: f64, period_secs: f32, offset_cycles: f32) -> f32 {
     (((t_ms / 1000.0 / f64::from(period_secs) + f64::from(offset_cycles)).fract() * TAU) as f32).sin()
 }
@@ -116,7 +116,7 @@ impl Spline {
         self.weigh(values, [v * v * v / 6.0, inner(u), inner(v), u * u * u / 6.0])
     }
 
-    /// The change from one place to the next.
+    /// The derivative, per place.
     #[inline]
     pub fn slope<T: Linear>(&self, values: &[T]) -> T {
         let (u, v) = (self.u, 1.0 - self.u);

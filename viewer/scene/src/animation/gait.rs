@@ -2,7 +2,7 @@
 //!
 //! A stride's phase is the sum of its rate over all the time before, which a seek cannot afford to add up.
 //! So the sum restarts at anchors fixed in stream time, and what was left over at an anchor, at most half a
-//! stride, is paid off evenly before the next. The phase stays continuous and remembers only two anchors.
+//! stride, is spread evenly over the time to the next. The phase stays continuous and remembers only two anchors.
 
 use glam::{FloatExt, Vec2};
 use touchline_model::{PersonIx, Timeline};
@@ -49,7 +49,7 @@ impl Gait {
 /// The gait at each tick.
 pub fn gaits(timeline: &Timeline, ix: PersonIx, track: &Track) -> Vec<Gait> {
     let mut gait = Gait::Idle;
-    if track.sightings[0].secs <= 0.0 && Gait::depends_on_the_past(track.velocities[0].length()) {
+    if track.points[0].secs <= 0.0 && Gait::depends_on_the_past(track.velocities[0].length()) {
         let mut earlier = (1..240).map_while(|back| timeline.person_at(ix, track.time(-0.5 * back as f32)));
         let decisive = earlier.find(|person| !Gait::depends_on_the_past(person.vel.length()));
         gait = gait.next(decisive.map_or(0.0, |person| person.vel.length()));
@@ -66,7 +66,7 @@ pub fn gaits(timeline: &Timeline, ix: PersonIx, track: &Track) -> Vec<Gait> {
 pub struct Phase(Vec<f32>);
 
 impl Phase {
-    /// Right from the track's second anchor on.
+    /// Valid only from the track's second anchor on.
     pub fn of(track: &Track, scale: f32, is_keeper: bool) -> Self {
         let count = track.ticks.len();
         let rate = |index: usize| {
@@ -107,7 +107,7 @@ impl Phase {
     }
 
     /// Adjusts the steps around `contact` so that one foot is in mid-swing then, and says which: the
-    /// `preferred` one unless that takes a stutter. Further away, the phase changes only by whole strides.
+    /// `preferred` one unless that would take too abrupt a change of step. Further away, the phase changes only by whole strides.
     pub fn meet(&mut self, contact: f32, preferred: usize) -> usize {
         const APPROACH: f32 = 0.9;
         const STRIKE: f32 = 0.25;

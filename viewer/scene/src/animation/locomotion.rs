@@ -17,9 +17,9 @@ const MAX_LEAN: f32 = 0.44;
 const ARM_SWING: [(f32, f32); 6] = [(0.1, 0.0), (1.4, 0.3), (2.7, 0.48), (5.0, 0.78), (7.0, 0.9), (9.0, 1.0)];
 
 pub fn pose(now: &Moment<'_>) -> Pose {
-    let carriage = now.body.carriage;
+    let posture = now.body.posture;
     let vel = now.root.local_direction(now.body.vel);
-    let (speed, run) = (vel.length(), carriage.run);
+    let (speed, run) = (vel.length(), posture.run);
     let (moving, sprint) = (ease(0.1, 0.9, speed), ease(4.0, 7.5, speed));
     // `stride` is 1 with the left leg furthest back, and `support` is 1 over the left foot.
     let (stride, support) = (TAU * (now.phase + 0.03 * run)).sin_cos();
@@ -27,10 +27,10 @@ pub fn pose(now: &Moment<'_>) -> Pose {
     let bounce = (2.0 * TAU * (now.phase - 0.01)).cos();
     let style = chance(now.look.seed, 20) - 0.5;
 
-    let push = now.root.local_direction(carriage.acceleration) / GRAVITY;
+    let push = now.root.local_direction(posture.acceleration) / GRAVITY;
     let lean = (push * 0.55 + Vec2::X * vel.x.max(0.0) * 0.03).clamp_length_max(MAX_LEAN);
-    let crouch = 0.13 * carriage.ready
-        + 0.03 * carriage.dribble
+    let crouch = 0.13 * posture.ready
+        + 0.03 * posture.dribble
         + 0.045 * ease(0.5, 2.0, vel.y.abs() + (-vel.x).max(0.0));
     let shift = wave(now.t, 6.5 + 3.0 * style, style) * (1.0 - moving);
     let breath = wave(now.t, 2.6, style) * (1.0 - moving);
@@ -44,12 +44,12 @@ pub fn pose(now: &Moment<'_>) -> Pose {
         0.03 + lean.x * 0.3
             + 0.04 * style
             + 0.012 * breath
-            + 0.1 * carriage.dribble
+            + 0.1 * posture.dribble
             + 0.6 * crouch
             + 0.015 * bounce * run,
-        -stride * moving * (0.19 + 0.14 * run + 0.1 * sprint) + 0.24 * carriage.gaze.x,
+        -stride * moving * (0.19 + 0.14 * run + 0.1 * sprint) + 0.24 * posture.gaze.x,
     );
-    let gaze = Vec3::new(0.0, carriage.gaze.y * 0.8, carriage.gaze.x * (1.0 - 0.3 * sprint));
+    let gaze = Vec3::new(0.0, posture.gaze.y * 0.8, posture.gaze.x * (1.0 - 0.3 * sprint));
     let height = 0.966.lerp(0.938 - 0.018 * sprint - (0.034 - 0.008 * sprint) * bounce, run) - crouch;
     let sway = support * moving * 0.018 * (1.0 - 0.6 * run) + 0.028 * shift;
     let mut pose = Pose {
@@ -69,9 +69,9 @@ pub fn pose(now: &Moment<'_>) -> Pose {
     touch_the_ball(&mut pose, now);
     keep_feet_apart(&mut pose, now);
     keep_feet_in_reach(&mut pose, now);
-    if carriage.hold > 0.0 {
+    if posture.hold > 0.0 {
         let holding = pose.arms_around(in_front(now.ball()));
-        pose.arms = [0, 1].map(|side| pose.arms[side].mix(holding[side], carriage.hold));
+        pose.arms = [0, 1].map(|side| pose.arms[side].mix(holding[side], posture.hold));
     }
     pose
 }
@@ -84,7 +84,7 @@ pub fn in_front(point: Vec3) -> Vec3 {
 
 /// `forward` goes from −1 to 1 as the arm swings from back to front.
 fn swinging_arm(now: &Moment<'_>, forward: f32, speed: f32, style: f32) -> Arm {
-    let carriage = now.body.carriage;
+    let posture = now.body.posture;
     let reach = lookup(&ARM_SWING, speed) * (1.0 + 0.25 * style);
     let swing = forward * reach;
     let walking =
@@ -95,14 +95,14 @@ fn swinging_arm(now: &Moment<'_>, forward: f32, speed: f32, style: f32) -> Arm {
         0.36 + 0.2 * forward,
         1.5 + 0.5 * style + 0.36 * swing,
     );
-    let mut arm_now = walking.mix(running, carriage.run);
+    let mut arm_now = walking.mix(running, posture.run);
     let sideways = ease(0.4, 1.6, now.root.local_direction(now.body.vel).y.abs());
     arm_now = arm_now.mix(arm(0.15, 0.32, 0.2, 0.9), 0.7 * sideways);
-    arm_now.spread += 0.2 * carriage.dribble + 0.3 * ease(1.5, 6.0, carriage.acceleration.length());
+    arm_now.spread += 0.2 * posture.dribble + 0.3 * ease(1.5, 6.0, posture.acceleration.length());
     // Some rest their hands on their hips while play is far away.
     let inclination = ease(0.5, 0.65, wave(now.t, 31.0 + 12.0 * style, 9.0 * style) + 0.8 * style);
-    arm_now = arm_now.mix(Arm::ON_HIP, inclination * carriage.resting);
-    arm_now.mix(arm(0.45, 0.42, -0.15, 1.05), carriage.ready)
+    arm_now = arm_now.mix(Arm::ON_HIP, inclination * posture.resting);
+    arm_now.mix(arm(0.45, 0.42, -0.15, 1.05), posture.ready)
 }
 
 /// A dribbler's better foot reaches for the ball at the end of each swing.
@@ -113,7 +113,7 @@ fn touch_the_ball(pose: &mut Pose, now: &Moment<'_>) {
     let is_playable =
         envelope([0.15, 0.35, 0.75, 1.1], ball.x) * ease(0.55, 0.3, ball.y.abs()) * ease(0.6, 0.3, ball.z);
     let timing = envelope([0.35, 0.72, 0.78, 1.0], (now.secs - lift) / (land - lift));
-    let weight = now.body.carriage.dribble * is_playable * timing * ease(0.3, 1.0, now.body.vel.length());
+    let weight = now.body.posture.dribble * is_playable * timing * ease(0.3, 1.0, now.body.vel.length());
     let leg = &mut pose.legs[side];
     let touch = Vec3::new((ball.x - BALL_RADIUS - 0.16).min(0.5), ball.y, 0.19);
     *leg = leg.mix(Leg { ankle: touch, pitch: 0.35, yaw: 0.0, relax: 0.0 }, weight * 0.85);
@@ -137,7 +137,7 @@ fn keep_feet_apart(pose: &mut Pose, now: &Moment<'_>) {
 }
 
 /// Lowers the pelvis before a planted leg overstretches, which is also what makes a walk rise and fall.
-/// A foot in the air gives way instead.
+/// A foot in the air is pulled in instead.
 pub fn keep_feet_in_reach(pose: &mut Pose, now: &Moment<'_>) {
     let airborne = airborne(now);
     let headroom = [0, 1].map(|side| {
@@ -145,12 +145,12 @@ pub fn keep_feet_in_reach(pose: &mut Pose, now: &Moment<'_>) {
         let across = to_ankle.truncate().length_squared().min(0.66 * 0.66);
         to_ankle.z
             + (LEG_REACH * LEG_REACH - across).sqrt()
-            + airborne[side] * (0.03 + 0.25 * now.body.carriage.run)
+            + airborne[side] * (0.03 + 0.25 * now.body.posture.run)
     });
     pose.pelvis.z += soft_min(soft_min(headroom[0], headroom[1], 0.01), 0.0, 0.012);
     for (side, airborne) in airborne.into_iter().enumerate() {
         let (hip, leg) = (pose.hip(side), &mut pose.legs[side]);
-        let slack = 0.02 * airborne * now.body.carriage.run;
+        let slack = 0.02 * airborne * now.body.posture.run;
         leg.ankle = hip + (leg.ankle - hip).clamp_length_max(LEG_REACH - slack);
     }
 }

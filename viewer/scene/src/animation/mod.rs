@@ -50,25 +50,25 @@ struct Planned {
     plan: Plan,
     seed: u32,
     revision: u64,
-    evidence: Evidence,
+    version: DataVersion,
     correction: Option<Correction>,
 }
 
-/// Changes whenever the stream does between two times.
+/// Differs whenever the stream's contents between two times do, which makes a plan stale.
 #[derive(Clone, Copy, PartialEq)]
-struct Evidence {
+struct DataVersion {
     frames: usize,
     events: usize,
     /// Changes that added nothing: a frame written over, or a new `match.init`.
     rewrites: u64,
 }
 
-impl Evidence {
+impl DataVersion {
     fn of(timeline: &Timeline, (from, until): (f64, f64)) -> Self {
         let frames_until = |t| timeline.frame_at(t).map_or(0, |frame| frame.index() + 1);
         Self {
             frames: frames_until(until) - frames_until(from - 1.0),
-            // A throw-in is told from a pass by an event long before it.
+            // All earlier ones count, since an `out_of_bounds` long before makes a pass a throw-in.
             events: timeline.events_between(f64::NEG_INFINITY, until).len(),
             rewrites: timeline
                 .revision()
@@ -123,25 +123,25 @@ impl Animator {
         let (last_t, revision) = (self.last_t, timeline.revision());
         let is_playing = (0.0..LONGEST_FRAME_MS).contains(&(t - last_t));
         let slot = &mut self.people[person.ix.index()];
-        let is_true = |planned: &Planned| {
+        let is_current = |planned: &Planned| {
             planned.seed == look.seed
                 && (planned.revision == revision
-                    || planned.evidence == Evidence::of(timeline, planned.plan.reads()))
+                    || planned.version == DataVersion::of(timeline, planned.plan.reads()))
         };
         let mut planned = match slot.take() {
-            Some(planned) if planned.plan.covers(t) && is_true(&planned) => planned,
+            Some(planned) if planned.plan.covers(t) && is_current(&planned) => planned,
             old => {
                 let plan = Plan::make(timeline, person, look, t);
                 let correction =
                     match old.filter(|old| is_playing && old.seed == look.seed && old.plan.covers(last_t)) {
-                        Some(old) if !is_true(&old) && plan.is_unbroken_since(last_t) => {
+                        Some(old) if !is_current(&old) && plan.is_unbroken_since(last_t) => {
                             let shown = Correction::apply(old.correction, old.plan.pose(look, last_t));
                             Correction::between(&shown, &plan.pose(look, last_t))
                         }
                         old => old.and_then(|old| old.correction),
                     };
                 Planned {
-                    evidence: Evidence::of(timeline, plan.reads()),
+                    version: DataVersion::of(timeline, plan.reads()),
                     plan,
                     seed: look.seed,
                     revision,

@@ -9,21 +9,21 @@ use super::action::{Action, Cue, GETTING_UP_SECS};
 use super::curve::{Linear, Spline, blur, ease, envelope, linear};
 use super::gait::Gait;
 use super::pose::SIDES;
-use super::track::{self, Sighting, TICK_SECS, Track, slopes};
+use super::track::{self, TICK_SECS, Track, TrackPoint, slopes};
 use crate::Look;
 
 /// How far the eyes turn from the hips, in radians: 70° of neck and a little of spine.
 const MAX_GAZE: f32 = 1.45;
 /// How far ahead of its carrier a ball is kept, where a producer puts it right under him.
 const CARRY_AHEAD: f32 = 0.5;
-/// How long before an instant its footprints may have been made, and smoothed.
+/// How far back the path must be valid, for the footprints that he stands on now and for smoothing.
 const LEAD_SECS: f32 = 3.2;
 /// How long after an action he may still be catching up, or standing where it left him.
 const LINGER_SECS: f32 = 4.0;
 
 /// The slow parts of a pose. Each weight goes from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Carriage {
+pub struct Posture {
     pub acceleration: Vec2,
     /// Yaw from the hips, then pitch downwards.
     pub gaze: Vec2,
@@ -38,14 +38,14 @@ pub struct Carriage {
     /// The ball is in his hands.
     pub hold: f32,
 }
-linear!(Carriage { acceleration, gaze, to_ball, run, dribble, ready, resting, hold });
+linear!(Posture { acceleration, gaze, to_ball, run, dribble, ready, resting, hold });
 
 #[derive(Clone)]
 pub struct Path {
     positions: Vec<Vec2>,
     /// Unwrapped, so that neighbours can be blended.
     yaws: Vec<f32>,
-    carriages: Vec<Carriage>,
+    postures: Vec<Posture>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,11 +53,11 @@ pub struct Body {
     pub pos: Vec2,
     pub vel: Vec2,
     pub yaw: f32,
-    pub carriage: Carriage,
+    pub posture: Posture,
 }
 
 impl Path {
-    /// Right from `from` on. Earlier ticks are left blank, to save the work.
+    /// Valid only from `from` on. Earlier ticks are left blank, to save the work.
     pub fn of(track: &Track, gaits: &[Gait], cues: &[Cue], look: &Look, field: Vec2, from: f32) -> Self {
         let lingering = cues.iter().filter(|cue| cue.end + LINGER_SECS > from);
         let from = lingering.fold(from, |from, cue| from.min(cue.start + 1.0)) - LEAD_SECS;
@@ -79,14 +79,14 @@ impl Path {
                 && track.ticks[index].ball.truncate().distance(positions[index]) > 15.0
         };
         let calm = series(&ticks, 0, |index| f32::from(is_calm(index)));
-        let carriages = series(&ticks, 3, |index| {
+        let postures = series(&ticks, 3, |index| {
             let (tick, speed) = (&track.ticks[index], velocities[index].length());
             let to_ball = tick.ball.truncate() - positions[index];
             let distance = to_ball.length();
             let is_at_feet = tick.ball_tracked && tick.ball.z < 0.45 && distance < 1.3;
             let may_handle = is_keeper || tick.carries_dead_ball || tick.pos.y.abs() > field.y / 2.0 - 0.5;
             let lately = &calm[index.saturating_sub(14)..=index];
-            Carriage {
+            Posture {
                 acceleration: accelerations[index].clamp_length_max(9.0),
                 gaze: if tick.ball_tracked { gaze(to_ball, tick.ball.z, yaws[index]) } else { Vec2::ZERO },
                 to_ball: to_ball.clamp_length_max(1.5).extend(tick.ball.z.clamp(0.0, 2.6)),
@@ -97,7 +97,7 @@ impl Path {
                 hold: f32::from(may_handle && tick.carries && tick.ball.z >= 0.45 && distance < 1.0),
             }
         });
-        Self { positions, yaws, carriages }
+        Self { positions, yaws, postures }
     }
 
     pub fn body(&self, secs: f32) -> Body {
@@ -106,7 +106,7 @@ impl Path {
             pos: spline.value(&self.positions),
             vel: spline.slope(&self.positions) / TICK_SECS,
             yaw: spline.value(&self.yaws),
-            carriage: spline.value(&self.carriages),
+            posture: spline.value(&self.postures),
         }
     }
 }
@@ -125,7 +125,7 @@ fn series<T: Linear + Default>(
 }
 
 /// How much a keeper is minding his goal, and so keeps his eyes and chest to the ball.
-fn guard(tick: &Sighting, field: Vec2) -> f32 {
+fn guard(tick: &TrackPoint, field: Vec2) -> f32 {
     let distance = tick.ball.truncate().distance(tick.pos);
     let is_watching = tick.ball_tracked && !tick.carries && tick.ball.x.abs() < field.x / 2.0;
     f32::from(is_watching)
@@ -134,7 +134,7 @@ fn guard(tick: &Sighting, field: Vec2) -> f32 {
 }
 
 fn yaws(track: &Track, ticks: &Range<usize>, guards: &[f32], cues: &[Cue]) -> Vec<f32> {
-    let wishes = series(ticks, 2, |index| {
+    let wanted_facings = series(ticks, 2, |index| {
         let (tick, vel, guard) = (&track.ticks[index], track.velocities[index], guards[index]);
         let mut facing = Vec2::from_angle(tick.facing);
         if guard > 0.0 {
@@ -146,12 +146,13 @@ fn yaws(track: &Track, ticks: &Range<usize>, guards: &[f32], cues: &[Cue]) -> Ve
         facing.lerp(travel, ease(limit, limit + 1.2, speed))
     });
     // A facing that is derived from travel spins when he is nearly still, so then it is followed more slowly.
-    let steady = series(ticks, 14, |index| wishes[index]);
+    let steady = series(ticks, 14, |index| wanted_facings[index]);
     let mut yaw = 0.0;
     let mut yaws = series(ticks, 2, |index| {
-        let wish = steady[index].lerp(wishes[index], ease(0.8, 2.2, track.velocities[index].length()));
-        // The bias settles an exact about-turn the same way in every plan.
-        yaw += wrap_angle(wish.to_angle() - yaw + 0.01) - 0.01;
+        let wanted =
+            steady[index].lerp(wanted_facings[index], ease(0.8, 2.2, track.velocities[index].length()));
+        // A turn of exactly 180° could go either way. The 0.01 makes every plan choose the same one.
+        yaw += wrap_angle(wanted.to_angle() - yaw + 0.01) - 0.01;
         yaw
     });
     cues.iter().for_each(|cue| turn_towards(cue, track, &mut yaws));
@@ -190,7 +191,7 @@ fn turn_towards(cue: &Cue, track: &Track, yaws: &mut [f32]) {
     }
 }
 
-fn room_for_ball(tick: &Sighting, yaw: f32) -> Vec2 {
+fn room_for_ball(tick: &TrackPoint, yaw: f32) -> Vec2 {
     let to_ball = tick.ball.truncate() - tick.pos;
     if !tick.carries || tick.ball.z > 1.7 {
         return Vec2::ZERO;
@@ -233,7 +234,7 @@ fn draw_towards(cue: &Cue, positions: &mut [Vec2]) {
 fn gaze(to_ball: Vec2, height: f32, yaw: f32) -> Vec2 {
     let distance = to_ball.length();
     let bearing = wrap_angle(to_ball.to_angle() - yaw);
-    // A ball right behind him is let go, or the head would whip from one shoulder to the other.
+    // He does not look at a ball right behind him, or the head would whip from one shoulder to the other.
     let interest = ease(3.0, 2.2, bearing.abs());
     let pitch = ((1.65 - height) / (distance + 0.6)).clamp(-0.6, 0.7);
     Vec2::new(bearing.clamp(-MAX_GAZE, MAX_GAZE) * ease(0.2, 1.5, distance), pitch) * interest

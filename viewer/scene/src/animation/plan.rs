@@ -1,4 +1,4 @@
-//! A second of one person's movement, worked out ahead, from which any instant is a quick sum.
+//! A second of one person's movement, worked out ahead, so that posing any instant of it is cheap.
 
 use glam::{Vec2, Vec3};
 use touchline_model::{PersonSample, Role, Timeline, wrap_angle};
@@ -9,7 +9,7 @@ use super::gait::{self, ANCHOR_TICKS, FIRST_ANCHOR, Gait, Phase};
 use super::path::{Body, Path};
 use super::pose::{Pose, Root};
 use super::steps::{Foot, Steps};
-use super::track::{Sighting, TICK_MS, TICK_SECS, Track};
+use super::track::{TICK_MS, TICK_SECS, Track, TrackPoint};
 use super::{cues, locomotion, moves};
 use crate::Look;
 
@@ -26,7 +26,7 @@ pub struct Plan {
     reads: (f64, f64),
     valid: (f64, f64),
     last_cut: f64,
-    last_seen: Sighting,
+    last_seen: TrackPoint,
     scale: f32,
     gaits: Vec<Gait>,
     cues: Vec<Cue>,
@@ -49,7 +49,7 @@ pub struct Moment<'a> {
 impl Moment<'_> {
     /// The ball in the body's frame, if it is near.
     pub fn ball(&self) -> Vec3 {
-        self.root.local(self.body.pos.extend(0.0) + self.body.carriage.to_ball)
+        self.root.local(self.body.pos.extend(0.0) + self.body.posture.to_ball)
     }
 }
 
@@ -68,7 +68,7 @@ pub struct Posed {
 
 impl Plan {
     pub fn make(timeline: &Timeline, person: &PersonSample, look: &Look, t: f64) -> Self {
-        // Anchors differ from person to person, so neither their steps nor their replanning fall together.
+        // Anchors differ from person to person, so that people neither run in step nor all replan in one frame.
         let offset = f64::from(look.seed % ANCHOR_TICKS as u32) * TICK_MS;
         let piece = ((t - offset) / (PLAN_TICKS as f64 * TICK_MS)).floor();
         let from = piece * PLAN_TICKS as f64 * TICK_MS + offset;

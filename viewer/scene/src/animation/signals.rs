@@ -1,4 +1,4 @@
-//! What the referee and his assistants signal. A stream does not say who is which, so their places do.
+//! What the referee and his assistants signal. A stream does not say who is which, so it is told from where they stand.
 
 use glam::Vec2;
 use touchline_model::{Event, EventKind, Restart, Severity, Timeline};

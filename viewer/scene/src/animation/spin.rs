@@ -1,6 +1,6 @@
 //! How the ball has turned.
 //!
-//! True rolling remembers the whole match. Here the turning restarts every two seconds, and what it had come
+//! The true rotation depends on the whole match so far, which a seek cannot add up. Here the turning restarts every two seconds, and what it had come
 //! to is unwound over the next few metres of travel, where it cannot be seen. A ball at rest stays still.
 
 use glam::{Quat, Vec3};

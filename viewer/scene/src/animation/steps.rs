@@ -89,13 +89,13 @@ impl Steps {
         let duration = to.land - from.lift;
         let u = (secs - from.lift) / duration;
         let length = from.toes.distance(to.toes) + 0.1 * wrap_angle(to.yaw - from.yaw).abs();
-        let run = (left.carriage.run + landing.carriage.run) / 2.0;
+        let run = (left.posture.run + landing.posture.run) / 2.0;
 
         // Measured from the body, so that a swing follows a swerve. A runner's foot is already turning back
         // as it leaves, and still moving as it lands.
         let grip = -duration * (1.0 - 0.35 * run);
         let offsets = (start.ankle.truncate() - left.pos, end.ankle.truncate() - landing.pos);
-        // The knee leads and the foot trails it, or a runner would prance.
+        // The foot lags behind the knee, or a runner would lift his feet too far in front.
         let trailing = u - 0.1 * run * (PI * u).sin().powi(2);
         let with_body =
             body.pos + hermite(offsets.0, left.vel * grip, offsets.1, landing.vel * grip, trailing);
@@ -126,7 +126,7 @@ impl Step {
     fn plan(path: &Path, phase: &Phase, cues: &[Cue], look: &Look, middle: f32, side: f32) -> Self {
         let (secs, scale) = (phase.secs_of(middle), look.scale());
         let body = path.body(secs);
-        let (speed, run) = (body.vel.length(), body.carriage.run);
+        let (speed, run) = (body.vel.length(), body.posture.run);
         let kicking = |cue: &Cue| envelope([-0.9, -0.55, 0.55, 0.9], secs - cue.moment);
         let kicking = cues.iter().filter(|cue| cue.swings_a_foot()).map(kicking).fold(0.0, f32::max);
         let share = duty(speed, run);
@@ -150,19 +150,18 @@ impl Step {
         let stance = bodies.1.pos - bodies.0.pos;
         let (ahead, across) = (forward.dot(stance), forward.perp_dot(stance).abs());
         // Feet close in on a line with speed, and spread so as not to cross in a side-step.
-        let width = 0.14.lerp(0.075, ease(0.2, 1.2, speed)) - 0.02 * run
-            + 0.07 * kicking
-            + 0.14 * body.carriage.ready;
+        let width =
+            0.14.lerp(0.075, ease(0.2, 1.2, speed)) - 0.02 * run + 0.07 * kicking + 0.14 * body.posture.ready;
         let step_secs = phase.secs_of(middle + 0.25) - phase.secs_of(middle - 0.25);
         let width = width.max((0.055 + forward.perp_dot(body.vel).abs() * step_secs / 2.0 / scale).min(0.27));
-        // He lands nearer his hips than he leaves, and his feet go the other way from where he is pushing.
+        // A foot lands closer to the hips than it lifts off, and is placed against his acceleration.
         let under = (bodies.0.pos + bodies.1.pos + body.pos) / 3.0
             - forward * ahead.max(0.0) * 0.04.lerp(0.12, run)
-            - body.carriage.acceleration.clamp_length_max(5.0) * 0.035;
+            - body.posture.acceleration.clamp_length_max(5.0) * 0.035;
         let yaw = body.yaw + side * (0.2.lerp(0.08, ease(0.2, 2.5, speed)));
         // Nobody stands with his feet quite level.
         let stagger =
-            (chance(look.seed, 21) - 0.5) * 0.24 * ease(0.6, 0.1, speed) * (1.0 - body.carriage.ready);
+            (chance(look.seed, 21) - 0.5) * 0.24 * ease(0.6, 0.1, speed) * (1.0 - body.posture.ready);
         let toes = under
             + ((forward.perp() * width + forward * stagger) * side + Vec2::from_angle(yaw) * 0.115) * scale;
         let (striding, backing) = (ease(0.1, 0.85, ahead), ease(-0.05, -0.5, ahead));

@@ -10,12 +10,12 @@ pub const TICK_SECS: f32 = 0.1;
 pub const TICK_MS: f64 = 100.0;
 /// Asking a frame for its carrier is slow, so only someone this near the ball is asked about.
 const CARRY_METRES: f32 = 2.0;
-/// Past the last sighting, enough to finish the steps under way.
+/// Past the last point, enough to finish the steps under way.
 const RUN_ON_TICKS: usize = 24;
 const MAX_SPEED: f32 = 11.0;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Sighting {
+pub struct TrackPoint {
     /// Since the track's origin.
     pub secs: f32,
     pub pos: Vec2,
@@ -34,11 +34,11 @@ pub struct Track {
     /// The stream time up to which it was asked for.
     pub end: f64,
     /// Never empty, and with no cut inside.
-    pub sightings: Vec<Sighting>,
+    pub points: Vec<TrackPoint>,
     /// The stream times between which this run is the one shown.
     pub shown: (f64, f64),
-    /// Before the first sighting and after the last he runs straight on, so that no stride falters at a cut.
-    pub ticks: Vec<Sighting>,
+    /// Before the first point and after the last he runs straight on, so that no stride falters at a cut.
+    pub ticks: Vec<TrackPoint>,
     /// At each tick, with the tracking noise taken out.
     pub positions: Vec<Vec2>,
     pub velocities: Vec<Vec2>,
@@ -55,7 +55,7 @@ impl Track {
     ) -> Self {
         let (from, until) = Self::reads(origin, tick_count);
         let mut shown = (f64::NEG_INFINITY, f64::INFINITY);
-        let mut sightings = Vec::with_capacity(512);
+        let mut points = Vec::with_capacity(512);
         let mut last: Option<Frame<'_>> = None;
         for frame in timeline.frames_between(from, until) {
             let Some(placed) = frame.person(person.ix) else { continue };
@@ -65,12 +65,12 @@ impl Track {
                     break;
                 }
                 shown.0 = frame.t() as f64;
-                sightings.clear();
+                points.clear();
             }
             last = Some(frame);
             let is_near = frame.ball().truncate().distance_squared(placed.pos) < CARRY_METRES * CARRY_METRES;
             let carries = is_near && frame.carrier() == Some(person.ix);
-            sightings.push(Sighting {
+            points.push(TrackPoint {
                 secs: ((frame.t() as f64 - origin) / 1000.0) as f32,
                 pos: placed.pos,
                 facing: placed.facing,
@@ -81,11 +81,11 @@ impl Track {
                 carries_dead_ball: carries && !timeline.is_live(frame),
             });
         }
-        if sightings.is_empty() {
+        if points.is_empty() {
             // He has been held still since before anything that a plan reads.
             let (pos, facing, anim) = (person.pos, person.facing, Anim::Idle);
             let ball = Vec3::ZERO;
-            sightings.push(Sighting {
+            points.push(TrackPoint {
                 secs: 0.0,
                 pos,
                 facing,
@@ -97,14 +97,14 @@ impl Track {
             });
         }
 
-        let last_tick = (sightings[sightings.len() - 1].secs / TICK_SECS) as usize;
-        let ticks = resample(&sightings, tick_count.min(last_tick + RUN_ON_TICKS));
+        let last_tick = (points[points.len() - 1].secs / TICK_SECS) as usize;
+        let ticks = resample(&points, tick_count.min(last_tick + RUN_ON_TICKS));
         let mut positions: Vec<Vec2> = ticks.iter().map(|tick| tick.pos).collect();
         blur(&mut positions, 1);
         let mut velocities = slopes(&positions);
         blur(&mut velocities, 1);
         let end = origin + tick_count as f64 * TICK_MS;
-        Self { origin, end, sightings, shown, ticks, positions, velocities }
+        Self { origin, end, points, shown, ticks, positions, velocities }
     }
 
     /// The stream times whose frames and events a track and its cues depend on.
@@ -120,8 +120,8 @@ impl Track {
         self.origin + f64::from(secs) * 1000.0
     }
 
-    pub fn last(&self) -> Sighting {
-        self.sightings[self.sightings.len() - 1]
+    pub fn last(&self) -> TrackPoint {
+        self.points[self.points.len() - 1]
     }
 
     pub fn pos(&self, secs: f32) -> Vec2 {
@@ -132,8 +132,8 @@ impl Track {
         at(&self.velocities, secs)
     }
 
-    pub fn tick(&self, secs: f32) -> Sighting {
-        // Not quite a half, so that a time midway between ticks goes the same way whatever the origin.
+    pub fn tick(&self, secs: f32) -> TrackPoint {
+        // Rounds at 0.495, not 0.5, so that float error cannot send a time midway between ticks either way.
         self.ticks[((secs / TICK_SECS + 0.495) as usize).min(self.ticks.len() - 1)]
     }
 
@@ -158,30 +158,30 @@ pub fn slopes(values: &[Vec2]) -> Vec<Vec2> {
     (0..values.len()).map(slope).collect()
 }
 
-fn resample(sightings: &[Sighting], tick_count: usize) -> Vec<Sighting> {
-    let (first, last) = (sightings[0], sightings[sightings.len() - 1]);
-    let velocity = |end: Sighting, inner: Option<&Sighting>| {
+fn resample(points: &[TrackPoint], tick_count: usize) -> Vec<TrackPoint> {
+    let (first, last) = (points[0], points[points.len() - 1]);
+    let velocity = |end: TrackPoint, inner: Option<&TrackPoint>| {
         inner.map_or(Vec2::ZERO, |inner| {
             ((end.pos - inner.pos) / (end.secs - inner.secs)).clamp_length_max(MAX_SPEED)
         })
     };
-    let entry = velocity(first, sightings.iter().find(|seen| seen.secs > first.secs + 0.09));
-    let exit = velocity(last, sightings.iter().rfind(|seen| seen.secs < last.secs - 0.09));
+    let entry = velocity(first, points.iter().find(|seen| seen.secs > first.secs + 0.09));
+    let exit = velocity(last, points.iter().rfind(|seen| seen.secs < last.secs - 0.09));
     let mut next = 0;
     let tick = |index: usize| {
         let secs = index as f32 * TICK_SECS;
-        // The slack keeps a frame that falls on a tick on the same side of it, whatever the origin.
-        while sightings.get(next).is_some_and(|seen| seen.secs <= secs + 2e-4) {
+        // The 0.2 ms absorbs float error, so that a frame exactly on a tick counts as before it in every plan.
+        while points.get(next).is_some_and(|seen| seen.secs <= secs + 2e-4) {
             next += 1;
         }
-        match (next.checked_sub(1).map(|before| sightings[before]), sightings.get(next)) {
-            (None, _) => Sighting { secs, pos: first.pos + entry * (secs - first.secs), ..first },
-            (_, None) => Sighting { secs, pos: last.pos + exit * (secs - last.secs), ..last },
+        match (next.checked_sub(1).map(|before| points[before]), points.get(next)) {
+            (None, _) => TrackPoint { secs, pos: first.pos + entry * (secs - first.secs), ..first },
+            (_, None) => TrackPoint { secs, pos: last.pos + exit * (secs - last.secs), ..last },
             (Some(from), Some(to)) => {
                 let share = ((secs - from.secs) / (to.secs - from.secs)).max(0.0);
                 let facing = from.facing + wrap_angle(to.facing - from.facing) * share;
                 let (pos, ball) = (from.pos.lerp(to.pos, share), from.ball.lerp(to.ball, share));
-                Sighting { secs, pos, facing, ball, ..from }
+                TrackPoint { secs, pos, facing, ball, ..from }
             }
         }
     };

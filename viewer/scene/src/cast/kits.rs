@@ -5,7 +5,7 @@ use touchline_model::{Color, Kit, MatchInit, Person, Role};
 
 /// Shirts nearer than this in Oklab are hard to tell apart in the wide shot. Tuned by eye.
 const CLASH: f32 = 0.18;
-/// The light that even black cloth throws back, without which two blacks would seem far apart.
+/// Added to every colour before comparing: Oklab would otherwise put two near-blacks far apart.
 const GLARE: f32 = 0.02;
 const LEGIBLE_LIGHTNESS: f32 = 0.25;
 const WHITE: Color = Color::hex(0xF4F4F2);
@@ -52,19 +52,19 @@ impl Default for KitColors {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Wardrobe {
+pub(super) struct KitChoices {
     pub teams: [KitColors; 2],
     keepers: [KitColors; 2],
     officials: KitColors,
     strangers: KitColors,
 }
 
-impl Wardrobe {
+impl KitChoices {
     /// The home side keeps its kit. Each later group takes its first choice that clashes with none before it.
     pub fn resolve(init: &MatchInit) -> Self {
         let [home, away] = [&init.teams[0].kit, &init.teams[1].kit];
         let plain = |shirt: u32| KitColors::new(Color::hex(shirt), Color::hex(shirt), None);
-        let mut worn = Worn(Vec::new());
+        let mut worn = ShirtsInUse(Vec::new());
         let changes =
             [away.secondary, WHITE, BLACK].map(|shirt| KitColors::new(shirt, away.primary, away.text));
         let teams = [
@@ -93,9 +93,9 @@ impl Wardrobe {
 }
 
 /// The shirts already on the pitch.
-struct Worn(Vec<Color>);
+struct ShirtsInUse(Vec<Color>);
 
-impl Worn {
+impl ShirtsInUse {
     /// The first choice that clashes with nothing, or else the one that clashes least.
     fn choose(&mut self, choices: impl IntoIterator<Item = KitColors>) -> KitColors {
         let clearance =

@@ -4,8 +4,8 @@ mod kits;
 
 use touchline_model::{Color, Person, PersonIx, Role, Side, Timeline};
 
+use kits::KitChoices;
 pub use kits::KitColors;
-use kits::Wardrobe;
 
 #[rustfmt::skip]
 const SKINS: [u32; 8] = [0xEBC0A2, 0xE0AE8C, 0xD6A27E, 0xC68E68, 0xB07A54, 0x8F5E3E, 0x70472F, 0x573624];
@@ -15,7 +15,7 @@ const BOOTS: [u32; 8] = [0xF2F2EE, 0xD8F022, 0xFF6A1E, 0x18181A, 0xF03C78, 0x35C
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cast {
-    wardrobe: Wardrobe,
+    kit_choices: KitChoices,
     looks: Vec<Look>,
 }
 
@@ -57,8 +57,11 @@ pub enum HairStyle {
 impl Cast {
     /// Cheap enough to call again whenever [`is_current`](Self::is_current) says no.
     pub fn of(timeline: &Timeline) -> Self {
-        let wardrobe = Wardrobe::resolve(timeline.init());
-        Self { looks: timeline.people().iter().map(|person| Look::of(person, &wardrobe)).collect(), wardrobe }
+        let kit_choices = KitChoices::resolve(timeline.init());
+        Self {
+            looks: timeline.people().iter().map(|person| Look::of(person, &kit_choices)).collect(),
+            kit_choices,
+        }
     }
 
     /// Whether everyone in the Timeline has a look. A new `match.init` also calls for a new Cast.
@@ -68,7 +71,7 @@ impl Cast {
 
     /// The outfield kit, after any clash is resolved.
     pub fn team_kit(&self, side: Side) -> KitColors {
-        self.wardrobe.teams[side.index()]
+        self.kit_choices.teams[side.index()]
     }
 
     /// Someone who joined after the Cast was made looks like a stranger.
@@ -106,7 +109,7 @@ impl Look {
         self.height / crate::NOMINAL_HEIGHT
     }
 
-    fn of(person: &Person, wardrobe: &Wardrobe) -> Self {
+    fn of(person: &Person, kit_choices: &KitChoices) -> Self {
         use HairStyle::*;
         let seed = person
             .player
@@ -126,7 +129,7 @@ impl Look {
         Self {
             side: person.side,
             role: person.role,
-            kit: wardrobe.kit_for(person),
+            kit: kit_choices.kit_for(person),
             number: person.player.number,
             shirt_name: person.side.map(|_| shirt_name(&person.player.name)).unwrap_or_default(),
             height: shortest + range * roll(2),

@@ -13,7 +13,7 @@ pub(super) const LEAD_MS: f64 = 250.0;
 pub(super) const CLOSE_UP_METRES: f32 = 15.0;
 
 /// The ball's mean position within `reach_ms` either side of the lead, never looking across a cut.
-/// Averaging does a dead zone's job, ignoring small touches, and needs no memory.
+/// Like a dead zone, it ignores small touches, but it keeps no state between frames.
 pub(super) fn steady_ball(timeline: &Timeline, t: f64, reach_ms: f64) -> Vec3 {
     const TAPS: [(f64, f32); 7] =
         [(-1.0, 0.06), (-0.66, 0.13), (-0.33, 0.19), (0.0, 0.24), (0.33, 0.19), (0.66, 0.13), (1.0, 0.06)];
@@ -76,7 +76,7 @@ impl Camera {
     /// Pans and tilts just enough to bring `point` inside the middle `share` of the picture.
     pub(crate) fn keeping_in_shot(mut self, point: Vec3, share: f32, aspect: f32) -> Self {
         let limit = Vec2::new(aspect, 1.0) * (self.fov_y / 2.0).tan() * share;
-        // Turning shifts the picture's axes a little, which the second round takes up.
+        // Turning shifts the picture's axes a little, which the second pass corrects.
         for _ in 0..2 {
             let view_from_world = self.view_from_world();
             let seen = view_from_world.transform_point3(point);

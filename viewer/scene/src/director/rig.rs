@@ -93,7 +93,7 @@ impl Rig {
 }
 
 fn broadcast(timeline: &Timeline, t: f64, half: Vec2, narrowness: f32) -> Camera {
-    // World Cup gantries average 45 m behind the touchline and 17 m up. A little higher opens the far side.
+    // World Cup gantries average 45 m behind the touchline and 17 m up. A little higher separates players on the far side.
     let standard_half = Pitch::STANDARD.size.x / 2.0;
     let scale = (half.max_element() / standard_half).clamp(GANTRY_SCALES.0, GANTRY_SCALES.1);
     let ball = steady_ball(timeline, t, 800.0);
@@ -111,7 +111,7 @@ fn broadcast(timeline: &Timeline, t: f64, half: Vec2, narrowness: f32) -> Camera
     aim.x = aim.x.clamp(-half.x * 0.76, half.x * 0.76);
     aim.y = (aim.y + 1.0 * scale).clamp(-half.y * 0.58, half.y * 0.5);
 
-    // The zoom answers over a longer time than the pan: wider for set pieces and for a long ball.
+    // The zoom is averaged over a longer time than the pan: wider for set pieces and for a long ball.
     let around = [-1500.0, -750.0, 0.0, 500.0].map(|offset| timeline.frame_shown_at(t + offset));
     let dead = around.iter().flatten().filter(|&&frame| !timeline.is_live(frame)).count() as f32 / 4.0;
     let travel = steady_ball(timeline, t - 700.0, 1000.0).distance(steady_ball(timeline, t + 300.0, 1000.0));

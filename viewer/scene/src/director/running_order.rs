@@ -125,7 +125,7 @@ impl<'a> Order<'a> {
     }
 
     fn goal(mut self, scorer: &Id, scored: Millis, end: f32) -> Vec<Segment> {
-        // A celebration gives way until one replay fits, but is never cut below a shot's least length.
+        // The celebration is shortened to fit one replay in, but never below `MIN_SHOT_MS`.
         let has_replay = self.room_ms() >= MIN_SHOT_MS + BRIEF.length_ms();
         let kept_ms = if has_replay { HALF_SPEED.length_ms() } else { 0.0 };
         let celebration_ms = (self.room_ms() - kept_ms).clamp(MIN_SHOT_MS, 5500.0);

@@ -44,7 +44,7 @@ impl LiveEdge {
         (self.frame_ms, self.chunk_ms) = (frame_ms, chunk_ms);
         let jitter = match self.arrivals.back() {
             Some(last) if last.newest == newest => return,
-            // What is hidden by a slow window is not the network's doing, but it must be covered all the same.
+            // A slow frame of ours delays arrivals just as the network does, so it counts too.
             Some(last) => (newest - last.newest).min(MAX_JITTER_MS + 2.0 * chunk_ms),
             None => ASSUMED_JITTER_MS + chunk_ms,
         };
@@ -58,7 +58,7 @@ impl LiveEdge {
     /// `None` until there is enough to go on: one chunk, or two arrivals on a socket.
     pub fn target(&self) -> Option<f64> {
         let last = self.arrivals.back().filter(|_| self.chunk_ms > 0.0 || self.arrivals.len() > 1)?;
-        // Arrivals from before a backlog or a producer's pause ran on another clock.
+        // Arrivals from before a backlog or a producer's pause have another offset from our clock, and are ignored.
         let on_this_clock = |arrival: &&Arrival| (arrival.lateness() - last.lateness()).abs() < self.far_ms();
         let arrivals = self.arrivals.iter().filter(on_this_clock);
         let worst = arrivals.map(|arrival| arrival.lateness() + arrival.jitter).fold(f64::MIN, f64::max);

@@ -17,7 +17,7 @@ const MAX_CORRECTION: f64 = 0.045;
 const DEAD_BAND_MS: f64 = 20.0;
 const CORRECTION_MS: f64 = 3000.0;
 const FAST_SOURCE_SPEED: f64 = 1.3;
-/// A backlog is over sooner than this. A source that is still fast is a recording being poured out.
+/// A backlog is over sooner than this. A source that is still fast is sending a recording as fast as it can.
 const FAST_SOURCE_MS: f64 = 5000.0;
 /// Where a socket's picture waits until its real delay is known.
 const USUAL_DELAY_MS: f64 = 400.0;

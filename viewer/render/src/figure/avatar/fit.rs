@@ -42,7 +42,7 @@ impl Fit {
         }
         let leg = at(LeftThigh).distance(at(LeftShin)) + at(LeftShin).distance(at(LeftFoot));
         let our_leg = LeftThigh.rest().distance(LeftFoot.rest());
-        // A bust or a pair of hands has no soles to stand on.
+        // A model may have nothing below its ankles, as a bust has not.
         let floor = floor.min(up.dot(at(LeftFoot) - hips));
         let scale = (our_leg / leg).min(MAX_HEIGHT / (top - floor));
         if !scale.is_normal() || scale < 0.0 || !places.iter().all(|place| place.is_finite()) {

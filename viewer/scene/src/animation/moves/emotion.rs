@@ -27,7 +27,7 @@ pub fn celebrate(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     };
     blend_arms(pose, cue.side, arms, weight);
     if is_scorer && (0.3..0.75).contains(&habit) {
-        // Wheeling away like an aeroplane.
+        // Running with both arms spread.
         blend_arms(pose, 0, [arm(0.2, 1.5, 0.0, 0.12); 2], weight * running);
         pose.chest.x += 0.22 * wave(now.t, 2.4, habit) * weight * running;
     }

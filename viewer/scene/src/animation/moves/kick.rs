@@ -62,7 +62,7 @@ fn swung_leg(cue: &Cue, now: &Moment<'_>, hip: Vec3, power: f32, stage: f32) -> 
     let sign = SIDES[cue.side];
     let aim = now.root.local_direction(cue.toward);
     let aim = (aim + Vec2::X * 1.2 * ease(0.5, -0.5, aim.x)).normalize_or(Vec2::X);
-    // The body moves on during the swing, so the ball is taken where it lies against the body at contact.
+    // The body moves on during the swing, so the foot aims at where the ball will be, relative to the body, at contact.
     let travelled = (now.body.vel * (now.secs - cue.moment)).extend(0.0);
     let ball =
         cue.ball.map_or(Vec3::new(0.4, sign * 0.1, BALL_RADIUS), |ball| now.root.local(ball + travelled));

@@ -53,7 +53,7 @@ pub fn catch(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     blend_arms(pose, 0, arms, envelope([-0.4, -0.06, 0.5, 0.9], since));
 }
 
-/// Gathers, flies under gravity to `height` when `since` is 0, and lands.
+/// A crouch, a jump under gravity that peaks at `height` when `since` is 0, and a landing.
 fn jump(pose: &mut Pose, side: usize, since: f32, height: f32) {
     let commitment = ease(0.0, 0.2, height);
     if commitment == 0.0 {

@@ -13,7 +13,7 @@ use touchline_model::{BallSample, Person, PersonIx, PersonSample, Role, Sample, 
 use crate::palette::{Palette, text_on};
 use crate::view::Mapping;
 
-pub(crate) struct Pieces<'a> {
+pub(crate) struct Discs<'a> {
     pub map: Mapping,
     pub palette: &'a Palette,
     pub selected: &'a [PersonIx],
@@ -24,7 +24,7 @@ pub(crate) fn disc_radius(map: Mapping) -> f32 {
     (1.15 * map.points_per_metre).clamp(5.0, 15.0).max(0.35 * map.points_per_metre).min(40.0)
 }
 
-impl Pieces<'_> {
+impl Discs<'_> {
     pub fn paint(&self, painter: &Painter, timeline: &Timeline, sample: &Sample) {
         let (officials, players): (Vec<&PersonSample>, Vec<_>) =
             sample.people.iter().partition(|seen| timeline.person(seen.ix).role == Role::Official);
