@@ -8,7 +8,7 @@ use touchline_scene::{EVENT_LEAD_MS, Scene, TimeCommand};
 
 use super::seek_bar::paint_marker;
 use super::widgets::{self, row_height};
-use super::wording::{describe, side_of};
+use super::wording::{describe, is_disallowed, side_of};
 use super::{Commands, PlayerState, bar_height};
 use crate::command::{Command, Panel};
 
@@ -129,8 +129,11 @@ impl EventList {
         let is_new_search =
             self.rows_for.as_ref().is_none_or(|(filter, query, _)| (*filter, query) != (wanted.0, &wanted.1));
         if self.rows_for.as_ref() != Some(&wanted) {
-            let is_wanted =
-                |event: &Event| self.filter.admits(&event.kind) && mentions(timeline, event, &wanted.1);
+            let is_wanted = |event: &Event| {
+                self.filter.admits(&event.kind)
+                    && !(self.filter == Filter::Goals && is_disallowed(timeline, event))
+                    && mentions(timeline, event, &wanted.1)
+            };
             self.rows = (0..events.len()).filter(|&index| is_wanted(&events[index])).collect();
             self.rows_for = Some(wanted);
         }

@@ -9,7 +9,7 @@ use touchline_hud::{Weight, one_line, paint_pitch_preview};
 use touchline_model::{Event, EventKind, Severity, TimeSpec, Timeline};
 use touchline_scene::{EVENT_LEAD_MS, Scene, Status};
 
-use super::wording::{describe, side_of};
+use super::wording::{describe, is_disallowed, side_of};
 use super::{Commands, PlayerState};
 use crate::player::Extent;
 use crate::style::{FINGER, HAIRLINE, PANEL, is_touch};
@@ -180,6 +180,9 @@ pub fn paint_marker(painter: &Painter, at: egui::Pos2, event: &Event, timeline: 
     let team = side_of(timeline, event).map_or(MUTED, |side| team_on_ink(&scene.cast, side));
     let card = |color| painter.rect_filled(Rect::from_center_size(at, vec2(6.0, 9.0)), 1, color);
     match event.kind {
+        EventKind::Goal { .. } if is_disallowed(timeline, event) => {
+            painter.circle_stroke(at, 4.2, Stroke::new(1.2, MUTED))
+        }
         EventKind::Goal { .. } => painter.circle(at, 4.2, team, Stroke::new(1.6, PAPER)),
         EventKind::Foul { severity: Severity::Yellow, .. } => card(YELLOW),
         EventKind::Foul { severity: Severity::Red, .. } => card(RED),

@@ -31,10 +31,11 @@ pub fn describe(timeline: &Timeline, event: &Event) -> (String, String) {
     let team =
         |id: &str| timeline.init().side_of_team(id).map(|side| brief(&timeline.init().team(side).name));
     let (what, who) = match &event.kind {
+        Goal { .. } if is_disallowed(timeline, event) => ("Goal disallowed", actor),
         Goal { own_goal: true, .. } => ("Own goal", actor),
         Goal { .. } => ("Goal", actor),
         Shot { saved: Some(true), .. } => ("Shot saved", actor),
-        Shot { on_target: true, .. } => ("Shot on target", actor),
+        Shot { .. } if timeline.is_on_target(event) => ("Shot on target", actor),
         Shot { .. } => ("Shot", actor),
         Save { .. } => ("Save", actor),
         Pass { to: Some(to), .. } => ("Pass", format!("{actor} to {}", name(to))),
@@ -65,6 +66,11 @@ pub fn describe(timeline: &Timeline, event: &Event) -> (String, String) {
     (what.to_owned(), who)
 }
 
+/// Whether it is a goal that was later taken back.
+pub fn is_disallowed(timeline: &Timeline, event: &Event) -> bool {
+    timeline.goal_of(event).is_some_and(|goal| goal.disallowed_at.is_some())
+}
+
 /// The team that an event belongs to: the one credited with a goal, or awarded a restart.
 pub fn side_of(timeline: &Timeline, event: &Event) -> Option<Side> {
     let of_actor = || timeline.person(timeline.find(event.kind.actor()?)?).side;
@@ -85,5 +91,23 @@ fn restart_name(restart: &Restart) -> &'static str {
         Restart::FreeKick => "Free kick",
         Restart::Penalty => "Penalty",
         Restart::Other(_) => "Out of play",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use touchline_model::testing;
+
+    use super::*;
+
+    #[test]
+    fn a_goal_that_is_taken_back_is_listed_as_disallowed() {
+        let goal =
+            || EventKind::Goal { player: "H9".into(), team: "H".into(), assist: None, own_goal: false };
+        let kinds = [goal(), EventKind::ScoreChange { home: 0, away: 0 }, goal()];
+        let timeline =
+            testing::timeline((0..).zip(kinds).map(|(minute, kind)| Event::new(minute * 60_000, kind)));
+        let listed: Vec<_> = timeline.events().iter().map(|event| describe(&timeline, event).0).collect();
+        assert_eq!(listed, ["Goal disallowed", "Score", "Goal"]);
     }
 }
