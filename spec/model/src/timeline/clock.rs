@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Timeline;
+use super::{Period, Timeline};
 use crate::Millis;
 
 /// A reading of the match clock.
@@ -67,7 +67,12 @@ impl Timeline {
     pub fn clock_at(&self, t: f64) -> Clock {
         let period = self.period_at(t);
         let minutes = period.and_then(|period| self.pitch.periods.minutes(period.number));
-        let shown = self.frame_shown_at(t).and_then(|frame| Clock::parse(frame.clock_display()?));
+        let shown = self.frame_shown_at(t).and_then(|frame| {
+            let clock = Clock::parse(frame.clock_display()?)?;
+            period
+                .filter(|_| minutes.is_some())
+                .map_or(Some(clock), |period| self.run_on(clock, frame.t(), period, t))
+        });
         let mut clock = shown.unwrap_or_else(|| {
             let into_stream = t - self.span().map_or(0.0, |(first, _)| first as f64);
             let into_period =
@@ -86,6 +91,20 @@ impl Timeline {
             (clock.seconds, clock.added) = (normal_end, Some(clock.seconds - normal_end));
         }
         clock
+    }
+
+    /// A frame's `clock`, moved to `t` where that is well outside the tracking, as a match's events are from an
+    /// excerpt of it. `None` if the frame is of another period.
+    fn run_on(&self, clock: Clock, frame_t: Millis, period: Period, t: f64) -> Option<Clock> {
+        const MAX_HELD_MS: Millis = 5000;
+        let newest = self.span().filter(|_| self.periods.is_last(period.number)).map(|(_, last)| last);
+        let end = self.periods.announced_end(period.number).or(newest).unwrap_or(period.end);
+        let untracked = (t as Millis).min(end).max(period.start) - frame_t;
+        if untracked.abs() <= MAX_HELD_MS {
+            return Some(clock);
+        }
+        let seconds = clock.total_seconds().saturating_add_signed((untracked / 1000) as i32);
+        (period.start..=end).contains(&frame_t).then_some(Clock { seconds, added: None, ..clock })
     }
 
     /// When the clock first shows `wanted`. `46:00` is in the second half if there is one; `45+1:00` is in

@@ -46,6 +46,14 @@ impl PeriodBounds {
         *slot = Some(slot.map_or(event.t, |t| t.min(event.t)));
     }
 
+    pub fn announced_end(&self, period: u8) -> Option<Millis> {
+        self.0.get(&period)?.end_event
+    }
+
+    pub fn is_last(&self, period: u8) -> bool {
+        self.0.last_key_value().is_some_and(|(&last, _)| last == period)
+    }
+
     /// When events say that periods start, in order.
     pub fn announced_starts(&self) -> Vec<Millis> {
         let mut starts: Vec<_> = self.0.values().filter_map(|bounds| bounds.start_event).collect();
