@@ -214,8 +214,9 @@ fn open(text: &str, flags: &SourceFlags) -> Result<Source> {
 
 pub fn ingest_token(file: Option<&Path>) -> Result<Option<String>> {
     let Some(file) = file else { return Ok(variable(INGEST_TOKEN_VARIABLE)) };
-    let text = std::fs::read_to_string(file)
-        .with_context(|| format!("cannot read the token in {}", file.display()))?;
+    let bytes =
+        std::fs::read(file).with_context(|| format!("cannot read the token in {}", file.display()))?;
+    let text = touchline_model::decode_text(&bytes);
     if text.trim().is_empty() {
         bail!("{} is empty; put a long random token in it", file.display());
     }

@@ -81,7 +81,7 @@ fn read_teams(path: &Path) -> Result<Teams> {
         let mut bytes = Vec::new();
         unpack(File::open(path)?)?.take(MAX_TEAMS_BYTES + 1).read_to_end(&mut bytes)?;
         ensure!(bytes.len() as u64 <= MAX_TEAMS_BYTES, "it is over the limit of 1 MiB for a teams file");
-        Ok(Teams::parse(str::from_utf8(&bytes).context("save it as UTF-8")?)?)
+        Ok(Teams::parse(&touchline_model::decode_text(&bytes))?)
     };
     read().with_context(|| format!("cannot use the teams in {}", path.display()))
 }

@@ -44,7 +44,7 @@ impl Playlist {
         if !starts_one(bytes) {
             return Err(bad("what came is not a playlist; check the URL"));
         }
-        let text = String::from_utf8_lossy(bytes);
+        let text = touchline_model::decode_text(bytes);
         if text.contains("#EXT-X-STREAM-INF") {
             return Err(bad("it is a video's master playlist, not a match; open the match's live.m3u8"));
         }
@@ -101,7 +101,7 @@ impl<'a> Listed<'a> {
         let number =
             |text: &str| text.trim().parse().ok().filter(|n| (0.0..1e15).contains(n)).unwrap_or(0.0_f64);
         let (mut listed, mut secs) = (Self::default(), 0.0);
-        for raw in text.trim_start_matches('\u{feff}').split_inclusive('\n') {
+        for raw in text.split_inclusive('\n') {
             let line = raw.trim();
             let (tag, value) = line.split_once(':').unwrap_or((line, ""));
             match tag {

@@ -2,6 +2,9 @@
 //!
 //! It takes known fields in any order and gives up on anything else (an escape, an unknown field, a null),
 //! leaving that object to the tolerant parser. A test holds the two to the same results.
+//!
+//! With it the whole decoder, limits included, runs 28% fewer instructions than serde_json takes to fill a derived
+//! type from lines already cut: 396 against 550 million for `replays/goal.ndjson.gz`, by `examples/parse_frames.rs`.
 
 use glam::{Vec2, Vec3};
 

@@ -42,7 +42,7 @@ impl Remote {
                 )));
                 _ = input.skip_until(b'\n');
             } else if !line.trim_ascii().is_empty() {
-                let command = Command::parse(&String::from_utf8_lossy(&line));
+                let command = Command::parse(&touchline_model::decode_text(&line));
                 self.send(command.map_err(|error| format!("command line {number}: {error}")));
             }
         }

@@ -59,7 +59,7 @@ fn parse(name: &str, bytes: &[u8]) -> Result<Theme, ThemeError> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err(invalid(format!("it is over the limit of {} KiB", MAX_BYTES / 1024)));
     }
-    Theme::from_toml(name, str::from_utf8(bytes).map_err(|error| invalid(error.to_string()))?)
+    Theme::from_toml(name, &touchline_model::decode_text(bytes))
 }
 
 #[cfg(test)]
