@@ -1,40 +1,70 @@
 //! The flags for providers' tracking files, and opening those as a feed.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use glam::Vec2;
+use clap::builder::{PossibleValuesParser, StringValueParser, TypedValueParser};
 use touchline_client::{Feed, FeedError, Link, Update};
-use touchline_import::{Format, Import, Options, Orient, Origin, Unit};
-use touchline_model::FIELD_SIDE_METRES;
+use touchline_import::{Along, Format, Ids, Import, Options, Orient, Origin, TimeUnit, Turn, Unit};
 
 #[derive(clap::Args, Clone, Debug, Default, PartialEq)]
 pub struct ImportFlags {
     /// Read the files as this format, whatever they look like
-    #[arg(long, help_heading = HEADING, ignore_case = true, value_parser = named(Format::NAMES, Format::from_name))]
-    format: Option<Format>,
+    #[arg(long, help_heading = HEADING, ignore_case = true, value_parser = one_of(Format::NAMES))]
+    format: Option<String>,
 
     /// Keep the ends as recorded, or turn periods so that home always defends the left
-    #[arg(long, help_heading = HEADING, ignore_case = true, value_parser = named(Orient::NAMES, Orient::from_name))]
-    orient: Option<Orient>,
+    #[arg(long, help_heading = HEADING, ignore_case = true, value_parser = one_of(Orient::NAMES))]
+    orient: Option<String>,
+
+    /// Which of a table's columns plays a role, such as x=pitch_x. Repeat it for others
+    #[arg(long, help_heading = HEADING, value_name = "ROLE=TITLE", value_parser = valid("column"))]
+    column: Vec<String>,
 
     /// The unit of a table's coordinates
-    #[arg(long, help_heading = HEADING, ignore_case = true, value_parser = named(Unit::NAMES, Unit::from_name))]
-    units: Option<Unit>,
+    #[arg(long, help_heading = HEADING, ignore_case = true, value_parser = one_of(Unit::NAMES))]
+    units: Option<String>,
 
-    /// Where a table's coordinates are zero. y grows downwards from top-left, and upwards otherwise
-    #[arg(long, help_heading = HEADING, ignore_case = true, value_parser = named(Origin::NAMES, Origin::from_name))]
-    origin: Option<Origin>,
+    /// The pitch's size in a table's own numbers, such as 120x80
+    #[arg(long, help_heading = HEADING, value_name = "LxW", conflicts_with = "units", value_parser = valid("grid"))]
+    grid: Option<String>,
+
+    /// Where a table's coordinates are zero. y grows downwards from top-left and centre-down
+    #[arg(long, help_heading = HEADING, ignore_case = true, value_parser = one_of(Origin::NAMES))]
+    origin: Option<String>,
+
+    /// Which of a table's axes runs along the pitch
+    #[arg(long, help_heading = HEADING, ignore_case = true, value_parser = one_of(Along::NAMES))]
+    along: Option<String>,
+
+    /// The unit of a table's time
+    #[arg(long, help_heading = HEADING, value_name = "UNIT", ignore_case = true, value_parser = one_of(TimeUnit::NAMES))]
+    time_unit: Option<String>,
 
     /// Frames a second, for files that count frames
-    #[arg(long, help_heading = HEADING, value_name = "HZ", value_parser = rate)]
-    rate: Option<f64>,
+    #[arg(long, help_heading = HEADING, value_name = "HZ", value_parser = valid("rate"))]
+    rate: Option<String>,
+
+    /// What a table calls the first half
+    #[arg(long, help_heading = HEADING, value_name = "0|1", value_parser = valid("first-period"))]
+    first_period: Option<String>,
 
     /// The pitch's size in metres, such as 105x68
-    #[arg(long, help_heading = HEADING, value_name = "LxW", value_parser = pitch)]
-    pitch: Option<Vec2>,
+    #[arg(long, help_heading = HEADING, value_name = "LxW", value_parser = valid("pitch"))]
+    pitch: Option<String>,
 
-    /// For a table, the home team's name, or its players' ids
-    #[arg(long, help_heading = HEADING, value_name = "NAME|ID,…", value_delimiter = ',')]
+    /// For GPS, the latitude and longitude of the pitch's four corners
+    #[arg(long, help_heading = HEADING, value_name = "LAT,LON,…", allow_hyphen_values = true, value_parser = valid("corners"))]
+    corners: Option<String>,
+
+    /// For a table, the home team's name, its players' ids, or all
+    #[arg(long, help_heading = HEADING, value_name = "NAME|ID,…")]
     home: Vec<String>,
+
+    /// The team to turn round, in a table where both attack the same way
+    #[arg(long, help_heading = HEADING, ignore_case = true, value_parser = one_of(Turn::NAMES))]
+    turn: Option<String>,
+
+    /// Whether a table's ids are players, or a video tracker's tracks, which are joined
+    #[arg(long, help_heading = HEADING, ignore_case = true, value_parser = one_of(Ids::NAMES))]
+    ids: Option<String>,
 
     /// Which clip of a Last Row file that holds several, by name or number
     #[arg(long, help_heading = HEADING, value_name = "NAME")]
@@ -46,25 +76,45 @@ const HEADING: &str = "Tracking files";
 impl ImportFlags {
     /// Whether `sources` are for an importer.
     pub fn claims(&self, sources: &[String]) -> bool {
-        self.format.is_some() || touchline_import::is_delivery(sources)
+        self.format.is_some()
+            || !self.column.is_empty()
+            || touchline_import::is_delivery(sources)
+            || touchline_import::is_unknown_folder(sources)
     }
 
     pub fn are_given(&self) -> bool {
         *self != Self::default()
     }
 
+    pub fn options(&self) -> Options {
+        let home = (!self.home.is_empty()).then(|| self.home.join(","));
+        let single = [
+            ("format", &self.format),
+            ("orient", &self.orient),
+            ("units", &self.units),
+            ("grid", &self.grid),
+            ("origin", &self.origin),
+            ("along", &self.along),
+            ("time-unit", &self.time_unit),
+            ("rate", &self.rate),
+            ("first-period", &self.first_period),
+            ("pitch", &self.pitch),
+            ("corners", &self.corners),
+            ("home", &home),
+            ("turn", &self.turn),
+            ("ids", &self.ids),
+            ("play", &self.play),
+        ];
+        let single = single.into_iter().filter_map(|(flag, value)| Some((flag, value.as_ref()?)));
+        let mut options = Options::default();
+        for (flag, value) in single.chain(self.column.iter().map(|value| ("column", value))) {
+            options.set(flag, value).expect("the value was checked as it was parsed");
+        }
+        options
+    }
+
     pub fn open(&self, sources: &[String]) -> Feed {
-        let Self { format, orient, units: unit, origin, rate, pitch, home, play } = self.clone();
-        let options = Options::default()
-            .with_format(format)
-            .with_orient(orient)
-            .with_unit(unit)
-            .with_origin(origin)
-            .with_rate(rate)
-            .with_pitch(pitch)
-            .with_home(home)
-            .with_play(play);
-        let paths = sources.to_vec();
+        let (paths, options) = (sources.to_vec(), self.options());
         Feed::spawn(move |sender| {
             sender.send(Update::Link(Link::Recorded));
             let listener = sender.clone();
@@ -81,25 +131,10 @@ impl ImportFlags {
     }
 }
 
-fn named<T: Clone + Send + Sync + 'static>(
-    names: &'static [&'static str],
-    from_name: fn(&str) -> Option<T>,
-) -> impl TypedValueParser<Value = T> {
+fn one_of(names: &'static [&'static str]) -> PossibleValuesParser {
     PossibleValuesParser::new(names)
-        .try_map(move |name| from_name(&name).ok_or("that is not one of the values"))
 }
 
-fn rate(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|rate| (0.1..=1000.0).contains(rate))
-        .ok_or("give a rate from 0.1 to 1000, such as 25")
-}
-
-fn pitch(text: &str) -> Result<Vec2, &'static str> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| FIELD_SIDE_METRES.contains(side));
-    let size = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(length, width)| Some(Vec2::new(side(length)?, side(width)?)));
-    size.ok_or("give a length and a width from 5 to 300 m, such as 105x68")
+fn valid(flag: &'static str) -> impl TypedValueParser<Value = String> {
+    StringValueParser::new().try_map(move |value| Options::default().set(flag, &value).map(|()| value))
 }

@@ -3,8 +3,9 @@
 use touchline_model::Warnings;
 
 use crate::Format;
-use crate::error::{ImportError, Result};
+use crate::error::{ImportError, Result, SEVERAL_MATCHES};
 use crate::input::{Input, Progress};
+use crate::value::listed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
@@ -90,4 +91,12 @@ fn companion(format: Format, role: Role) -> &'static str {
         (Format::StatsBomb, _) => "the StatsBomb lineups JSON",
         (Format::LastRow | Format::Table, _) => "a table of positions",
     }
+}
+
+pub fn several_matches<'a>(inputs: impl Iterator<Item = &'a Input>) -> ImportError {
+    let names: Vec<_> = inputs.map(|input| input.name.clone()).collect();
+    ImportError::Unusable(format!(
+        "{SEVERAL_MATCHES}: {}; name the files of one, after unpacking any zip",
+        listed(&names)
+    ))
 }

@@ -3,6 +3,7 @@ use std::io;
 use touchline_model::printable;
 
 use crate::limits::Limit;
+use crate::reading::Unsettled;
 
 /// Why a delivery could not be opened at all. Faults that cost only a part of it are warnings.
 #[derive(Debug, thiserror::Error)]
@@ -19,6 +20,9 @@ pub enum ImportError {
     /// The files do not make one match, or one of them cannot be understood.
     #[error("{}", printable(.0))]
     Unusable(String),
+    /// A table needs a flag before it can be read. A window can offer the choices in a dialog.
+    #[error("{0}")]
+    Unsettled(Box<Unsettled>),
 }
 
 pub(crate) const SEVERAL_MATCHES: &str = "these seem to be more than one match";

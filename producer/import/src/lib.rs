@@ -24,12 +24,16 @@ mod gather;
 mod input;
 mod limits;
 mod options;
+mod reading;
 mod recording;
 mod stream;
 mod value;
 
 pub use error::ImportError;
 pub use files::SourceFile;
-pub use gather::{files_are_delivery, is_delivery};
-pub use options::{Format, Options, Orient, Origin, Unit};
+pub use gather::{files_are_delivery, is_delivery, is_unknown_folder};
+pub use options::{
+    Along, Column, Format, Ids, InvalidSetting, Options, Orient, Origin, TimeUnit, Turn, Unit,
+};
+pub use reading::{Choice, Preview, Reading, Setting, Unsettled};
 pub use stream::Import;

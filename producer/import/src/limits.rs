@@ -23,6 +23,16 @@ pub const MAX_FRAMES: u64 = 2_000_000;
 pub const MAX_POSITIONS: usize = 50_000_000;
 pub const MAX_POSITIONS_AT_ONCE: usize = 1_000_000;
 pub const MAX_SPREAD_MS: i64 = 7 * 24 * 3_600_000;
+/// A video tracker makes a few thousand in a match.
+pub const MAX_TRACKS: usize = 100_000;
+/// Writers aim at 1 MiB a page. Also bounds the footer.
+pub const MAX_PAGE_BYTES: usize = 64 << 20;
+pub const MAX_PAGES_HELD_BYTES: usize = 256 << 20;
+/// A sheet's text, and a Parquet file or workbook from a zip, are held in memory.
+pub const MAX_HELD_BYTES: u64 = 512 << 20;
+/// A workbook's strings and styles, which are held in memory.
+pub const MAX_WORKBOOK_PART_BYTES: u64 = 32 << 20;
+pub const MAX_SHEETS: usize = 64;
 /// Longer names, ids and words are cut.
 pub const MAX_TEXT_BYTES: usize = 200;
 
@@ -60,6 +70,20 @@ pub enum Limit {
     PositionsAtOnce,
     #[error("the limit of times spread over 7 days; check the times, frame numbers and rate")]
     Spread,
+    #[error("the limit of 100,000 ids; check which column names the player")]
+    Tracks,
+    #[error("the limit of 50 million rows")]
+    Rows,
+    #[error("the limit of 64 MiB a Parquet page or footer")]
+    PageBytes,
+    #[error("the limit of 256 MiB of Parquet pages at once")]
+    PagesHeld,
+    #[error("the limit of 512 MiB for a sheet, or for a Parquet file or workbook in a zip")]
+    HeldBytes,
+    #[error("the limit of 32 MiB for a workbook's strings or styles; save it as CSV")]
+    WorkbookPart,
+    #[error("the limit of 64 sheets")]
+    Sheets,
 }
 
 impl Limit {

@@ -104,6 +104,23 @@ pub fn period(number: f64) -> Result<u8, Damage> {
     }
 }
 
+/// A period from `2`, `H2`, `half_2`, `2nd`, `second_half` or `first_half_extratime`.
+pub fn period_named(text: &str) -> Option<f64> {
+    number(text).or_else(|| {
+        let text = text.to_ascii_lowercase();
+        let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
+        let ordinal = [(1.0, "first"), (2.0, "second")].into_iter().find(|(_, word)| has(&[word]));
+        let count = ordinal
+            .map(|(count, _)| count)
+            .or_else(|| number(text.trim_matches(|c: char| !c.is_ascii_digit())));
+        match count {
+            _ if has(&["shoot", "penalt"]) => Some(5.0),
+            Some(half @ ..=2.0) if has(&["extra", "overtime"]) || text.starts_with("et") => Some(half + 2.0),
+            count => count,
+        }
+    })
+}
+
 pub fn side(text: &str) -> Option<Side> {
     if is_any(text, &["h", "home", "home team", "home_team", "hometeam", "home goalkeeper", "attack"]) {
         Some(Side::Home)
@@ -139,14 +156,41 @@ pub fn status(text: &str) -> Result<Option<bool>, Damage> {
     }
 }
 
-/// Seconds from `12.5`, `0:12.5`, `00:00:12.500` or pandas' `0 days 00:00:12.5`.
+/// Seconds from `12.5`, `0:12.5`, `00:00:12.500` pandas' `0 days 00:00:12.5` or ISO 8601's `PT12.5S`.
 pub fn seconds(text: &str) -> Option<f64> {
+    if let Some(parts) = text.strip_prefix('P') {
+        let part = |part: &str| {
+            let units = [('D', 86_400.0), ('H', 3600.0), ('M', 60.0), ('S', 1.0)];
+            units.into_iter().find_map(|(unit, seconds)| {
+                Some(number(part.trim_start_matches('T').strip_suffix(unit)?)? * seconds)
+            })
+        };
+        return parts
+            .split_inclusive(['D', 'H', 'M', 'S'])
+            .map(part)
+            .reduce(|sum, part| Some(sum? + part?))?;
+    }
     let (days, clock) = match text.split_once("day") {
         Some((days, clock)) => (number(days)?, clock.trim_start_matches(['s', ',', ' '])),
         None => (0.0, text),
     };
     let clock = clock.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + number(part)?))?;
     Some(days * 86_400.0 + clock)
+}
+
+/// Seconds from a clock, a duration or a date. Of a date that is not ISO 8601 only the time of day is read, since
+/// its day and month could be either way round.
+pub fn any_time(text: &str) -> Option<f64> {
+    let of_day = || {
+        let mut words = text.split(' ').skip_while(|word| !word.contains(':'));
+        let clock = seconds(words.next()?)?;
+        Some(match words.next().map(str::to_ascii_lowercase).as_deref() {
+            Some("am") => clock % 43_200.0,
+            Some("pm") => clock % 43_200.0 + 43_200.0,
+            _ => clock,
+        })
+    };
+    seconds(text).or_else(|| Some(date_time(text)?.timestamp_micros() as f64 / 1e6)).or_else(of_day)
 }
 
 /// An ISO 8601 time or date. One with no offset is taken as UTC.

@@ -34,7 +34,7 @@ pub fn find_keepers(survey: &Survey, recording: &mut Recording) {
 
 /// Pairs each player who appears late with a team-mate who was last seen about then.
 pub fn find_substitutions(survey: &Survey, recording: &mut Recording) {
-    if !survey.oddities.sees_whole_teams() {
+    if !survey.oddities.sees_whole_teams() || recording.has_joined_tracks {
         return;
     }
     // Time played, with the intervals taken out.

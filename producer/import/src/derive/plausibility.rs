@@ -64,7 +64,7 @@ impl Oddities {
     }
 
     pub fn report(&self, recording: &mut Recording) {
-        let (pitch, warnings) = (recording.pitch, &mut recording.warnings);
+        let (pitch, is_match, warnings) = (recording.pitch, !recording.is_one_team, &mut recording.warnings);
         let mut warn = |is_odd: bool, kind: &str, detail: String| {
             if is_odd {
                 warnings.add(kind, None, || detail);
@@ -73,7 +73,7 @@ impl Oddities {
         let percent = |part: u64, all: u64| 100 * part / all.max(1);
         let is_football_pitch = (85.0..=125.0).contains(&pitch.x) && (45.0..=90.0).contains(&pitch.y);
         warn(
-            !is_football_pitch && recording.options.pitch.is_none(),
+            is_match && !is_football_pitch && recording.options.pitch.is_none(),
             "implausible pitch size",
             format!("the files say {} x {} m; correct it with --pitch", pitch.x, pitch.y),
         );
@@ -95,7 +95,7 @@ impl Oddities {
         let (fast, mean_speed) =
             (percent(self.fast_steps, self.steps), self.distance / self.seconds.max(1e-9));
         warn(
-            fast >= 5 || (self.seconds > 2000.0 && !(0.5..=4.0).contains(&mean_speed)),
+            fast >= 5 || (is_match && self.seconds > 2000.0 && !(0.5..=4.0).contains(&mean_speed)),
             "implausible speeds",
             format!(
                 "players average {mean_speed:.1} m/s and {fast}% of their steps are over {MAX_SPEED} m/s; check the frame rate and units"
@@ -103,15 +103,20 @@ impl Oddities {
         );
         let [home, away] = self.most_of_side;
         warn(
-            percent(self.crowded_frames, self.frames_with_players) >= 5
-                || home.min(away) == 0
-                || (is_football_pitch && home.max(away) < 5),
+            is_match
+                && (percent(self.crowded_frames, self.frames_with_players) >= 5
+                    || home.min(away) == 0
+                    || (is_football_pitch && home.max(away) < 5)),
             "implausible head count",
             format!(
                 "frames hold up to {home} home and {away} away players; check how teams and players are labelled"
             ),
         );
-        warn(self.frames_with_ball == 0, "there is no ball", "it is not tracked in any frame".into());
+        warn(
+            is_match && self.frames_with_ball == 0,
+            "there is no ball",
+            "it is not tracked in any frame".into(),
+        );
         warn(
             self.wild_positions > 0,
             "dropped positions over a kilometre from the pitch",

@@ -53,12 +53,21 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
         }
     }
     let options = &recording.options;
+    let is_table = delivery.format == Format::Table;
     let takes_axes = matches!(delivery.format, Format::Table | Format::Epts);
     for (flag, is_ignored) in [
         ("--units", options.unit.is_some() && !takes_axes),
         ("--origin", options.origin.is_some() && !takes_axes),
         ("--rate", options.rate.is_some() && recording.frame_rate.is_none()),
-        ("--home", !options.home.is_empty() && delivery.format != Format::Table),
+        ("--column", !options.columns.is_empty() && !is_table),
+        ("--grid", options.grid.is_some() && !is_table),
+        ("--along", options.along.is_some() && !is_table),
+        ("--time-unit", options.time_unit.is_some() && (!is_table || recording.frame_rate.is_some())),
+        ("--first-period", options.first_period.is_some() && !is_table),
+        ("--turn", options.turn.is_some() && !is_table),
+        ("--ids", options.ids.is_some() && !is_table),
+        ("--corners", options.corners.is_some() && !is_table),
+        ("--home", !options.home.is_empty() && !is_table),
         ("--play", options.play.is_some() && delivery.format != Format::LastRow),
     ] {
         if is_ignored {

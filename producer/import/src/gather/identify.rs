@@ -12,8 +12,10 @@ pub enum Kind {
     Part(Format, Role),
     /// A plain table of events, which can go with any tracking.
     EventTable,
-    /// Nearly a table of positions, and what it lacks.
-    NearTable(&'static str),
+    /// A table that may be of positions, but lacks a column that is known for what it is.
+    NearTable,
+    /// Such a table whose name says that it follows the ball.
+    BallTable,
     /// A table with more columns than the limit.
     TooWide,
     /// Packing that is not read, and what to do about it.
@@ -89,11 +91,11 @@ fn sealed(input: &Input) -> Option<&'static str> {
         is_zip && ["xl/", "[Content_Types]", "mimetype"].iter().any(|part| input.head.contains(part));
     // The second is how old Excel files start, read as Windows-1252.
     Some(if is_office || starts("ÐÏ\x11à") {
-        "it is a spreadsheet or another office document; save it as CSV"
+        "it is an office document but not an xlsx workbook; save it as CSV or xlsx"
     } else if is_zip {
         "it is a zip inside other packing; unpack the outer one first"
     } else if starts("PAR1") {
-        "it is a Parquet file; save it as CSV"
+        "it is a Parquet file inside gzip or bzip2; unpack it first"
     } else if starts("7z¼¯") || starts("Rar!\x1a") || input.head.contains("\0ustar") {
         "it is a tar, 7z or RAR archive; unpack it first"
     } else {
@@ -110,10 +112,12 @@ fn delimited(input: &Input) -> Option<Kind> {
         Kind::Part(Format::LastRow, Role::Tracking)
     } else if event_table::find_table(input).is_some() {
         Kind::EventTable
-    } else if table::find_table(input).is_some() {
+    } else if table::find_corners(input).is_some() {
+        Kind::Part(Format::Table, Role::Metadata)
+    } else if table::is_complete(input, &[]) {
         Kind::Part(Format::Table, Role::Tracking)
     } else {
-        Kind::NearTable(table::lack(input)?)
+        table::find_table(input, &[]).map(|_| Kind::NearTable)?
     })
 }
 

@@ -10,13 +10,14 @@ use touchline_model::Warnings;
 use identify::{Kind, identify};
 use paths::Finder;
 
-use crate::Format;
-use crate::delivery::{Delivery, Role};
-use crate::error::{ImportError, Result, SEVERAL_MATCHES};
+use crate::delivery::{Delivery, Role, several_matches};
+use crate::error::{ImportError, Result};
 use crate::files::{Disk, FileSystem, SourceFile, Supplied};
+use crate::formats::table;
 use crate::input::Input;
 use crate::limits::Limit;
 use crate::value::listed;
+use crate::{Format, Options};
 
 /// Whether `paths` (files, folders or zips) hold a provider's files, and not a match stream or a folder of chunks.
 /// Only the start of each file is read.
@@ -30,14 +31,21 @@ pub fn files_are_delivery(files: &[SourceFile]) -> bool {
     Finder(&supplied).is_delivery(&supplied.roots())
 }
 
+/// Whether one of `paths` is a folder of files with no stream or chunks among them. Opening it as an import says what
+/// the files seem to be.
+pub fn is_unknown_folder<P: AsRef<Path>>(paths: &[P]) -> bool {
+    paths.iter().any(|path| Finder(&Disk).is_unknown_folder(path.as_ref()))
+}
+
 pub fn gather<P: AsRef<Path>>(
     system: &dyn FileSystem,
     paths: &[P],
-    wanted: Option<Format>,
+    options: &Options,
     warnings: &mut Warnings,
 ) -> Result<Delivery> {
     let mut files = Finder(system).identified(paths, warnings)?;
-    let format = match wanted {
+    adopt_tables(&mut files, options);
+    let format = match options.format {
         Some(format) => {
             force(format, &mut files);
             format
@@ -103,7 +111,7 @@ fn keep_one_match(delivery: &mut Delivery, warnings: &mut Warnings) -> Result<()
     let main_role = if delivery.format == Format::StatsBomb { Role::Events } else { Role::Tracking };
     let mains: Vec<_> = delivery.all(main_role).map(|input| input.name.clone()).collect();
     if mains.len() > files_per_match(delivery.format, main_role) {
-        return Err(several_matches(&mains));
+        return Err(several_matches(delivery.all(main_role)));
     }
     let numbers = |name: &str| -> Vec<String> {
         name.split(|c: char| !c.is_ascii_digit())
@@ -131,7 +139,44 @@ fn keep_one_match(delivery: &mut Delivery, warnings: &mut Warnings) -> Result<()
 }
 
 fn files_per_match(format: Format, role: Role) -> usize {
-    if (format, role) == (Format::Metrica, Role::Tracking) { 2 } else { 1 }
+    match (format, role) {
+        (Format::Metrica, Role::Tracking) => 2,
+        (Format::Table, Role::Tracking) => usize::MAX,
+        _ => 1,
+    }
+}
+
+/// Takes as tracking the tables that `--column` completes, and a file of the ball alone. With no tracking at all,
+/// it takes the largest near miss and those like it: they may be a file for each player, and otherwise the reader
+/// says what they lack.
+fn adopt_tables(files: &mut [(Kind, Input)], options: &Options) {
+    const TRACKING: Kind = Kind::Part(Format::Table, Role::Tracking);
+    for (kind, input) in files.iter_mut() {
+        let is_ball = *kind == Kind::NearTable
+            && input.name.to_lowercase().split(['.', '_', '-', ' ']).any(|word| word == "ball");
+        let is_open = matches!(kind, Kind::NearTable | Kind::Unknown | Kind::Part(Format::LastRow, _));
+        if is_open && !options.columns.is_empty() && table::is_complete(input, &options.columns) {
+            *kind = TRACKING;
+        } else if is_ball {
+            *kind = Kind::BallTable;
+        }
+    }
+    if files.iter().all(|(kind, _)| {
+        matches!(kind, Kind::Part(Format::Table, Role::Metadata)) || !matches!(kind, Kind::Part(..))
+    }) {
+        let titles = |input: &Input| table::find_table(input, &options.columns).map(|table| table.names);
+        let near_misses = files.iter().filter(|(kind, _)| matches!(kind, Kind::NearTable | Kind::BallTable));
+        let largest = near_misses
+            .max_by_key(|(_, input)| input.source.packed_bytes())
+            .and_then(|(_, input)| titles(input));
+        for (kind, input) in
+            files.iter_mut().filter(|(kind, _)| matches!(kind, Kind::NearTable | Kind::BallTable))
+        {
+            if titles(input) == largest {
+                *kind = TRACKING;
+            }
+        }
+    }
 }
 
 fn leading_format(files: &[(Kind, Input)]) -> Result<Format> {
@@ -141,7 +186,7 @@ fn leading_format(files: &[(Kind, Input)]) -> Result<Format> {
     });
     // A provider's own tracking comes before a table beside it, which is probably an export of the same.
     let rank = |format, role| match (format, role) {
-        (Format::Table, _) => 1,
+        (Format::Table, Role::Tracking) => 1,
         (_, Role::Tracking) => 0,
         (Format::StatsBomb, Role::Events) => 2,
         (_, Role::Metadata) => 3,
@@ -153,9 +198,7 @@ fn leading_format(files: &[(Kind, Input)]) -> Result<Format> {
     let rivals: Vec<_> =
         parts.filter(|&(other, other_role, _)| rank(other, other_role) == rank(format, role)).collect();
     if role == Role::Tracking && rivals.iter().any(|(other, ..)| *other != format) {
-        return Err(several_matches(
-            &rivals.iter().map(|(.., input)| input.name.clone()).collect::<Vec<_>>(),
-        ));
+        return Err(several_matches(rivals.iter().map(|&(.., input)| input)));
     }
     Ok(format)
 }
@@ -166,7 +209,7 @@ fn why_nothing_is_usable(files: &[(Kind, Input)]) -> ImportError {
             file: input.name.clone(),
             companion: "the tracking that its events go with",
         }),
-        Kind::NearTable(lack) => Some(input.unusable(format!("to be read as tracking it needs {lack}"))),
+
         Kind::TooWide => Some(input.over(Limit::Columns)),
         Kind::Sealed(advice) => Some(input.unusable(advice)),
         Kind::Stream if input.source.is_in_zip() => {
@@ -175,10 +218,12 @@ fn why_nothing_is_usable(files: &[(Kind, Input)]) -> ImportError {
         _ => None,
     });
     near_miss.unwrap_or_else(|| {
-        let names: Vec<_> = files.iter().map(|(_, input)| input.name.clone()).collect();
+        let describe = |input: &Input| format!("{} (which seems to be {})", input.name, input.description());
+        let names: Vec<_> = files.iter().map(|(_, input)| describe(input)).collect();
         let among = if names.is_empty() { "an empty folder".to_owned() } else { listed(&names) };
         ImportError::Unusable(format!(
-            "found no tracking data in {among}; a table needs columns for time or frame, team, player, x and y"
+            "found no tracking data in {among}; the formats that Touchline reads are listed in \
+             docs/importing.md, and under --format in the help"
         ))
     })
 }
@@ -198,14 +243,8 @@ fn role_in(format: Format, kind: Kind) -> Option<Role> {
     match (format, kind) {
         (_, Kind::Part(own, role)) if own == format => Some(role),
         (Format::SecondSpectrum, Kind::Part(Format::Tracab, Role::Metadata)) => Some(Role::Metadata),
+        (Format::Table, Kind::BallTable) => Some(Role::Tracking),
         (Format::Epts, Kind::Part(Format::Metrica, Role::Events)) => Some(Role::Events),
         _ => None,
     }
-}
-
-fn several_matches(names: &[String]) -> ImportError {
-    ImportError::Unusable(format!(
-        "{SEVERAL_MATCHES}: {}; name the files of one, after unpacking any zip",
-        listed(names)
-    ))
 }

@@ -8,7 +8,7 @@ use touchline_model::Warnings;
 use super::identify::{Kind, identify};
 use crate::error::{ImportError, Result};
 use crate::files::{Entry, FileSystem};
-use crate::input::{Input, Source, zip};
+use crate::input::{Input, Source, parquet, zip};
 use crate::limits::{Limit, MAX_FILES};
 
 /// A folder that holds more than this is not one match's, but somewhere like Downloads.
@@ -27,11 +27,24 @@ impl Finder<'_> {
             }
             // A named file that only an importer could want is claimed, so that the error says what to do.
             Entry::File => {
-                self.0.open(path).is_ok_and(|file| file.starts_with(zip::MAGIC))
+                self.0
+                    .open(path)
+                    .is_ok_and(|file| file.starts_with(zip::MAGIC) || file.starts_with(parquet::MAGIC))
                     || self.kinds_in(path).any(|kind| !matches!(kind, Kind::Stream | Kind::Unknown))
             }
             Entry::Special | Entry::Missing => false,
         })
+    }
+
+    pub fn is_unknown_folder(self, path: &Path) -> bool {
+        let has_stream = |file: &PathBuf| self.kinds_in(file).any(|kind| kind == Kind::Stream);
+        self.0.entry(path) == Entry::Folder
+            && !self.is_chunk_folder(path)
+            && self.entries(path).is_ok_and(|(files, folders)| {
+                !files.is_empty()
+                    && !files.iter().any(has_stream)
+                    && !folders.iter().any(|inner| self.is_chunk_folder(inner))
+            })
     }
 
     fn is_chunk_folder(self, path: &Path) -> bool {
@@ -43,7 +56,7 @@ impl Finder<'_> {
     }
 
     fn is_tracking_data(self, file: &Path) -> bool {
-        self.kinds_in(file).any(|kind| matches!(kind, Kind::Part(..) | Kind::EventTable | Kind::NearTable(_)))
+        self.kinds_in(file).any(|kind| matches!(kind, Kind::Part(..) | Kind::EventTable | Kind::NearTable))
     }
 
     fn kinds_in(self, file: &Path) -> impl Iterator<Item = Kind> {

@@ -1,16 +1,21 @@
 //! Turns files, as people save them, into lines, rows, records and trees.
 
+mod budget;
 pub mod json;
+pub mod parquet;
 mod progress;
+mod row;
 mod source;
+mod tabbed;
 pub mod table;
 pub mod tree;
+mod workbook;
 pub mod zip;
 
 use std::fmt::Display;
 use std::io::{self, BufRead, Read};
 
-use touchline_model::{MAX_LINE_BYTES, Warnings, decode_text};
+use touchline_model::{MAX_LINE_BYTES, Warnings, decode_text, describe_file};
 
 pub use progress::Progress;
 pub use source::Source;
@@ -20,8 +25,6 @@ use crate::limits::{Limit, MAX_EVENTS, MAX_USELESS_LINES};
 use crate::recording::Recording;
 
 const BUFFER_BYTES: usize = 1 << 16;
-/// Enough to hold the first few records of any format.
-const HEAD_BYTES: u64 = 48 << 10;
 
 /// A file, and how it starts once unpacked and decoded.
 #[derive(Clone)]
@@ -36,17 +39,8 @@ pub struct Input {
 
 impl Input {
     pub fn peek(source: Source) -> Result<Self> {
-        let (name, progress) = (source.name(), Progress::silent());
-        let mut input = Self { source, name, head: String::new(), is_document: false, progress };
-        let mut head = Vec::new();
-        if let Err(cause) = input.open()?.take(HEAD_BYTES).read_to_end(&mut head)
-            && head.is_empty()
-        {
-            return Err(input.source.unreadable(cause));
-        }
-        // Line by line, so that a character cut in half at the end does not change how the rest is read.
-        input.head = head.split_inclusive(|byte| b"\r\n".contains(byte)).map(decode_text).collect();
-        Ok(input)
+        let head = source.head().map_err(|cause| source.unreadable(cause))?;
+        Ok(Self { name: source.name(), source, head, is_document: false, progress: Progress::silent() })
     }
 
     pub fn open(&self) -> Result<impl BufRead + use<>> {
@@ -60,6 +54,13 @@ impl Input {
             self.source.open(true, &self.progress).and_then(|mut source| source.read_to_end(&mut bytes));
         read.map_err(|cause| self.source.unreadable(cause))?;
         Ok(decode_text(&bytes).into_owned())
+    }
+
+    /// A few words, such as "a PNG image".
+    pub fn description(&self) -> &'static str {
+        let mut start = Vec::new();
+        _ = self.open().map(|source| source.take(512).read_to_end(&mut start));
+        describe_file(&start)
     }
 
     pub fn is_xml(&self) -> bool {

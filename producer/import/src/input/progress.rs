@@ -43,6 +43,11 @@ impl Progress {
         }
     }
 
+    pub fn read(&self, bytes: u64) {
+        let read = self.0.read_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes;
+        self.report(READING_SHARE * (read as f32 / self.0.total_bytes.max(1) as f32).min(1.0));
+    }
+
     pub fn emitted(&self, share: f32) {
         self.report(READING_SHARE + (1.0 - READING_SHARE) * share);
     }
@@ -55,9 +60,6 @@ pub struct Counting<R> {
 
 impl<R: Read> Read for Counting<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (count, shared) = (self.source.read(buffer)?, &self.progress.0);
-        let read = shared.read_bytes.fetch_add(count as u64, Ordering::Relaxed) + count as u64;
-        self.progress.report(READING_SHARE * (read as f32 / shared.total_bytes.max(1) as f32).min(1.0));
-        Ok(count)
+        self.source.read(buffer).inspect(|&count| self.progress.read(count as u64))
     }
 }

@@ -1,14 +1,15 @@
-//! Delimited text: finding the header, the delimiter and the decimal mark, and reading rows.
+//! Tables: finding the header and the delimiter, and reading rows.
 //!
 //! Rows are split a line at a time. A CSV reader would let one stray quote swallow the rest of the match.
 
 use std::borrow::Cow;
 
-use glam::Vec2;
-
-use super::Input;
+use super::parquet::Parquet;
+pub use super::row::Row;
+use super::row::{Cells, has_decimal_comma};
+use super::{Input, Tally};
 use crate::error::{Damage, Result};
-use crate::limits::{MAX_COLUMNS, clipped};
+use crate::limits::MAX_COLUMNS;
 use crate::recording::Recording;
 use crate::value;
 
@@ -19,12 +20,13 @@ const MAX_HEADER_LINE: usize = 40;
 pub struct Table<'a> {
     input: &'a Input,
     delimiter: u8,
-    has_decimal_comma: bool,
     header_line: u64,
     /// Column titles as written.
     pub titles: Vec<String>,
     /// Titles in lower case, with `_` between words: `Start Time [s]` is `start_time_s`.
     pub names: Vec<String>,
+    /// If set, other columns may read as blank, which saves unpacking them from Parquet.
+    pub used: Option<Vec<usize>>,
 }
 
 impl<'a> Table<'a> {
@@ -39,17 +41,11 @@ impl<'a> Table<'a> {
                 move |delimiter| {
                     let titles = owned_cells(line, delimiter);
                     let names = titles.iter().map(|title| plain_name(title)).collect();
-                    Self { input, delimiter, has_decimal_comma: false, header_line, titles, names }
+                    Self { input, delimiter, header_line, titles, names, used: None }
                 },
             )
         });
-        let mut table = candidates.find(|table| table.titles.len() <= MAX_COLUMNS && is_header(table))?;
-        let last_marks = table.head_rows().flatten().filter_map(|cell| {
-            let is_numeric = cell.bytes().all(|byte| byte.is_ascii_digit() || b"-.,".contains(&byte));
-            cell.bytes().rfind(|byte| is_numeric && b".,".contains(byte))
-        });
-        table.has_decimal_comma = last_marks.map(|mark| if mark == b',' { 1 } else { -1 }).sum::<i32>() > 0;
-        Some(table)
+        candidates.find(|table| table.titles.len() <= MAX_COLUMNS && is_header(table))
     }
 
     /// Whether the file starts with what may be a header, but of too many columns.
@@ -101,7 +97,12 @@ impl<'a> Table<'a> {
         recording: &mut Recording,
         mut read: impl FnMut(&mut Recording, &Row<'_>) -> Result<(), Damage>,
     ) -> Result<()> {
-        let width = self.titles.len();
+        let (width, has_decimal_comma) =
+            (self.titles.len(), has_decimal_comma(&self.head_rows().collect::<Vec<_>>()));
+        if let Some(parquet) = self.input.source.parquet() {
+            let parquet = parquet.map_err(|cause| self.input.source.unreadable(cause))?;
+            return self.each_parquet_row(parquet, has_decimal_comma, recording, &mut read);
+        }
         self.input.each_line(recording, |recording, number, line| {
             let mut cells = Vec::with_capacity(width + 1);
             split_cells(line, self.delimiter, &mut cells);
@@ -111,63 +112,34 @@ impl<'a> Table<'a> {
             } else if cells.len() < min_cells || cells.iter().skip(width).any(|cell| !cell.is_empty()) {
                 Err(format!("it has {} cells under {width} titles", cells.len()))
             } else {
-                read(recording, &Row { cells, has_decimal_comma: self.has_decimal_comma })
+                read(recording, &Row { cells: Cells::Text(cells), has_decimal_comma })
             }
         })
     }
-}
 
-/// Columns are given as an index, or as an optional one; an absent column reads as blank.
-pub struct Row<'a> {
-    cells: Vec<Cow<'a, str>>,
-    has_decimal_comma: bool,
-}
-
-impl Row<'_> {
-    #[inline]
-    fn cell(&self, column: impl Into<Option<usize>>) -> &str {
-        column.into().and_then(|column| self.cells.get(column)).map_or("", |cell| cell)
-    }
-
-    pub fn text(&self, column: impl Into<Option<usize>>) -> &str {
-        Some(clipped(self.cell(column))).filter(|cell| !value::is_blank(cell)).unwrap_or_default()
-    }
-
-    #[inline]
-    pub fn number(&self, column: impl Into<Option<usize>>) -> Result<Option<f64>, Damage> {
-        let cell = self.cell(column);
-        if !self.has_decimal_comma
-            && let Ok(number) = fast_float2::parse::<f64, _>(cell)
-            && !number.is_infinite()
-        {
-            return Ok(Some(number).filter(|number| !number.is_nan()));
-        }
-        value::optional(&self.ungrouped(cell))
-    }
-
-    pub fn required(&self, column: impl Into<Option<usize>>, name: &str) -> Result<f64, Damage> {
-        self.number(column)?.ok_or_else(|| format!("it has no {name}"))
-    }
-
-    #[inline]
-    pub fn point(
+    fn each_parquet_row(
         &self,
-        x: impl Into<Option<usize>>,
-        y: impl Into<Option<usize>>,
-    ) -> Result<Option<Vec2>, Damage> {
-        Ok(value::pair(self.number(x)?, self.number(y)?))
-    }
-
-    /// Removes the marks between thousands: those that are not this table's decimal mark.
-    fn ungrouped<'a>(&self, cell: &'a str) -> Cow<'a, str> {
-        let (decimal, grouping) = if self.has_decimal_comma { (',', '.') } else { ('.', ',') };
-        let marks = [grouping, ' ', '\u{a0}', '\u{202f}', '\'', '’'];
-        let mut groups = cell.split(decimal).next().unwrap_or_default().trim_start_matches('-').split(marks);
-        let leads = groups.next().is_some_and(|lead| (1..=3).contains(&lead.len()) && !lead.starts_with('0'));
-        if leads && cell.contains(marks) && groups.all(|group| group.len() == 3) {
-            Cow::Owned(cell.replace(marks, ""))
-        } else {
-            Cow::Borrowed(cell)
+        parquet: Parquet,
+        has_decimal_comma: bool,
+        recording: &mut Recording,
+        read: &mut dyn FnMut(&mut Recording, &Row<'_>) -> Result<(), Damage>,
+    ) -> Result<()> {
+        let mut parquet = parquet.only(|column| self.used.as_ref().is_none_or(|used| used.contains(&column)));
+        let bytes_a_row = self.input.source.packed_bytes() as f64 / parquet.row_count() as f64;
+        let (mut tally, mut line) = (Tally::of(self.input), 0);
+        loop {
+            let (rows, batch) = match parquet.next_batch() {
+                Ok(Some(batch)) => batch,
+                Ok(None) => return Ok(()),
+                Err(cause) => return self.input.report_cut(&mut recording.warnings, line + 1, cause),
+            };
+            for row in 0..rows {
+                line += 1;
+                let outcome =
+                    read(recording, &Row { cells: Cells::Parquet { batch: &batch, row }, has_decimal_comma });
+                tally.count(outcome, line, recording)?;
+            }
+            self.input.progress.read((rows as f64 * bytes_a_row) as u64);
         }
     }
 }
@@ -199,7 +171,7 @@ fn split_cells<'a>(line: &'a str, delimiter: u8, cells: &mut Vec<Cow<'a, str>>) 
     }
 }
 
-fn plain_name(title: &str) -> String {
+pub fn plain_name(title: &str) -> String {
     let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     words.join("_").to_lowercase()
 }

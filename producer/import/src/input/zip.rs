@@ -24,31 +24,37 @@ pub struct Member {
     is_encrypted: bool,
 }
 
-/// The files at any depth, less hidden ones. `None` for a spreadsheet or another office document.
-pub fn members(file: &SourceFile) -> io::Result<Option<Vec<Member>>> {
-    let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
-    let archive = archive(file, &mut buffer)?;
-    let (mut entries, mut members) = (archive.entries(&mut buffer), Vec::new());
-    while let Some(entry) = entries.next_entry().map_err(damaged)? {
-        let inner_path = decode_text(entry.file_path().as_bytes()).into_owned();
-        if OFFICE_PARTS.contains(&inner_path.as_str()) {
-            return Ok(None);
+pub struct Archive {
+    /// The files at any depth, less hidden ones.
+    pub members: Vec<Member>,
+    pub is_office_document: bool,
+}
+
+impl Archive {
+    pub fn list(file: &SourceFile) -> io::Result<Self> {
+        let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
+        let archive = archive(file, &mut buffer)?;
+        let (mut entries, mut members) = (archive.entries(&mut buffer), Vec::new());
+        let mut is_office_document = false;
+        while let Some(entry) = entries.next_entry().map_err(damaged)? {
+            let inner_path = decode_text(entry.file_path().as_bytes()).into_owned();
+            is_office_document |= OFFICE_PARTS.contains(&inner_path.as_str());
+            let name = inner_path.rsplit(['/', '\\']).next().unwrap_or_default();
+            if name.is_empty() || name.starts_with('.') {
+                continue;
+            }
+            if members.len() == MAX_FILES {
+                return Err(io::Error::other(Limit::Files));
+            }
+            members.push(Member {
+                name: clipped(name).to_owned(),
+                place: entry.wayfinder(),
+                method: entry.compression_method(),
+                is_encrypted: entry.flags().is_encrypted(),
+            });
         }
-        let name = inner_path.rsplit(['/', '\\']).next().unwrap_or_default();
-        if name.is_empty() || name.starts_with('.') {
-            continue;
-        }
-        if members.len() == MAX_FILES {
-            return Err(io::Error::other(Limit::Files));
-        }
-        members.push(Member {
-            name: clipped(name).to_owned(),
-            place: entry.wayfinder(),
-            method: entry.compression_method(),
-            is_encrypted: entry.flags().is_encrypted(),
-        });
+        Ok(Self { members, is_office_document })
     }
-    Ok(Some(members))
 }
 
 impl Member {

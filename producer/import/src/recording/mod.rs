@@ -14,10 +14,10 @@ pub use axes::Axes;
 pub use roster::{Person, Roster, Who};
 pub use spool::{Cursor, Spool};
 
-use crate::Options;
 use crate::error::{ImportError, Result};
 use crate::limits::{Limit, MAX_EVENTS};
 use crate::value;
+use crate::{Options, Reading};
 
 const DEFAULT_PITCH: Vec2 = touchline_model::Pitch::STANDARD.size;
 pub const SHOOTOUT: u8 = 5;
@@ -119,6 +119,11 @@ pub struct Recording {
     pub knows_goals: bool,
     /// The events were timed by hand, so are moved to the touches that they describe.
     pub has_loose_event_times: bool,
+    /// Ids were joined from a video tracker's, so one coming or going is no substitution.
+    pub has_joined_tracks: bool,
+    /// Worn sensors, which follow one team and no ball.
+    pub is_one_team: bool,
+    pub reading: Option<Reading>,
     pub warnings: Warnings,
 }
 
@@ -146,6 +151,9 @@ impl Recording {
             events: Vec::new(),
             knows_goals: false,
             has_loose_event_times: false,
+            has_joined_tracks: false,
+            is_one_team: false,
+            reading: None,
             warnings: Warnings::default(),
         }
     }

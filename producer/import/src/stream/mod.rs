@@ -18,7 +18,7 @@ use crate::files::{Disk, FileSystem, SourceFile, Supplied};
 use crate::gather::gather;
 use crate::input::Progress;
 use crate::recording::{Cursor, Frame, Recording, Spool, Who, team_id};
-use crate::{Format, Options, formats};
+use crate::{Format, Options, Reading, formats};
 use schedule::Schedule;
 
 const FRAMES_PER_REPORT: u64 = 512;
@@ -71,7 +71,7 @@ impl Import {
         mut recording: Recording,
         progress: impl Fn(f32) + Send + Sync + 'static,
     ) -> Result<Self> {
-        let mut delivery = gather(system, paths, recording.options.format, &mut recording.warnings)?;
+        let mut delivery = gather(system, paths, &recording.options, &mut recording.warnings)?;
         let progress = delivery.report_progress(progress);
         formats::read(&delivery, &mut recording)?;
         let derived = derive::complete(&mut recording)?;
@@ -102,6 +102,11 @@ impl Import {
 
     pub fn format(&self) -> Format {
         self.format
+    }
+
+    /// How a table was read. Providers' formats have none, as they leave nothing to infer.
+    pub fn reading(&self) -> Option<&Reading> {
+        self.recording.reading.as_ref()
     }
 
     pub fn frame_count(&self) -> u64 {

@@ -4,6 +4,8 @@ mod deliveries;
 mod derivation;
 mod formats;
 mod limits;
+mod misreads;
+mod questions;
 mod samples;
 mod saved_files;
 mod supplied;
@@ -111,6 +113,28 @@ impl Imported {
         self.warnings.iter().filter(|warning| !warning.advisory).map(Warning::to_string).collect()
     }
 
+    /// There are this many frames, each of eleven a side.
+    #[track_caller]
+    fn assert_whole(&self, frames: usize) {
+        assert_eq!(self.frames.len(), frames, "{:#?}", self.warnings);
+        for frame in &self.frames {
+            let home = frame.players.iter().filter(|player| self.shirt(&player.id).0 == Side::Home).count();
+            assert_eq!((home, frame.players.len()), (11, 22), "at {} ms", frame.t);
+        }
+    }
+
+    /// Each side ran this many metres, within 3%.
+    #[track_caller]
+    fn assert_ran(&self, metres: [f32; 2]) {
+        let mut ran = [0.0; 2];
+        for (before, after) in
+            self.frames.windows(2).flat_map(|pair| pair[0].players.iter().zip(&pair[1].players))
+        {
+            ran[self.shirt(&before.id).0.index()] += before.pos.distance(after.pos);
+        }
+        assert!((Vec2::from(ran) / Vec2::from(metres)).abs_diff_eq(Vec2::ONE, 0.03), "{ran:?}");
+    }
+
     #[track_caller]
     fn assert_warns(&self, words: &str) {
         assert!(
@@ -130,6 +154,15 @@ fn assert_near(actual: Vec2, x: f32, y: f32) {
 fn assert_refused(path: &Path, options: &Options, words: &str) {
     let error = Import::open(&[path], options, |_| {}).err().expect("it should be refused").to_string();
     assert!(error.contains(words), "{words:?} in {error:?}");
+}
+
+/// From flags such as `--rate 25 --units cm`.
+fn options(flags: &str) -> Options {
+    let mut options = Options::default();
+    for (flag, value) in flags.split("--").filter_map(|setting| setting.split_once(' ')) {
+        options.set(flag, value.trim()).unwrap();
+    }
+    options
 }
 
 fn fixture(name: &str) -> PathBuf {

@@ -10,7 +10,7 @@ use touchline_model::Side::{Away, Home};
 use crate::{Imported, assert_near, assert_refused, fixture, folder_with};
 
 /// Where player `index` of 22 stands at a kick-off. The first eleven are at home.
-fn spot(index: u16) -> Vec2 {
+pub fn spot(index: u16) -> Vec2 {
     let place = f32::from(index % 11);
     Vec2::new(48.0 - 4.5 * place, 6.0 * place - 30.0) * if index < 11 { -1.0 } else { 1.0 }
 }

@@ -1,160 +1,204 @@
-//! Which of a table's columns hold whose positions.
+//! Which of a table's columns is what.
 
-use crate::Unit;
-use crate::input::table::Table;
+use super::titles::{self, AxisTitle, LAST_RESORT_IDS, TRACK_IDS};
+use crate::input::table::{Table, plain_name};
+use crate::{Column, Setting, Unit, value};
 
-const TEAM: &[&str] =
-    &["team", "side", "team_name", "team_id", "teamid", "home_away", "club", "squad", "group"];
-const PLAYER: &[&str] = &[
-    "player_id",
-    "playerid",
-    "player",
-    "object_id",
-    "object",
-    "person_id",
-    "track_id",
-    "entity",
-    "player_name",
-    "name",
-];
-const SHIRT: &[&str] = &[
-    "number",
-    "shirt",
-    "jersey",
-    "shirt_number",
-    "jersey_number",
-    "jersey_no",
-    "shirt_no",
-    "player_number",
-    "no",
-    "num",
-];
-/// Words that may come with an axis in a title: `pos_x`, `X position`.
-const FILLERS: [&str; 7] = ["pos", "position", "loc", "location", "coord", "coordinate", "coordinates"];
+/// The user's titles for roles, as in [`Options::columns`](crate::Options::columns).
+pub type Given = [(Column, String)];
 
-pub enum Shape {
-    Long(Long),
-    Wide(Vec<Wide>),
+pub struct Columns {
+    by_role: [Option<usize>; Column::ALL.len()],
+    /// In a wide table, each person's columns. Empty in a long one.
+    pub people: Vec<Pair>,
+    /// What to add to each role's column for each further player on a row, as Kinexon's cloud export has them.
+    pub repeats: Vec<usize>,
+    /// The unit in a title such as `x (cm)`.
+    pub unit: Option<Unit>,
+    pub has_track_ids: bool,
+    /// It has track ids, pixels or a detector's classes.
+    pub is_from_video: bool,
 }
 
-pub struct Long {
-    pub team: Option<usize>,
-    pub player: usize,
-    pub name: Option<usize>,
-    pub shirt: Option<usize>,
-    pub position: Option<usize>,
-    /// Player, ball or referee.
-    pub kind: Option<usize>,
-    pub x: usize,
-    pub y: usize,
-    pub z: Option<usize>,
-    /// Some tables repeat the ball on every player's row.
-    pub ball: Option<[usize; 2]>,
-    pub ball_z: Option<usize>,
-}
-
-/// One object's columns.
-pub struct Wide {
-    /// The title without its axis, in the table's own letter case.
+pub struct Pair {
     pub label: String,
     pub x: usize,
     pub y: usize,
-    pub z: Option<usize>,
 }
 
-impl Shape {
-    pub fn of(table: &Table<'_>) -> Option<Self> {
-        let titles: Vec<_> = table.titles.iter().map(|title| Title::parse(title)).collect();
-        let find = |label: &str, axis| {
-            titles.iter().position(|title| {
-                title
-                    .as_ref()
-                    .is_some_and(|title| title.axis == axis && title.label.eq_ignore_ascii_case(label))
-            })
+impl std::ops::Index<Column> for Columns {
+    type Output = Option<usize>;
+
+    fn index(&self, role: Column) -> &Option<usize> {
+        &self.by_role[role as usize]
+    }
+}
+
+impl Columns {
+    pub fn of(table: &Table<'_>, given: &Given) -> Self {
+        let axes: Vec<_> = table.titles.iter().map(|title| AxisTitle::parse(title)).collect();
+        let mut columns = Self {
+            by_role: std::array::from_fn(|role| table.column(titles::usual(Column::ALL[role]))),
+            people: Vec::new(),
+            repeats: vec![0],
+            unit: None,
+            has_track_ids: false,
+            is_from_video: false,
         };
-        let columns = |label: &str| {
-            Some(Wide {
-                label: label.to_owned(),
-                x: find(label, 'x')?,
-                y: find(label, 'y')?,
-                z: find(label, 'z'),
-            })
-        };
-        let (shirt, ball) = (table.column(SHIRT), columns("ball"));
-        let player = table.column(PLAYER).or(shirt).or(table.column(&["id"]));
-        if let Some((player, Wide { x, y, z, .. })) = player.zip(columns("").or_else(|| columns("player"))) {
-            return Some(Self::Long(Long {
-                team: table.column(TEAM),
-                player,
-                name: table.column(&["player_name", "name"]),
-                shirt,
-                position: table.column(&["position", "role", "position_name"]),
-                kind: table.column(&["type", "object_type", "kind"]),
-                x,
-                y,
-                z,
-                ball: ball.as_ref().map(|ball| [ball.x, ball.y]),
-                ball_z: ball.and_then(|ball| ball.z),
-            }));
+        columns.set(
+            Column::Player,
+            columns[Column::Player].or(columns[Column::Number]).or(table.column(LAST_RESORT_IDS)),
+        );
+        columns.find_coordinates(&axes);
+        let is_given = |role| given.iter().any(|(own, title)| *own == role && !title.is_empty());
+        for (role, title) in given {
+            let column = titled(table, title);
+            columns.by_role.iter_mut().zip(Column::ALL).for_each(|(own, role)| {
+                // A column that the user gives one role loses another, but a shirt or a name may also be the id.
+                own.take_if(|own| {
+                    Some(*own) == column && !is_given(*role) && ![Column::Number, Column::Name].contains(role)
+                });
+            });
+            columns.set(*role, column);
         }
-        let labels = titles.iter().flatten().filter(|title| title.axis == 'x' && !title.label.is_empty());
-        let wide: Vec<_> = labels.filter_map(|title| columns(&title.label)).collect();
+        if is_given(Column::Time) != is_given(Column::Frame) {
+            columns.set(if is_given(Column::Time) { Column::Frame } else { Column::Time }, None);
+        }
+
+        // A vest's own x and y are from wherever it was switched on.
+        let prefers_metres = is_given(Column::X) || (columns.has_xy() && columns[Column::Player].is_some());
+        if columns.is_gps() && (is_given(Column::Latitude) || !prefers_metres) {
+            columns.clear(&[Column::X, Column::Y, Column::Z, Column::BallX, Column::BallY]);
+        } else {
+            columns.clear(&[Column::Latitude, Column::Longitude]);
+        }
+        let is_long = columns.has_xy() && (columns[Column::Player].is_some() || is_given(Column::X));
+        if !is_long && !columns.is_gps() {
+            columns.find_people(&axes);
+        }
+
+        let x = columns[Column::X].or(columns.people.first().map(|pair| pair.x));
+        columns.unit = x.and_then(|x| axes[x].as_ref()?.unit);
+        columns.has_track_ids =
+            columns[Column::Player].is_some_and(|id| TRACK_IDS.contains(&&*table.names[id]));
+        columns.is_from_video = columns.has_track_ids
+            || axes.iter().flatten().any(|title| title.is_in_pixels)
+            || columns[Column::Class].is_some_and(|class| table.names[class].starts_with("cl"));
+        if let Some(x) = columns[Column::X].filter(|_| columns[Column::Player].is_some()) {
+            let others = (x + 1..table.names.len()).filter(|&other| table.names[other] == table.names[x]);
+            let repeats = others.map(|other| other - x);
+            let is_whole = |offset: &usize| {
+                columns[Column::Player]
+                    .is_some_and(|id| table.names.get(id + offset) == Some(&table.names[id]))
+            };
+            let repeats: Vec<_> = repeats.filter(is_whole).collect();
+            columns.repeats.extend(repeats);
+        }
+        columns
+    }
+
+    pub fn set(&mut self, role: Column, column: Option<usize>) {
+        self.by_role[role as usize] = column;
+    }
+
+    fn clear(&mut self, roles: &[Column]) {
+        roles.iter().for_each(|&role| self.set(role, None));
+    }
+
+    fn find_coordinates(&mut self, axes: &[Option<AxisTitle>]) {
+        let best = |axis| {
+            let ranked = axes.iter().enumerate().filter_map(|(column, title)| {
+                Some((title.as_ref().filter(|title| title.axis == axis)?.rank()?, column))
+            });
+            ranked.rev().max_by_key(|&(rank, _)| rank).map(|(_, column)| column)
+        };
+        for (axis, own, ball) in [
+            ('x', Column::X, Column::BallX),
+            ('y', Column::Y, Column::BallY),
+            ('z', Column::Z, Column::BallZ),
+        ] {
+            self.set(own, best(axis));
+            self.set(ball, labelled(axes, "ball", axis));
+        }
+    }
+
+    fn find_people(&mut self, axes: &[Option<AxisTitle>]) {
+        let is_person = |title: &&AxisTitle| {
+            title.axis == 'x' && !title.is_in_pixels && !value::is_any(&title.label, &["", "ball"])
+        };
+        let pair = |AxisTitle { label, .. }: &AxisTitle| {
+            Some(Pair {
+                label: label.clone(),
+                x: labelled(axes, label, 'x')?,
+                y: labelled(axes, label, 'y')?,
+            })
+        };
+        let mut people: Vec<_> = axes.iter().flatten().filter(is_person).filter_map(pair).collect();
+        people.retain(|pair| Some(pair.x) != self[Column::BallX]);
         // A table of events has pairs too: start and end.
-        (wide.len() > 2 || (wide.len() == 2 && ball.is_some())).then_some(Self::Wide(wide))
+        if people.len() > 2 || (!people.is_empty() && self[Column::BallX].is_some()) {
+            self.people = people;
+            let roles =
+                [Column::X, Column::Y, Column::Z, Column::Team, Column::Player, Column::Name, Column::Number];
+            self.clear(&roles);
+            self.clear(&[Column::Position, Column::Class]);
+        }
+    }
+
+    fn has_xy(&self) -> bool {
+        self[Column::X].is_some() && self[Column::Y].is_some()
+    }
+
+    pub fn is_gps(&self) -> bool {
+        self[Column::Latitude].is_some() && self[Column::Longitude].is_some()
+    }
+
+    pub fn is_wide(&self) -> bool {
+        !self.people.is_empty()
+    }
+
+    /// The first role that a table of positions needs and this one lacks.
+    pub fn lack(&self) -> Option<Column> {
+        let is_long = !self.is_wide() && !self.is_gps();
+        let needs = [
+            (Column::X, is_long),
+            (Column::Y, is_long),
+            (Column::Time, self[Column::Frame].is_none()),
+            (Column::Player, is_long),
+        ];
+        needs.into_iter().find(|&(role, is_needed)| is_needed && self[role].is_none()).map(|(role, _)| role)
+    }
+
+    pub fn used(&self) -> Vec<usize> {
+        let roles =
+            self.repeats.iter().flat_map(|offset| self.by_role.iter().flatten().map(move |own| own + offset));
+        roles.chain(self.people.iter().flat_map(|pair| [pair.x, pair.y])).collect()
     }
 
     /// The fewest cells in a row that is whole.
     pub fn width(&self) -> usize {
-        1 + match self {
-            Self::Long(long) => long.x.max(long.y).max(long.player),
-            Self::Wide(wide) => wide.iter().map(|columns| columns.x.max(columns.y)).max().unwrap_or(0),
-        }
+        let roles = [Column::X, Column::Y, Column::Latitude, Column::Longitude, Column::Player];
+        let ball = [Column::BallX, Column::BallY].into_iter().filter(|_| self.is_wide());
+        let needed = roles.into_iter().chain(ball).filter_map(|role| self[role]);
+        needed.chain(self.people.iter().map(|pair| pair.x.max(pair.y))).max().map_or(0, |last| last + 1)
     }
 
-    /// The unit in a title such as `x (cm)`.
-    pub fn stated_unit(&self, table: &Table<'_>) -> Option<Unit> {
-        let column = match self {
-            Self::Long(long) => long.x,
-            Self::Wide(wide) => wide[0].x,
-        };
-        Title::parse(&table.titles[column])?.unit
+    pub fn settings(&self, table: &Table<'_>) -> Vec<Setting> {
+        Column::ALL.iter().filter_map(|&role| Some(setting(role, &table.titles[self[role]?]))).collect()
     }
 }
 
-struct Title {
-    label: String,
-    axis: char,
-    unit: Option<Unit>,
+pub fn setting(role: Column, title: &str) -> Setting {
+    Setting::new("column", format!("{}={title}", role.name()))
 }
 
-impl Title {
-    fn parse(title: &str) -> Option<Self> {
-        let is_gap = |c: char| !c.is_alphanumeric();
-        let (mut rest, mut axis, mut unit) = (title.trim_matches(is_gap), None, None);
-        // The axis is the last word or else the first, once units and fillers are peeled off.
-        let as_axis = |word: &str| {
-            let word = word.to_ascii_lowercase();
-            let bare = FILLERS.iter().find_map(|filler| {
-                word.strip_suffix(filler).or(word.strip_prefix(filler)).filter(|bare| bare.len() == 1)
-            });
-            "xyz".chars().find(|axis| bare.unwrap_or(&word).chars().eq([*axis]))
-        };
-        let is_filler = |word: &str| FILLERS.iter().any(|filler| filler.eq_ignore_ascii_case(word));
-        while !rest.is_empty() {
-            let (before, last) = rest.rsplit_once(is_gap).unwrap_or(("", rest));
-            if axis.is_none() && as_axis(last).is_some() {
-                axis = as_axis(last);
-            } else if axis.is_none() && Unit::from_name(last).is_some() {
-                unit = Unit::from_name(last);
-            } else if !is_filler(last) {
-                break;
-            }
-            rest = before.trim_matches(is_gap);
-        }
-        if axis.is_none() {
-            let (first, after) = rest.split_once(is_gap)?;
-            (axis, rest) = (as_axis(first), after.trim_matches(is_gap));
-        }
-        Some(Self { label: rest.to_owned(), axis: axis?, unit })
-    }
+/// The column with this title, as written or else in any letter case and punctuation.
+pub fn titled(table: &Table<'_>, title: &str) -> Option<usize> {
+    let exact = table.titles.iter().position(|own| own == title);
+    exact.or_else(|| table.column(&[&plain_name(title)])).filter(|_| !title.is_empty())
+}
+
+fn labelled(axes: &[Option<AxisTitle>], label: &str, axis: char) -> Option<usize> {
+    let is_it = |title: &AxisTitle| title.axis == axis && title.label.eq_ignore_ascii_case(label);
+    axes.iter().position(|title| title.as_ref().is_some_and(is_it))
 }

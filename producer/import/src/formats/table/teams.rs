@@ -1,271 +1,176 @@
-//! Who a table's labels mean, and which side they play for.
+//! Which side each person plays for, from the table's labels, the user's word, or where he starts.
 
 use glam::Vec2;
 use touchline_model::Side;
 
-use super::columns::{Long, Wide};
-use super::side_in;
-use crate::error::{Damage, Result};
-use crate::input::Input;
-use crate::input::table::Row;
-use crate::recording::{Recording, Who};
-use crate::value;
+use super::questions::Questions;
+use super::tracks::{Class, Snapshot, Track, Tracks, mean};
+use crate::error::{ImportError, Result};
+use crate::recording::Recording;
+use crate::{Choice, Setting, value};
 
-const OFFICIALS: &[&str] = &["referee", "referees", "ref", "official", "officials"];
+/// With no ball, up to this many on the pitch are one team wearing sensors.
+const MAX_ONE_TEAM: usize = 17;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Subject {
-    Ball,
-    Person(Who),
-    /// A wide table's player whose title names no team, until he first appears.
-    Unplaced,
-    Ignored,
-}
-
+/// What the table calls home and away, where it has names of its own for them.
 #[derive(Default)]
 pub struct Teams {
-    /// What the table calls home and away, where it has names of its own for them.
-    labels: [Option<String>; 2],
-    is_named_outright: [bool; 2],
-    /// The user's word on the home team: its name, or its players' ids.
-    home: Vec<String>,
-    /// Teams after the second, and how many players each had.
-    surplus: Vec<(String, u32)>,
-    /// Sides in possession that were no team when read. A long table may name the team a few rows on.
-    strange_owners: Vec<String>,
-    is_placed_by_halves: bool,
-    cannot_place: bool,
+    names: [Option<String>; 2],
+    /// No label gave a team, so people who come later are placed by whom they replace.
+    pub are_inferred: bool,
+    /// Nothing has shown who plays for whom.
+    pub are_unknown: bool,
 }
 
 impl Teams {
-    pub fn new(home: &[String]) -> Self {
-        Self { home: home.to_vec(), ..Self::default() }
-    }
-
-    /// The side of a team or player, if the user has named the home team.
-    fn told_side(&self, label: &str) -> Option<Side> {
-        let is_home = self.home.iter().any(|name| name.trim().eq_ignore_ascii_case(label));
-        (!self.home.is_empty()).then_some(if is_home { Side::Home } else { Side::Away })
-    }
-
-    pub fn in_possession(&mut self, label: &str) -> Option<Side> {
-        let label = label.strip_suffix(".0").unwrap_or(label);
-        let side = self.known_side(label);
-        let owners = &mut self.strange_owners;
-        if side.is_none() && owners.len() < 8 && !owners.iter().any(|owner| owner == label) {
-            owners.push(label.to_owned());
+    pub fn of(
+        tracks: &mut Tracks,
+        snapshots: &[Snapshot],
+        is_gps: bool,
+        questions: &Questions,
+        recording: &mut Recording,
+    ) -> Result<Self> {
+        let (mut teams, home) = (Self::default(), recording.options.home.clone());
+        let has_ball = tracks.statuses.iter().any(|(_, status)| status.ball.is_some());
+        let most_at_once = snapshots.iter().map(|snapshot| snapshot.players.len()).max().unwrap_or(0);
+        let is_labelled = tracks.people.iter().any(|track| track.is_player() && !track.label.team.is_empty());
+        let is_squad =
+            !is_labelled && home.is_empty() && (is_gps || (!has_ball && most_at_once <= MAX_ONE_TEAM));
+        if is_squad || matches!(&home[..], [word] if value::is_any(word, &["all"])) {
+            players(tracks).for_each(|track| track.side = Some(Side::Home));
+            recording.is_one_team = true;
+            if home.is_empty() {
+                questions.note(
+                    recording,
+                    "read as one team",
+                    "if there are two, list the home players with --home ID,ID",
+                );
+            }
+            return Ok(teams);
         }
-        side
+        if is_labelled {
+            teams.read_labels(tracks, snapshots, &home, questions, recording)?;
+        } else if home.is_empty() {
+            teams.are_inferred = true;
+            teams.are_unknown = !split_by_first_frame(tracks, snapshots);
+            let detail = "they were told apart by where they start; list the home players with --home ID,ID to be sure";
+            questions.warn(recording, "the titles name no teams", detail);
+        } else {
+            teams.are_inferred = true;
+        }
+        if !home.is_empty() {
+            follow_list(tracks, snapshots, &home, is_labelled);
+            if players(tracks).all(|track| track.side != Some(Side::Home)) {
+                let doubt =
+                    format!("it has no team or player called {}; check --home", value::quoted(&home[0]));
+                return Err(questions.ask(doubt, Vec::new()));
+            }
+        }
+        recording.is_one_team = !has_ball
+            && (is_gps || most_at_once <= MAX_ONE_TEAM)
+            && players(tracks).all(|track| track.side == Some(Side::Home));
+        Ok(teams)
     }
 
-    fn known_side(&self, label: &str) -> Option<Side> {
+    pub fn side(&self, label: &str) -> Option<Side> {
         let is_called = |side: &Side| {
-            self.labels[side.index()].as_ref().is_some_and(|own| own.eq_ignore_ascii_case(label))
+            self.names[side.index()].as_ref().is_some_and(|own| own.eq_ignore_ascii_case(label))
         };
         Side::BOTH.into_iter().find(is_called).or_else(|| value::side(label))
     }
 
-    fn side(&mut self, label: &str) -> Option<Side> {
-        if let Some(side) = self.known_side(label) {
-            self.is_named_outright[side.index()] |= self.labels[side.index()].is_none();
-            return Some(side);
-        }
-        let is_free =
-            |side: &Side| self.labels[side.index()].is_none() && !self.is_named_outright[side.index()];
-        let told = self.told_side(label);
-        let free = Side::BOTH.into_iter().filter(|&side| told.is_none_or(|told| told == side)).find(is_free);
-        match free {
-            Some(side) => self.labels[side.index()] = Some(label.to_owned()),
-            None => match self.surplus.iter().position(|(known, _)| known == label) {
-                Some(index) => self.surplus[index].1 += 1,
-                None if self.surplus.len() < 100 => self.surplus.push((label.to_owned(), 1)),
-                None => {}
-            },
-        }
-        free
-    }
-
-    pub fn of_row(
+    /// The two teams are those with the most positions. Any other is officials, damage, or a second match.
+    fn read_labels(
         &mut self,
-        long: &Long,
-        row: &Row<'_>,
+        tracks: &mut Tracks,
+        snapshots: &[Snapshot],
+        home: &[String],
+        questions: &Questions,
         recording: &mut Recording,
-    ) -> Result<Subject, Damage> {
-        // pandas writes ids as 7.0 once a column has a gap.
-        let [team, player] =
-            [row.text(long.team), row.text(long.player)].map(|id| id.strip_suffix(".0").unwrap_or(id));
-        let is_called = |words: &[&str]| {
-            [team, player, row.text(long.kind), row.text(long.name)]
-                .iter()
-                .any(|text| value::is_any(text, words))
-        };
-        let has_no_id = player.is_empty() || value::number(player).is_some_and(|id| id <= 0.0);
-        if is_called(&["ball", "football"]) || (team.is_empty() && has_no_id) {
-            return Ok(Subject::Ball);
-        }
-        if is_called(OFFICIALS) {
-            return Ok(Subject::Person(recording.roster.identify(None, &format!("official_{player}"), None)));
-        }
-        let side = if team.is_empty() {
-            Some(
-                side_in(player)
-                    .or(self.told_side(player))
-                    .ok_or("it names no team; list the home players with --home")?,
-            )
-        } else {
-            self.side(team)
-        };
-        let Some(side) = side else { return Ok(Subject::Ignored) };
-        if player.is_empty() {
-            return Err("it names no player".into());
-        }
-        let shirt = value::shirt(row.number(long.shirt)?).or_else(|| shirt_in(player));
-        let is_a_name = !player.contains(|c: char| c.is_ascii_digit());
-        let name = Some(row.text(long.name)).filter(|name| !name.is_empty()).unwrap_or(if is_a_name {
-            player
-        } else {
-            ""
-        });
-        // Both teams have a 7, so a bare shirt number is no id.
-        let is_bare_shirt =
-            value::number(player).is_some_and(|id| value::shirt(Some(id)) == shirt && shirt.is_some());
-        let who = match shirt.filter(|_| is_bare_shirt) {
-            Some(shirt) => recording.roster.by_shirt(Some(side), shirt),
-            None => recording.roster.list(Some(side), player, shirt, name, ""),
-        };
-        recording.roster[who].name = name.to_owned();
-        recording.roster[who].play_at(row.text(long.position));
-        Ok(Subject::Person(who))
-    }
-
-    pub fn of_columns(&mut self, wide: &[Wide], recording: &mut Recording) -> Vec<Subject> {
-        let prefix = |label: &str| {
-            label
-                .trim_end_matches(|c: char| c.is_ascii_digit())
-                .trim_end_matches(['_', ' ', '-', '.'])
-                .to_owned()
-        };
-        let is_ball = |label: &str| value::is_any(label, &["ball"]);
-        let is_official = |label: &str| value::is_any(&prefix(label), OFFICIALS);
-        let players =
-            wide.iter().map(|columns| &columns.label).filter(|label| !is_ball(label) && !is_official(label));
-        let mut prefixes: Vec<_> = players.map(|label| prefix(label).to_lowercase()).collect();
-        prefixes.sort();
-        prefixes.dedup();
-        let subjects = wide.iter().map(|Wide { label, .. }| {
-            let named = label.split(['_', ' ']).next().filter(|word| word.len() > 1).and_then(side_in);
-            let side = match named {
-                _ if is_ball(label) => return Subject::Ball,
-                _ if is_official(label) => None,
-                _ if prefixes.len() == 2 => self.side(&prefix(label)),
-                Some(side) => Some(side),
-                None if self.home.is_empty() => return Subject::Unplaced,
-                None => self.told_side(label),
-            };
-            let key = if named.is_some() && shirt_in(label).is_some() { "" } else { label };
-            Subject::Person(recording.roster.list(side, key, shirt_in(label), "", ""))
-        });
-        subjects.collect()
-    }
-
-    /// Gives sides to players whose titles name no team, as in kloppy's export of most providers: at kick-off
-    /// by the half they stand in, and later by which side is a player short.
-    pub fn place_newcomers(
-        &mut self,
-        wide: &[Wide],
-        subjects: &mut [Subject],
-        positions: &[Option<Vec2>],
-        recording: &mut Recording,
-    ) {
-        let is_new = |index: &usize| subjects[*index] == Subject::Unplaced;
-        let newcomers: Vec<_> =
-            (0..wide.len()).filter(is_new).filter_map(|index| Some((index, positions[index]?.x))).collect();
-        if newcomers.is_empty() || self.cannot_place {
-            return;
-        }
-        let mut counts = [0; 2];
-        for (subject, _) in subjects.iter().zip(positions).filter(|(_, pos)| pos.is_some()) {
-            if let Subject::Person(who) = *subject
-                && let Some(side) = recording.roster[who].side
-            {
-                counts[side.index()] += 1;
+    ) -> Result<()> {
+        let (mut others, mut is_taken) = (Vec::<(String, usize)>::new(), [false; 2]);
+        for Track { label, points, .. } in players(tracks).filter(|track| !track.label.team.is_empty()) {
+            let known = others.iter().position(|(team, _)| team.eq_ignore_ascii_case(&label.team));
+            match (value::side(&label.team), known) {
+                (Some(side), _) => is_taken[side.index()] = true,
+                (_, Some(index)) => others[index].1 += points.len(),
+                _ if others.len() < 100 => others.push((label.team.clone(), points.len())),
+                _ => {}
             }
         }
-        let mut sides = Vec::new();
-        if counts == [0; 2] {
-            let ball = subjects
-                .iter()
-                .zip(positions)
-                .find(|(subject, _)| **subject == Subject::Ball)
-                .and_then(|(_, pos)| *pos);
-            let along: Vec<_> = newcomers.iter().map(|&(_, x)| x).collect();
-            sides = first_sides(&along, ball.map(|ball| ball.x)).unwrap_or_default();
-            (self.is_placed_by_halves, self.cannot_place) = (true, sides.is_empty());
-        }
-        for (place, (index, _)) in newcomers.into_iter().enumerate() {
-            let side = sides.get(place).copied().unwrap_or(if counts[0] <= counts[1] {
-                Side::Home
-            } else {
-                Side::Away
-            });
-            counts[side.index()] += 1;
-            subjects[index] =
-                Subject::Person(recording.roster.list(Some(side), &wide[index].label, None, "", ""));
-        }
-    }
-
-    pub fn finish(&self, input: &Input, recording: &mut Recording) -> Result<()> {
-        if self.cannot_place {
-            return Err(input.unusable(
-                "its titles do not say who plays for whom; list the home players with --home ID,ID, or name the columns like home_7_x",
-            ));
-        }
-        if !self.home.is_empty()
-            && recording.roster.people.iter().all(|person| person.side != Some(Side::Home))
-        {
-            return Err(input.unusable(format!(
-                "it has no team or player called {}; check --home",
-                value::quoted(&self.home[0])
-            )));
-        }
-        if self.is_placed_by_halves {
-            let detail = || {
-                "they were told apart by where they start; list the home players with --home ID,ID to be sure"
-                    .into()
-            };
-            recording.warnings.add(&format!("{}: the titles name no teams", input.name), None, detail);
-        }
-        for owner in &self.strange_owners {
-            recording.understood("side in possession", owner, self.known_side(owner));
-        }
-        for (label, players) in &self.surplus {
-            // A few stray labels are damage or officials. A whole team means that the wrong two were taken.
-            if *players >= 5 {
-                return Err(input.unusable(format!(
-                    "{} is a third team; label the rows home, away, ball and referee",
-                    value::quoted(label)
-                )));
+        let free: Vec<_> = Side::BOTH.into_iter().filter(|side| !is_taken[side.index()]).collect();
+        while others.len() > free.len() {
+            let smallest = (0..others.len()).rev().min_by_key(|&index| others[index].1).unwrap_or(0);
+            let (team, count) = others.remove(smallest);
+            let is_in_it = |(track, _): &&(usize, Vec2)| tracks.people[*track].label.team == team;
+            if snapshots.iter().any(|snapshot| snapshot.players.iter().filter(is_in_it).count() >= 5) {
+                let doubt = format!(
+                    "{} is a third team; label the rows home, away, ball and referee, or name another --column team=TITLE",
+                    value::quoted(&team)
+                );
+                return Err(questions.ask(doubt, Vec::new()));
             }
-            recording
-                .warnings
-                .add(&format!("{}: skipped rows of a third team", input.name), None, || value::quoted(label));
+            questions.warn(
+                recording,
+                "skipped rows of a third team",
+                format!("{count} of {}", value::quoted(&team)),
+            );
+            players(tracks)
+                .filter(|track| track.label.team.eq_ignore_ascii_case(&team))
+                .for_each(|track| track.points.clear());
         }
-        for (side, label) in Side::BOTH.into_iter().zip(&self.labels) {
-            let Some(label) = label else { continue };
+        others.sort_by_key(|(team, _)| !is_listed(home, team));
+        for (side, (team, _)) in free.into_iter().zip(others) {
             recording.team(side).call(
-                &if value::number(label).is_some() { format!("Team {label}") } else { label.clone() },
+                &if value::number(&team).is_some() { format!("Team {team}") } else { team.clone() },
                 "",
             );
+            self.names[side.index()] = Some(team);
         }
-        if let [Some(home), Some(_)] = &self.labels
-            && self.home.is_empty()
-        {
-            recording.warnings.advise(&format!("took {} to be at home", value::quoted(home)), None, || {
-                "it comes first; say otherwise with --home".into()
-            });
+        match &self.names {
+            [Some(first), Some(_)] if home.is_empty() => {
+                let kind = format!("took {} to be at home", value::quoted(first));
+                recording.warnings.advise(&kind, None, || "it comes first; say otherwise with --home".into());
+            }
+            [Some(first), _] if !home.is_empty() && !is_listed(home, first) => return Ok(()),
+            _ => {}
         }
+        players(tracks).for_each(|track| track.side = self.side(&track.label.team));
         Ok(())
     }
+}
+
+fn players(tracks: &mut Tracks) -> impl Iterator<Item = &mut Track> {
+    tracks.people.iter_mut().filter(|track| track.is_player())
+}
+
+fn is_listed(home: &[String], label: &str) -> bool {
+    home.iter().any(|name| name.trim().eq_ignore_ascii_case(label))
+}
+
+/// Whoever is not listed is away. If the list has only starters, substitutes are left to be placed like any others.
+fn follow_list(tracks: &mut Tracks, snapshots: &[Snapshot], home: &[String], is_labelled: bool) {
+    let start = snapshots.first().map(|snapshot| snapshot.stamp);
+    let is_late = |track: &Track| track.span().map(|(first, _)| first) > start;
+    let lists_substitutes =
+        tracks.people.iter().any(|track| is_listed(home, &track.label.id) && is_late(track));
+    for track in players(tracks).filter(|track| track.label.team.is_empty()) {
+        if is_listed(home, &track.label.id) {
+            track.side = Some(Side::Home);
+        } else if is_labelled || lists_substitutes || !is_late(track) {
+            track.side = Some(Side::Away);
+        }
+    }
+}
+
+fn split_by_first_frame(tracks: &mut Tracks, snapshots: &[Snapshot]) -> bool {
+    let Some(snapshot) = snapshots.iter().find(|snapshot| snapshot.players.len() == 22) else { return false };
+    let along: Vec<_> = snapshot.players.iter().map(|(_, pos)| pos.x).collect();
+    let Some(sides) = first_sides(&along, snapshot.ball.map(|ball| ball.x)) else { return false };
+    for (&(track, _), side) in snapshot.players.iter().zip(sides) {
+        tracks.people[track].side = Some(side);
+    }
+    true
 }
 
 /// The sides of the 22 players in a first frame, from their x in the order of their columns.
@@ -289,7 +194,57 @@ fn first_sides(along: &[f32], ball: Option<f32>) -> Option<Vec<Side>> {
     (is_midway && divides).then(|| along.iter().map(|&x| side(is_with_first(x))).collect())
 }
 
-/// Longer numbers at the end of a label are ids.
-fn shirt_in(label: &str) -> Option<u16> {
-    value::trailing_shirt(label).filter(|&shirt| shirt < 100)
+/// Offers the ways of splitting the fullest frame. Positions are in metres by now.
+pub fn ask(tracks: &Tracks, snapshots: &[Snapshot], pitch: Vec2, questions: &Questions) -> ImportError {
+    let doubt = "it does not say who plays for whom; list the home players with --home ID,ID, name a --column team=TITLE, or title the columns like home_7_x";
+    let Some(snapshot) = snapshots.iter().rev().max_by_key(|snapshot| snapshot.players.len()) else {
+        return questions.ask(doubt, Vec::new());
+    };
+    let (in_order, mut by_x) = (&snapshot.players, snapshot.players.clone());
+    by_x.sort_by(|a, b| a.1.x.total_cmp(&b.1.x));
+    let half = in_order.len().div_ceil(2);
+    let ways = [
+        ("the first half of them are at home", &in_order[..half]),
+        ("those on the left are at home", &by_x[..half]),
+        ("they are all one team", &in_order[..]),
+    ];
+    let choices = ways.map(|(label, home)| {
+        let ids: Vec<_> = home.iter().map(|&(track, _)| tracks.people[track].label.id.as_str()).collect();
+        let side = |player| Some(if home.contains(player) { Side::Home } else { Side::Away });
+        let people = in_order.iter().map(|player| (side(player), player.1)).collect();
+        Choice {
+            label: label.into(),
+            settings: vec![Setting::new(
+                "home",
+                if home.len() == in_order.len() { "all".into() } else { ids.join(",") },
+            )],
+            preview: Some(crate::Preview { pitch, ball: snapshot.ball, people }),
+        }
+    });
+    questions.ask(doubt, choices.into())
+}
+
+/// A detector tells keepers by their kit, and so cannot tell their team. Each joins the one that stands nearer him.
+pub fn place_keepers(tracks: &mut Tracks) {
+    for index in 0..tracks.people.len() {
+        let keeper = &tracks.people[index];
+        if keeper.side.is_some() || keeper.label.class != Class::Keeper {
+            continue;
+        }
+        let sampled = keeper.points.iter().step_by(keeper.points.len() / 20 + 1);
+        let leads = sampled.filter_map(|point| {
+            let players = tracks.snapshot(point.stamp).players;
+            let [home, away] = Side::BOTH.map(|side| {
+                mean(
+                    players
+                        .iter()
+                        .filter(|(track, _)| tracks.people[*track].side == Some(side))
+                        .map(|&(_, pos)| pos),
+                )
+            });
+            Some((home?.x - away?.x) * point.pos.x.signum())
+        });
+        let lead = leads.reduce(|sum, lead| sum + lead);
+        tracks.people[index].side = lead.map(|lead| if lead > 0.0 { Side::Home } else { Side::Away });
+    }
 }

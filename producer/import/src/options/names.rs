@@ -1,6 +1,4 @@
-//! What the user can say about a delivery that its files do not.
-
-use glam::Vec2;
+//! The values that flags take by name.
 
 /// Declares an enum with the names that the command line gives its values.
 macro_rules! named {
@@ -12,13 +10,14 @@ macro_rules! named {
 
         impl $name {
             pub const NAMES: &[&str] = &[$($text),*];
+            pub(crate) const ALL: &[Self] = &[$(Self::$value),*];
 
             pub fn name(self) -> &'static str {
                 Self::NAMES[self as usize]
             }
 
             pub fn from_name(name: &str) -> Option<Self> {
-                [$(Self::$value),*].into_iter().find(|value| value.name().eq_ignore_ascii_case(name))
+                Self::ALL.iter().copied().find(|value| value.name().eq_ignore_ascii_case(name))
             }
         }
     };
@@ -73,6 +72,86 @@ named! {
         BottomLeft = "bottom-left",
         /// With y growing downwards.
         TopLeft = "top-left",
+        /// The centre spot, with y growing downwards.
+        CentreDown = "centre-down",
+    }
+}
+
+named! {
+    /// The axis that runs from goal to goal. With y, the two are swapped before the origin applies.
+    Along {
+        X = "x",
+        Y = "y",
+    }
+}
+
+named! {
+    TimeUnit {
+        Seconds = "s",
+        Milliseconds = "ms",
+        Microseconds = "us",
+        Nanoseconds = "ns",
+        Minutes = "min",
+        /// As a spreadsheet keeps times and dates.
+        Days = "days",
+    }
+}
+
+named! {
+    /// The team whose positions are turned by 180°, in a table where both attack the same way.
+    Turn {
+        Neither = "none",
+        Home = "home",
+        Away = "away",
+    }
+}
+
+named! {
+    /// What a table's ids stand for.
+    Ids {
+        Players = "players",
+        /// A video tracker's, which change whenever it loses someone.
+        Tracks = "tracks",
+    }
+}
+
+named! {
+    /// The role of a table's column.
+    Column {
+        Time = "time",
+        Frame = "frame",
+        Period = "period",
+        Team = "team",
+        Player = "player",
+        Name = "name",
+        Number = "number",
+        Position = "position",
+        /// Player, goalkeeper, referee or ball.
+        Class = "class",
+        X = "x",
+        Y = "y",
+        Z = "z",
+        Latitude = "latitude",
+        Longitude = "longitude",
+        BallX = "ball-x",
+        BallY = "ball-y",
+        BallZ = "ball-z",
+        /// Whether the ball is in play.
+        Live = "live",
+        Possession = "possession",
+    }
+}
+
+impl TimeUnit {
+    pub(crate) fn seconds(self) -> f64 {
+        match self {
+            Self::Seconds => 1.0,
+            Self::Milliseconds => 1e-3,
+            Self::Microseconds => 1e-6,
+            Self::Nanoseconds => 1e-9,
+            Self::Minutes => 60.0,
+            Self::Days => 86_400.0,
+        }
     }
 }
 
@@ -92,24 +171,4 @@ impl Format {
             Self::Table => "plain table",
         }
     }
-}
-
-#[derive(Clone, Debug, Default, derive_setters::Setters)]
-#[setters(prefix = "with_")]
-#[non_exhaustive]
-pub struct Options {
-    /// Read the files as this, whatever they look like.
-    pub format: Option<Format>,
-    pub orient: Option<Orient>,
-    /// For tables, and for EPTS files that are not normalised.
-    pub unit: Option<Unit>,
-    pub origin: Option<Origin>,
-    /// Frames a second, for sources that count frames.
-    pub rate: Option<f64>,
-    /// Length and width in metres. Replaces the size in the files.
-    pub pitch: Option<Vec2>,
-    /// For a table, the home team: its name, or the ids of its players.
-    pub home: Vec<String>,
-    /// Which clip of a Last Row file that holds several.
-    pub play: Option<String>,
 }
