@@ -146,7 +146,7 @@ impl Site<'_> {
         format!(
             r#"<details class="embed"><summary>Embed<span class="for-readers"> {}</span></summary>{}{}</details>"#,
             Text(&title),
-            field("In another site", 4, &page, &frame),
+            field("In another site", 6, &page, &frame),
             field(
                 "The stream, for <code>touchline watch</code> or <code>convert</code>",
                 2,
