@@ -10,8 +10,8 @@ use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use touchline_client::{FeedOptions, Location};
 use touchline_model::printable;
 use touchline_serve::{
-    Config, Destination, INGEST_TOKEN_VARIABLE, MatchCard, Notice, S3Bucket, S3Credentials, Server, Source,
-    SourceKind,
+    AddressRange, Config, Destination, INGEST_TOKEN_VARIABLE, MatchCard, Notice, S3Bucket, S3Credentials,
+    Server, Source, SourceKind,
 };
 use touchline_site::{Address, NO_VIEWER};
 use touchline_wire::key::key_of;
@@ -73,6 +73,11 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     max_per_address: Option<usize>,
 
+    /// Believe the X-Forwarded-For of a proxy at this address, or in a block such as 10.0.0.0/8, for
+    /// --max-per-address. May be repeated
+    #[arg(long = "trusted-proxy", value_name = "ADDRESS", value_delimiter = ',')]
+    trusted_proxies: Vec<AddressRange>,
+
     /// Seconds between pings. A viewer who misses four is dropped
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = |text: &str| between(text, 0.05, 3600.0))]
     heartbeat_secs: f64,
@@ -89,6 +94,7 @@ pub fn run(mut args: Args) -> Result<()> {
         .with_chunk_ms((args.chunk_secs * 1000.0).round() as i64)
         .with_max_viewers(args.max_viewers)
         .with_max_per_address(args.max_per_address)
+        .with_trusted_proxies(args.trusted_proxies)
         .with_heartbeat(Duration::from_secs_f64(args.heartbeat_secs))
         .with_ingest_token(ingest_token(args.ingest_token_file.as_deref())?)
         .with_publish(
@@ -111,12 +117,14 @@ pub fn run(mut args: Args) -> Result<()> {
     result
 }
 
-async fn serve(config: Config, sources: Vec<Source>, has_ingest: bool) -> Result<()> {
+async fn serve(config: Config, sources: Vec<(Source, Location)>, has_ingest: bool) -> Result<()> {
     let (notices_in, notices) = unbounded_channel();
     let has_viewer = config.app.manifest().is_some();
     let server = Server::bind(config, move |notice| _ = notices_in.send(notice)).await?;
     let (address, source_count) = (server.address(), sources.len());
-    server.add_sources(sources).await?;
+    for (source, location) in sources {
+        server.add_source(source, Some(location)).await?;
+    }
     let mut signals = Signals::catch()?;
     say(&format!("Serving at http://{address}/"));
     if !has_viewer {
@@ -190,7 +198,7 @@ fn say(text: &str) {
     _ = writeln!(std::io::stdout(), "{text}");
 }
 
-fn open(text: &str, flags: &SourceFlags) -> Result<Source> {
+fn open(text: &str, flags: &SourceFlags) -> Result<(Source, Location)> {
     let (sources, flags) = ([text.to_owned()], flags.clone());
     // A relay waits for its upstream for as long as it runs.
     let open = move || source::open(&sources, &flags, FeedOptions::default().with_give_up_after(None));
@@ -204,12 +212,13 @@ fn open(text: &str, flags: &SourceFlags) -> Result<Source> {
         _ if first.is_generated => SourceKind::Generated,
         _ => SourceKind::Stored,
     };
-    Ok(Source {
+    let source = Source {
         name: location.to_string(),
         kind,
         feed: first.feed,
         reopen: Box::new(move || Ok(open()?.feed)),
-    })
+    };
+    Ok((source, location))
 }
 
 pub fn ingest_token(file: Option<&Path>) -> Result<Option<String>> {

@@ -1,9 +1,11 @@
 //! The server's settings.
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
+use ipnet::IpNet;
 use touchline_model::Millis;
 use touchline_site::{Address, App};
 
@@ -23,6 +25,8 @@ pub struct Config {
     /// Lowered to what the limit on open files allows.
     pub max_viewers: usize,
     pub max_per_address: Option<usize>,
+    /// Proxies whose `X-Forwarded-For` is believed. With none, a viewer's address is that of its connection.
+    pub trusted_proxies: Vec<AddressRange>,
     /// How often a viewer is pinged. One who misses four is dropped.
     pub heartbeat: Duration,
     /// Ingest is off without one.
@@ -30,6 +34,8 @@ pub struct Config {
     pub publish: Option<Destination>,
     /// A program and its arguments, split as a shell would but never run by one.
     pub tts: Option<String>,
+    /// Where chunks are kept while they are served. With none, the system's temporary folder.
+    pub temp_folder: Option<PathBuf>,
     /// What pages load. The default has no viewer, and its pages say so.
     pub app: App,
     /// Where the published pages will be seen.
@@ -45,13 +51,35 @@ impl Default for Config {
             chunk_ms: 1000,
             max_viewers: 20_000,
             max_per_address: None,
+            trusted_proxies: Vec::new(),
             heartbeat: Duration::from_secs(10),
             ingest_token: None,
             publish: None,
             tts: None,
+            temp_folder: None,
             app: App::default(),
             site_address: None,
         }
+    }
+}
+
+/// One IP address, or a block such as `10.0.0.0/8`. Parse it from text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AddressRange(IpNet);
+
+impl AddressRange {
+    pub(crate) fn contains(self, address: IpAddr) -> bool {
+        self.0.contains(&address)
+    }
+}
+
+impl FromStr for AddressRange {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let range =
+            text.trim().parse().or_else(|_| text.trim().parse().map(|one: IpAddr| one.to_canonical().into()));
+        range.map(Self).map_err(|_| "expected an IP address, or a block such as 10.0.0.0/8".to_owned())
     }
 }
 

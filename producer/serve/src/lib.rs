@@ -29,7 +29,7 @@ mod store;
 mod viewers;
 
 pub use compat::*;
-pub use config::{Config, Destination, INGEST_TOKEN_VARIABLE, S3Bucket, S3Credentials};
+pub use config::{AddressRange, Config, Destination, INGEST_TOKEN_VARIABLE, S3Bucket, S3Credentials};
 pub use listener::raise_file_limit;
 pub use notice::{MatchCard, Notice};
 pub use server::{ServeError, Server};

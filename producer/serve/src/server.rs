@@ -3,12 +3,13 @@
 use std::io::ErrorKind;
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use tokio::net::TcpListener;
 use tokio::sync::{oneshot, watch};
 use tokio::time::timeout;
-use touchline_client::BoxedError;
+use touchline_client::{BoxedError, Location};
 
 use crate::config::Config;
 use crate::context::Context;
@@ -47,6 +48,7 @@ pub struct Server {
     site: Arc<SitePublisher>,
     /// Set once every source is ready, so that all matches start together.
     started: watch::Sender<bool>,
+    source_count: AtomicUsize,
     address: SocketAddr,
     listener: Option<TcpListener>,
 }
@@ -93,6 +95,7 @@ impl Server {
             matches,
             site,
             started: watch::Sender::new(false),
+            source_count: AtomicUsize::new(0),
             address,
             listener: Some(listener),
         })
@@ -102,19 +105,27 @@ impl Server {
         self.address
     }
 
-    /// Opens each source in turn, up to its `match.init`. The first is the one at `/`.
+    /// [`add_source`](Self::add_source) for each in turn, with no location.
     pub async fn add_sources(&self, sources: Vec<Source>) -> Result<(), ServeError> {
-        for (slot, source) in sources.into_iter().enumerate() {
-            let wait = if source.kind == SourceKind::Pipe { PIPE_WAIT } else { SOURCE_WAIT };
-            let (ready, is_ready) = oneshot::channel();
-            let (matches, started) = (self.matches.clone(), self.started.subscribe());
-            let play = move || sources::play(&matches, source, slot, ready, started);
-            self.context.spawn_thread("source", play).map_err(|error| ServeError::Source(error.into()))?;
-            if let Ok(Ok(Err(error))) = timeout(wait, is_ready).await {
-                return Err(ServeError::Source(error));
-            }
+        for source in sources {
+            self.add_source(source, None).await?;
         }
         Ok(())
+    }
+
+    /// Opens a source, up to its `match.init`. The first to be added is the one at `/`.
+    /// Given the source's `location`, the server also carries the spoken commentary that is there.
+    pub async fn add_source(&self, source: Source, location: Option<Location>) -> Result<(), ServeError> {
+        let wait = if source.kind == SourceKind::Pipe { PIPE_WAIT } else { SOURCE_WAIT };
+        let (ready, is_ready) = oneshot::channel();
+        let (matches, started) = (self.matches.clone(), self.started.subscribe());
+        let slot = self.source_count.fetch_add(1, Ordering::Relaxed);
+        let play = move || sources::play(&matches, source, location, slot, ready, started);
+        self.context.spawn_thread("source", play).map_err(|error| ServeError::Source(error.into()))?;
+        match timeout(wait, is_ready).await {
+            Ok(Ok(Err(error))) => Err(ServeError::Source(error)),
+            _ => Ok(()),
+        }
     }
 
     /// Starts the matches and serves until `stop`, then closes sockets and lets the publishers finish.
@@ -126,7 +137,7 @@ impl Server {
         let accepting = tokio::spawn(listener::accept(self.context.clone(), listener, router));
         tokio::select! {
             () = stop => {}
-            () = self.matches.offload_idle_logs() => {}
+            () = self.matches.maintain() => {}
         }
         accepting.abort();
         _ = accepting.await;

@@ -14,7 +14,7 @@ pub(crate) const AUDIO_FOLDER: &str = "audio/";
 /// In the command, stands for a file that the program writes instead of its standard output.
 const OUTPUT_MARK: &str = "{out}";
 const TIME_LIMIT: Duration = Duration::from_secs(20);
-const MAX_AUDIO_BYTES: u64 = 16 << 20;
+pub(crate) const MAX_AUDIO_BYTES: u64 = 16 << 20;
 const MAX_TEXT_BYTES: usize = 2000;
 const AT_ONCE: usize = 2;
 
@@ -27,15 +27,11 @@ pub(crate) struct Voice {
 impl Voice {
     /// Tries the command on one line, so that a mistake shows at the start and not at kick-off.
     pub async fn check(command: &str) -> Result<Self, String> {
-        let words = shlex::split(command)
+        let words = split_command(command, cfg!(windows))
             .filter(|words| !words.is_empty())
             .ok_or("it is empty, or a quote is open")?;
         let mut voice = Self { words, extension: "wav", permits: Semaphore::new(AT_ONCE) };
-        voice.extension = match &voice.say("Kick-off.").await?[..] {
-            [b'O', b'g', b'g', b'S', ..] => "ogg",
-            [b'I', b'D', b'3', ..] | [0xff, 0xe0..=0xff, ..] => "mp3",
-            _ => "wav",
-        };
+        voice.extension = audio_extension(&voice.say("Kick-off.").await?).unwrap_or("wav");
         Ok(voice)
     }
 
@@ -92,6 +88,35 @@ impl Voice {
     }
 }
 
+/// Splits as a POSIX shell would, but keeps the backslashes of a Windows path. On Windows none is an escape, and
+/// elsewhere none before a letter or digit is, since no shell needs those escaped.
+fn split_command(command: &str, is_windows: bool) -> Option<Vec<String>> {
+    let (mut escaped, mut quote) = (String::new(), None);
+    let mut characters = command.chars().peekable();
+    while let Some(character) = characters.next() {
+        escaped.push(character);
+        match character {
+            '\\' if quote == Some('\'') => {}
+            '\\' => escaped
+                .push(characters.next_if(|next| !is_windows && !next.is_alphanumeric()).unwrap_or('\\')),
+            '\'' | '"' if quote.is_none() => quote = Some(character),
+            _ if quote == Some(character) => quote = None,
+            _ => {}
+        }
+    }
+    shlex::split(&escaped)
+}
+
+/// `None` unless the bytes begin as WAV, Ogg or MP3 does.
+pub(crate) fn audio_extension(bytes: &[u8]) -> Option<&'static str> {
+    match bytes {
+        [b'R', b'I', b'F', b'F', ..] => Some("wav"),
+        [b'O', b'g', b'g', b'S', ..] => Some("ogg"),
+        [b'I', b'D', b'3', ..] | [0xff, 0xe0..=0xfd, ..] => Some("mp3"),
+        _ => None,
+    }
+}
+
 /// A program writing WAV to a pipe cannot go back to fill in the lengths, and claims gigabytes.
 fn fix_wav_lengths(audio: &mut [u8]) {
     if !audio.starts_with(b"RIFF") {
@@ -105,5 +130,26 @@ fn fix_wav_lengths(audio: &mut [u8]) {
         {
             *field = rest.to_le_bytes();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_windows_path_keeps_its_backslashes_however_it_is_quoted() {
+        for is_windows in [false, true] {
+            let words = split_command(r#"C:\tts\say.exe "C:\My Voices\en" 'D:\a b\1' {out}"#, is_windows);
+            assert_eq!(words.unwrap(), [r"C:\tts\say.exe", r"C:\My Voices\en", r"D:\a b\1", "{out}"]);
+        }
+        let words = split_command(r#"\\nas\_tts\say.exe "C:\Voices\" .\ C:\out\{out}"#, true);
+        assert_eq!(words.unwrap(), [r"\\nas\_tts\say.exe", r"C:\Voices\", r".\", r"C:\out\{out}"]);
+    }
+
+    #[test]
+    fn elsewhere_a_backslash_still_escapes() {
+        let words = split_command(r#"my\ voice a\\b "say \"it's\"" it\'s"#, false);
+        assert_eq!(words.unwrap(), ["my voice", r"a\b", r#"say "it's""#, "it's"]);
     }
 }

@@ -23,7 +23,7 @@ pub(super) struct Offloaded {
 impl Log {
     /// Does so only if the log has not been used since the last call.
     pub fn offload_if_idle(&mut self, spool: &Spool) -> io::Result<()> {
-        if std::mem::take(&mut self.was_used) || !self.ended || self.open != self.head {
+        if std::mem::take(&mut self.was_used) || !self.is_closed() || self.open != self.head {
             return Ok(());
         }
         let offloaded = match self.offloaded.take() {
@@ -83,11 +83,11 @@ impl Log {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::log::{Entry, Frame};
+    use crate::log::{Entry, Frame, SpoolSpace};
 
     #[test]
     fn an_idle_finished_log_holds_no_tables_and_comes_back_the_same() {
-        let (mut log, spool) = (Log::default(), Spool::new().unwrap());
+        let (mut log, spool) = (Log::default(), Spool::new(SpoolSpace::new(std::env::temp_dir())));
         log.push_kept("roster".into(), None, false);
         for t in 0..3 {
             log.seal(spool.append(b"chunk").unwrap());

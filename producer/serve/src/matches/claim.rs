@@ -2,11 +2,13 @@
 
 use bytes::Bytes;
 use futures_util::{StreamExt, stream};
-use touchline_model::{MatchInit, Message, Millis, Reader};
+use touchline_model::{Id, MatchInit, Message, Millis, Reader};
 use touchline_wire::key::key_of;
 use touchline_wire::layout::{LIVE, chunk_name};
 
 use super::Matches;
+use super::identity::continues;
+use crate::lock::locked;
 use crate::store::{Store, StoreError};
 
 const FETCHED_AT_ONCE: usize = 16;
@@ -22,14 +24,21 @@ pub(super) struct Claim {
 }
 
 pub(super) async fn claim(matches: &Matches, source_init: &MatchInit) -> Claim {
+    let source_id = &source_init.match_id;
+    let named = |match_id: Id| MatchInit { match_id, ..source_init.clone() };
     loop {
-        let init = MatchInit { match_id: matches.fresh_id(&source_init.match_id), ..source_init.clone() };
+        let is_ours = |(id, init): &mut (Id, MatchInit)| {
+            id == source_id && continues(init, &named(init.match_id.clone()))
+        };
+        let passed_over = locked(&matches.unclaimed).extract_if(.., is_ours).next();
+        let init = named(passed_over.map_or_else(|| matches.fresh_id(source_id), |(_, init)| init.match_id));
         let fresh =
             Claim { init, chunks: Vec::new(), chunk_ms: matches.context.config.chunk_ms, is_checked: false };
         let Some(store) = &matches.store else { return fresh };
         match read_published(store, &fresh).await {
-            Ok(Some(claim)) => return claim,
-            Ok(None) => {}
+            Ok(Name::Ours(claim)) => return *claim,
+            Ok(Name::Unfinished(init)) => locked(&matches.unclaimed).push((source_id.clone(), *init)),
+            Ok(Name::Taken) => {}
             Err(error) => {
                 matches.context.warn(format!(
                     "the store cannot be read, so {} starts from its first chunk: {error}",
@@ -41,20 +50,28 @@ pub(super) async fn claim(matches: &Matches, source_init: &MatchInit) -> Claim {
     }
 }
 
-/// `None` if the name belongs to a finished match, or to another one.
-async fn read_published(store: &Store, fresh: &Claim) -> Result<Option<Claim>, StoreError> {
+/// What the store has under a name.
+enum Name {
+    /// Nothing, or an earlier run of this match.
+    Ours(Box<Claim>),
+    /// Another match, whose own source may yet come back to it.
+    Unfinished(Box<MatchInit>),
+    Taken,
+}
+
+async fn read_published(store: &Store, fresh: &Claim) -> Result<Name, StoreError> {
     let key = &key_of(&fresh.init.match_id);
     let mut claim = Claim { init: fresh.init.clone(), chunks: Vec::new(), is_checked: true, ..*fresh };
-    let Some(json) = store.probe(key).await? else { return Ok(Some(claim)) };
+    let Some(json) = store.probe(key).await? else { return Ok(Name::Ours(claim.into())) };
     let playlist = store.get(key, LIVE).await?.unwrap_or_default();
     let playlist = String::from_utf8_lossy(&playlist);
     match Reader::new(&json[..]).ok().and_then(|mut reader| reader.next()) {
-        Some(Ok(Message::Init(init)))
-            if is_same_match(&init, &fresh.init) && !playlist.contains("#EXT-X-ENDLIST") =>
-        {
-            claim.init = *init;
+        _ if playlist.contains("#EXT-X-ENDLIST") => return Ok(Name::Taken),
+        Some(Ok(Message::Init(init))) if continues(&init, &fresh.init) => claim.init = *init,
+        Some(Ok(Message::Init(init))) if init.match_id == fresh.init.match_id => {
+            return Ok(Name::Unfinished(init));
         }
-        _ => return Ok(None),
+        _ => return Ok(Name::Taken),
     }
     let secs = playlist
         .lines()
@@ -73,11 +90,5 @@ async fn read_published(store: &Store, fresh: &Claim) -> Result<Option<Claim>, S
     while let Some(chunk) = fetches.next().await.transpose()?.flatten() {
         claim.chunks.push(chunk);
     }
-    Ok(Some(claim))
-}
-
-/// A restarted producer may give another start time or producer name, but not other sides.
-fn is_same_match(published: &MatchInit, ours: &MatchInit) -> bool {
-    let sides = |init: &MatchInit| init.teams.clone().map(|team| (team.id, team.name));
-    (&published.match_id, &published.field, sides(published)) == (&ours.match_id, &ours.field, sides(ours))
+    Ok(Name::Ours(claim.into()))
 }

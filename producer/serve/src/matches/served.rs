@@ -2,33 +2,47 @@
 
 use std::io::{self, Read};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::time::SystemTime;
 
 use bytes::Bytes;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
-use touchline_model::{MatchInit, Millis, Timeline, unpack};
+use touchline_client::Location;
+use touchline_model::{MatchInit, Millis, Timeline, to_json, unpack};
 use touchline_site::{Scorekeeper, Summary};
-use touchline_wire::layout::{ARCHIVE, LIVE, Listing};
+use touchline_wire::key::key_of;
+use touchline_wire::layout::{ARCHIVE, LIVE, Listing, gzip};
 
 use super::audio::Clips;
+use super::claim::Claim;
 use crate::lock::locked;
 use crate::log::{Cursor, Entry, Item, Log, Position, Spool};
 use crate::metrics::Count;
 use crate::notice::MatchCard;
+
+/// Where a match comes from.
+#[derive(Clone)]
+pub(crate) struct MatchSource {
+    /// Which of the server's sources. The lowest has the server's first match.
+    pub slot: usize,
+    /// It is in order, and gives the same chunks every time it is served.
+    pub is_repeatable: bool,
+    /// What its `audio_uri`s are relative to.
+    pub location: Option<Location>,
+}
 
 pub(crate) struct ServedMatch {
     /// The match id, made safe for a path.
     pub key: String,
     pub init: MatchInit,
     pub init_json: Bytes,
-    /// Which source it came from. The lowest is the server's first match.
-    pub slot: usize,
+    pub source: MatchSource,
     pub chunk_ms: Millis,
     /// See [`Listing::suffix`].
     pub suffix: String,
     /// The store has said that the name is free, or belongs to an earlier run of this match.
     pub is_name_checked: bool,
-    pub(super) log: Mutex<Log>,
+    log: Mutex<Log>,
     pub(super) scorekeeper: Mutex<Scorekeeper>,
     pub spool: Spool,
     /// How many chunks are in the store.
@@ -40,12 +54,40 @@ pub(crate) struct ServedMatch {
     pub writer_gone: CancellationToken,
     /// The match that the same source went on to. Set before this one ends.
     pub successor: OnceLock<Arc<ServedMatch>>,
+    /// By chunk count and whether the match has ended. Every late joiner asks for it.
+    gzipped_archive: Mutex<Option<((u64, bool), Bytes)>>,
 }
 
 impl ServedMatch {
+    pub(super) fn new(claim: &Claim, source: MatchSource, spool: Spool) -> Self {
+        let run = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+        Self {
+            key: key_of(&claim.init.match_id),
+            init: claim.init.clone(),
+            init_json: to_json(&claim.init.clone().into()).into(),
+            chunk_ms: claim.chunk_ms,
+            suffix: if source.is_repeatable || claim.is_checked {
+                String::new()
+            } else {
+                format!("?run={run:x}")
+            },
+            is_name_checked: claim.is_checked,
+            source,
+            spool,
+            log: Mutex::default(),
+            scorekeeper: Scorekeeper::new(&key_of(&claim.init.match_id), &claim.init).into(),
+            published: Count::default(),
+            clips: Clips::default(),
+            writer_gone: CancellationToken::new(),
+            grown: watch::Sender::new(()),
+            successor: OnceLock::new(),
+            gzipped_archive: Mutex::default(),
+        }
+    }
+
     pub fn log(&self) -> MutexGuard<'_, Log> {
         let mut log = self.log_counts();
-        // If the disk has failed, the match reads as empty until it recovers.
+        // If the disk has failed, readers are told so until it recovers.
         _ = log.reload(&self.spool);
         log
     }
@@ -79,6 +121,17 @@ impl ServedMatch {
     /// What pages show of it.
     pub fn summary(&self) -> Option<Summary> {
         locked(&self.scorekeeper).summary()
+    }
+
+    pub fn summary_lines(&self) -> Bytes {
+        self.log_counts().summary()
+    }
+
+    pub fn gzipped_archive(&self) -> Bytes {
+        let (listing, mut cached) = (self.listing(), locked(&self.gzipped_archive));
+        let version = (listing.count, listing.ended);
+        cached.take_if(|(made_for, _)| *made_for != version);
+        cached.get_or_insert_with(|| (version, gzip(listing.archive().as_bytes()).into())).1.clone()
     }
 
     pub fn card(&self) -> MatchCard {

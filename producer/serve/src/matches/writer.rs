@@ -1,114 +1,81 @@
 //! The writing end of a match: drops repeats, serialises once, and cuts chunks. It runs on its source's thread.
 
-use std::collections::HashSet;
 use std::io;
-use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant, SystemTime};
+use std::sync::Arc;
 
 use bytes::Bytes;
-use tokio::sync::watch;
-use tokio_util::sync::{CancellationToken, DropGuard};
-use touchline_model::{Decoder, MatchInit, Message, Millis, to_json};
-use touchline_site::Scorekeeper;
+use tokio_util::sync::DropGuard;
+use touchline_model::{Decoder, EventKind, MatchInit, Message, Millis, to_json};
 use touchline_wire::compact::Encoder;
-use touchline_wire::key::key_of;
 use touchline_wire::layout::{gzip, is_in_summary};
 
-use super::claim::{Claim, claim};
+use super::claim::claim;
+use super::open_chunk::OpenChunk;
+use super::periods::ImpliedPeriods;
+use super::repeats::{Repeats, is_kept};
 use super::served::unpacked;
-use super::{Matches, ServedMatch, audio};
+use super::{MatchSource, Matches, ServedMatch, audio};
 use crate::lock::locked;
 use crate::log::{Entry, Frame, Spool};
 use crate::notice::Notice;
-
-/// Cuts a chunk even if its window is not over, in case a source's clock is stuck.
-const MAX_CHUNK_BYTES: usize = 16 << 20;
 
 pub(crate) struct MatchWriter {
     matches: Arc<Matches>,
     pub served: Arc<ServedMatch>,
     /// The latest `match.init`, with the id that the source gave it.
     pub source_init: MatchInit,
+    pub has_match_end: bool,
     encoder: Encoder,
-    open_lines: Vec<u8>,
-    /// The end of the open chunk's window.
-    window_end: Millis,
-    last_push: Instant,
+    chunk: OpenChunk,
+    repeats: Repeats,
+    periods: ImpliedPeriods,
     has_unflushed: bool,
-    kept_digests: HashSet<u64>,
-    /// Frames up to here went out before a restart or a reconnect.
-    resume_after: Option<Millis>,
     /// Dropped with this, which tells the publisher that no more chunks will come.
     _writing: DropGuard,
 }
 
 impl MatchWriter {
     /// Begins to serve a match, going on from whatever an earlier run published of it.
-    /// A `repeatable` source gives the same chunks every time it is served.
-    pub fn open(
-        matches: &Arc<Matches>,
-        source_init: MatchInit,
-        slot: usize,
-        repeatable: bool,
-    ) -> io::Result<Self> {
-        let Claim { init, chunks, chunk_ms, is_checked } =
-            matches.context.runtime.block_on(claim(matches, &source_init));
-        let run = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-        let served = Arc::new(ServedMatch {
-            key: key_of(&init.match_id),
-            init_json: to_json(&init.clone().into()).into(),
-            scorekeeper: Scorekeeper::new(&key_of(&init.match_id), &init).into(),
-            init,
-            slot,
-            chunk_ms,
-            suffix: if repeatable || is_checked { String::new() } else { format!("?run={run:x}") },
-            is_name_checked: is_checked,
-            log: Default::default(),
-            spool: Spool::new()?,
-            published: Default::default(),
-            clips: Default::default(),
-            writer_gone: CancellationToken::new(),
-            grown: watch::Sender::new(()),
-            successor: OnceLock::new(),
-        });
+    pub fn open(matches: &Arc<Matches>, source_init: MatchInit, source: MatchSource) -> io::Result<Self> {
+        let claim = matches.context.runtime.block_on(claim(matches, &source_init));
+        let served = Arc::new(ServedMatch::new(&claim, source, Spool::new(matches.spool_space.clone())));
         let mut writer = Self {
             matches: matches.clone(),
             served: served.clone(),
             source_init,
+            has_match_end: false,
             encoder: Encoder::default(),
-            open_lines: Vec::new(),
-            window_end: Millis::MIN,
-            last_push: Instant::now(),
+            chunk: OpenChunk::new(served.chunk_ms, served.source.is_repeatable),
+            repeats: Repeats::default(),
+            periods: ImpliedPeriods::default(),
             has_unflushed: false,
-            kept_digests: HashSet::new(),
-            resume_after: None,
             _writing: served.writer_gone.clone().drop_guard(),
         };
-        writer.restore(&chunks)?;
+        writer.restore(&claim.chunks)?;
         matches.add(&served);
         matches.context.notify(Notice::Opened(served.card()));
         Ok(writer)
     }
 
     fn restore(&mut self, chunks: &[Bytes]) -> io::Result<()> {
+        let (mut decoder, mut decoded) = (Decoder::default(), Vec::new());
+        decoder.set_live();
+        decoder.feed_part(&self.served.init_json, &mut Vec::new()).map_err(io::Error::other)?;
         for chunk in chunks {
-            let text = unpacked(chunk)?;
-            locked(&self.served.scorekeeper).push_lines(&text);
-            for entry in Entry::from_lines(&text) {
-                if entry.frame.is_some() {
-                    self.served.log().push(entry);
-                    continue;
+            for entry in Entry::from_lines(&unpacked(chunk)?) {
+                decoder.feed_part(&entry.json, &mut decoded).map_err(io::Error::other)?;
+                // A copy, so that a kept event does not keep its whole chunk in memory.
+                let entry = Entry { json: Bytes::copy_from_slice(&entry.json), ..entry };
+                match decoded.pop() {
+                    Some(message) => {
+                        if let Message::Event(event) = &message {
+                            self.served.clips.restore(event);
+                        }
+                        self.append(&message, entry);
+                    }
+                    // Cursors count a chunk's lines, so each needs its entry.
+                    None => self.served.log().push(Entry { frame: None, ..entry }),
                 }
-                let mut last = None;
-                let lines = [&self.served.init_json[..], b"\n", &entry.json, b"\n"].concat();
-                Decoder::default()
-                    .feed(&lines, &mut |message| last = Some(message))
-                    .map_err(io::Error::other)?;
-                let Some(message) = last else { continue };
-                if let (Some(voice), Message::Event(event)) = (&self.matches.voice, &message) {
-                    self.served.clips.recall(voice, event);
-                }
-                self.log_other(&message, Bytes::copy_from_slice(&entry.json));
             }
             let extent = self.served.spool.append(chunk)?;
             self.served.log().seal(extent);
@@ -119,14 +86,13 @@ impl MatchWriter {
 
     /// The source has reconnected, and may send again what it sent before.
     pub fn expect_repeats(&mut self) {
-        self.resume_after = self.served.log().newest_t;
+        self.repeats.expect();
     }
 
     pub fn is_repeat(&self, message: &Message) -> bool {
         match message {
             Message::Init(init) => **init == self.source_init,
-            _ if is_kept(message) => self.kept_digests.contains(&message.identity()),
-            _ => self.resume_after.is_some_and(|after| message.t().is_none_or(|t| t <= after)),
+            _ => self.repeats.contains(message),
         }
     }
 
@@ -135,40 +101,39 @@ impl MatchWriter {
         if self.is_repeat(&message) {
             return Ok(());
         }
-        if let Some(t) = message.t().filter(|&t| t >= self.window_end) {
+        if self.chunk.advance_to(&message) {
             self.seal()?;
-            self.window_end = (t.div_euclid(self.served.chunk_ms) + 1) * self.served.chunk_ms;
         }
-        match (&mut message, &self.matches.voice) {
-            (Message::Init(init), _) => {
+        let mut frame = None;
+        match &mut message {
+            Message::Init(init) => {
                 self.source_init = (**init).clone();
                 init.match_id = self.served.init.match_id.clone();
             }
-            (Message::Event(event), Some(voice)) => audio::speak(&self.matches, voice, &self.served, event),
-            _ => {}
+            Message::State(state) => frame = Some(Frame::new(state.t, self.encoder.encode(state))),
+            Message::Event(event) => audio::attach(&self.matches, &self.served, event),
+            Message::Other(_) => {}
         }
-        locked(&self.served.scorekeeper).push(&message);
         let json = Bytes::from(to_json(&message).into_bytes().into_boxed_slice());
-        self.open_lines.extend_from_slice(&json);
-        self.open_lines.push(b'\n');
-        if let Message::State(state) = &message {
-            self.resume_after = None;
-            let frame = Frame::new(state.t, self.encoder.encode(state));
-            self.served.log().push(Entry { json, frame: Some(frame) });
-        } else {
-            self.log_other(&message, json);
-        }
+        self.chunk.push(&json);
+        self.append(&message, Entry { json, frame });
         self.matches.context.metrics.received.add(1);
-        (self.has_unflushed, self.last_push) = (true, Instant::now());
-        if self.open_lines.len() > MAX_CHUNK_BYTES { self.seal() } else { Ok(()) }
+        self.has_unflushed = true;
+        Ok(())
     }
 
-    fn log_other(&mut self, message: &Message, json: Bytes) {
+    fn append(&mut self, message: &Message, entry: Entry) {
+        self.repeats.note(message);
+        locked(&self.served.scorekeeper).push(message);
+        self.has_match_end |= matches!(message, Message::Event(event) if event.kind == EventKind::MatchEnd);
+        let mut log = self.served.log();
+        if self.periods.note(message) {
+            log.implied_milestones = self.periods.lines(false);
+        }
         if is_kept(message) {
-            self.kept_digests.insert(message.identity());
-            self.served.log().push_kept(json, message.t(), is_in_summary(message));
+            log.push_kept(entry.json, message.t(), is_in_summary(message))
         } else {
-            self.served.log().push(Entry { json, frame: None });
+            log.push(entry)
         }
     }
 
@@ -179,20 +144,19 @@ impl MatchWriter {
     }
 
     /// When the open chunk is due, in stream time.
-    pub fn open_window_end(&self) -> Option<Millis> {
-        (!self.open_lines.is_empty()).then_some(self.window_end)
+    pub fn chunk_due_at(&self) -> Option<Millis> {
+        self.chunk.due_at()
     }
 
-    /// Gets out the last chunk before a pause, which no later message will push out.
-    pub fn seal_if_idle(&mut self) -> io::Result<()> {
-        let is_idle = self.last_push.elapsed() > Duration::from_millis(self.served.chunk_ms as u64 * 3 / 2);
-        if is_idle { self.seal() } else { Ok(()) }
+    /// Cuts a chunk by the wall clock, so that playlists move on whatever the source's clock does.
+    pub fn seal_if_overdue(&mut self) -> io::Result<()> {
+        if self.chunk.expire(self.matches.context.config.speed.min(1.0)) { self.seal() } else { Ok(()) }
     }
 
     pub fn seal(&mut self) -> io::Result<()> {
-        if !self.open_lines.is_empty() {
-            let extent = self.served.spool.append(&gzip(&self.open_lines))?;
-            self.open_lines.clear();
+        if !self.chunk.lines().is_empty() {
+            let extent = self.served.spool.append(&gzip(self.chunk.lines()))?;
+            self.chunk.clear();
             self.served.log().seal(extent);
             self.has_unflushed = true;
             self.flush();
@@ -203,21 +167,36 @@ impl MatchWriter {
     /// Ends the match. If the server is stopping it is only left, so that a restart can go on with it.
     pub fn finish(mut self, successor: Option<&Self>) {
         if let Err(error) = self.seal() {
-            self.matches.context.warn(format!("the last chunk of {} is lost: {error}", self.served.key));
+            self.matches.context.warn(format!("cannot keep the last chunk of {}: {error}", self.served.key));
+            return self.close_as_failed();
         }
         locked(&self.served.scorekeeper).stop();
         if let Some(successor) = successor {
             _ = self.served.successor.set(successor.served.clone());
         }
         if !self.matches.context.is_stopping() {
-            self.served.log().end();
+            let mut log = self.served.log();
+            log.implied_milestones = self.periods.lines(true);
+            log.end();
+            drop(log);
             self.served.grown.send_replace(());
             self.matches.context.notify(Notice::Ended(self.served.card()));
         }
     }
-}
 
-/// Events and roster changes. Other unknown types may be as frequent as frames, and are shed like them.
-fn is_kept(message: &Message) -> bool {
-    matches!(message, Message::Init(_)) || message.type_name().starts_with("event.")
+    /// Stops the match without ending it, unless it is over: nobody must take part of a match for the whole.
+    pub fn fail(mut self) {
+        if self.has_match_end {
+            return self.finish(None);
+        }
+        _ = self.seal();
+        self.close_as_failed();
+    }
+
+    fn close_as_failed(self) {
+        locked(&self.served.scorekeeper).stop();
+        // Viewers are not told the cause, which may name a private path or URL.
+        self.served.log().failure = Some("the match was cut short by a fault on the server".to_owned());
+        self.served.grown.send_replace(());
+    }
 }

@@ -20,6 +20,9 @@ pub(crate) fn each_match(site: Arc<SitePublisher>) -> OnOpen {
     Box::new(move |matches, served| start(matches, served, site.clone()))
 }
 
+/// A relay that lost its upstream as a line came can fetch the audio once chunks flow again.
+const AUDIO_TRIES: u32 = 4;
+
 /// Publishes a match as it grows, if the server has a store.
 fn start(matches: &Arc<Matches>, served: &Arc<ServedMatch>, site: Arc<SitePublisher>) {
     let context = &matches.context;
@@ -27,8 +30,14 @@ fn start(matches: &Arc<Matches>, served: &Arc<ServedMatch>, site: Arc<SitePublis
     served.published.set(served.listing().count);
     let publish = async move {
         let Some(store) = &matches.store else { return };
-        let mut publisher =
-            Publisher { matches: &matches, store, site, served: &served, key: served.key.clone() };
+        let mut publisher = Publisher {
+            matches: &matches,
+            store,
+            site,
+            served: &served,
+            key: served.key.clone(),
+            late_audio: Vec::new(),
+        };
         if let Err(error) = publisher.run().await {
             let key = &served.key;
             matches
@@ -52,6 +61,8 @@ struct Publisher<'a> {
     served: &'a ServedMatch,
     /// The match's folder in the store.
     key: String,
+    /// Lines whose audio could not be had in time for their chunk, and how many tries each has left.
+    late_audio: Vec<(String, u32)>,
 }
 
 impl Publisher<'_> {
@@ -75,7 +86,7 @@ impl Publisher<'_> {
             let listing = Listing { count, ended: all.ended && count == all.count, suffix: "", ..all };
             if listed.replace((count, listing.ended)) != Some((count, listing.ended)) {
                 let events = self.served.log_counts().summary();
-                if summary.replace(events.len()) != Some(events.len()) {
+                if summary.replace(events.clone()).as_ref() != Some(&events) {
                     self.put(SUMMARY, events).await?;
                 }
                 // A client that falls out of the live window looks for the rest in the archive.
@@ -89,13 +100,15 @@ impl Publisher<'_> {
             }
             match (count == all.count, is_last) {
                 (false, _) => {}
-                (true, true) => return Ok(()),
+                (true, true) => break,
                 (true, false) => tokio::select! {
                     _ = grown.changed() => {}
                     () = self.served.writer_gone.cancelled() => {}
                 },
             }
         }
+        self.put_audio(Vec::new()).await;
+        Ok(())
     }
 
     /// The store was down when the match began, so its name may turn out to be taken.
@@ -114,13 +127,20 @@ impl Publisher<'_> {
         }
     }
 
-    async fn put_chunk(&self, number: u64) -> Result<(), StoreError> {
-        for uri in self.served.clips.take_due(number) {
-            if let Some(audio) = audio::audio(self.matches, self.served, &uri).await {
+    async fn put_audio(&mut self, new: Vec<String>) {
+        let late = std::mem::take(&mut self.late_audio);
+        for (uri, tries) in late.into_iter().chain(new.into_iter().map(|uri| (uri, AUDIO_TRIES))) {
+            match audio::audio(self.matches, self.served, &uri).await {
                 // The same words may not give the same bytes twice, and either recording will do.
-                _ = self.put(&uri, audio).await;
+                Some(audio) => _ = self.put(&uri, audio).await,
+                None if tries > 1 => self.late_audio.push((uri, tries - 1)),
+                None => {}
             }
         }
+    }
+
+    async fn put_chunk(&mut self, number: u64) -> Result<(), StoreError> {
+        self.put_audio(self.served.clips.take_due(number)).await;
         let chunk = self.served.chunk(number).expect("the listing counted it")?;
         self.put(&chunk_name(number), chunk).await?;
         self.served.published.set(number);

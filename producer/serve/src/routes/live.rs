@@ -1,6 +1,5 @@
 //! The routes that hold a connection open: WebSocket and server-sent events.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 
 use axum::extract::{Path, Query, Request, State};
@@ -10,17 +9,17 @@ use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use touchline_model::Millis;
 use touchline_wire::compact;
-use touchline_wire::layout::{ARCHIVE, ARCHIVE_HEADER, EDGE_HEADER, RESUME_HEADER};
+use touchline_wire::layout::{
+    ARCHIVE, ARCHIVE_HEADER, EDGE_HEADER, HELLO_SUBPROTOCOL, JSON_SUBPROTOCOL, RESUME_HEADER,
+};
 
+use super::client_address::client_address;
 use super::{App, Refusal, Shared, Upgrade, find, listing, pages};
 use crate::log::Start;
 use crate::matches::ServedMatch;
 use crate::metrics::Transport;
 use crate::viewers::sse::{self, EventId};
 use crate::viewers::{Viewer, ViewerOptions, socket};
-
-/// For a browser that offers the compact encoding, and must be told of a choice even when it is JSON.
-const JSON_SUBPROTOCOL: &str = "touchline.json";
 
 #[derive(Deserialize)]
 struct Resume {
@@ -49,8 +48,11 @@ pub(super) async fn named_match(
     Path(id): Path<String>,
     request: Request,
 ) -> Result<Response, Refusal> {
-    let served = find(&app, &id)?;
-    if wants_stream(&request) { watch(app, Some(served), request).await } else { Ok(listing::one(&served)) }
+    if wants_stream(&request) {
+        watch(app, Some(id), request).await
+    } else {
+        Ok(listing::one(&*find(&app, &id)?))
+    }
 }
 
 pub(super) async fn named_stream(
@@ -58,8 +60,7 @@ pub(super) async fn named_stream(
     Path(id): Path<String>,
     request: Request,
 ) -> Result<Response, Refusal> {
-    let served = find(&app, &id)?;
-    watch(app, Some(served), request).await
+    watch(app, Some(id), request).await
 }
 
 pub(super) fn wants_stream(request: &Request) -> bool {
@@ -71,26 +72,31 @@ fn header<'a>(request: &'a Request, name: &str) -> Option<&'a str> {
     request.headers().get(name)?.to_str().ok()
 }
 
-async fn watch(
-    app: Arc<App>,
-    named: Option<Arc<ServedMatch>>,
-    mut request: Request,
-) -> Result<Response, Refusal> {
+async fn watch(app: Arc<App>, id: Option<String>, mut request: Request) -> Result<Response, Refusal> {
     let upgrade = Upgrade::is_asked(request.headers()).then(|| Upgrade::of(&mut request)).transpose()?;
-    let protocol =
-        upgrade.as_ref().and_then(|upgrade| upgrade.choose(&[compact::SUBPROTOCOL, JSON_SUBPROTOCOL]));
+    let choose = |known| upgrade.as_ref().and_then(|upgrade| upgrade.choose(known));
+    let hello_protocol = choose(&[HELLO_SUBPROTOCOL][..]);
+    let protocol = choose(&[compact::SUBPROTOCOL, JSON_SUBPROTOCOL]).or(hello_protocol);
+    let has_hello_query =
+        request.uri().query().is_some_and(|query| query.split('&').any(|pair| pair == "hello=1"));
+    let wants_hello = hello_protocol.is_some() || upgrade.is_some() && has_hello_query;
+    let named = match id.map(|id| find(&app, &id)).transpose() {
+        // A browser is not shown why a handshake failed, so it is told on the socket.
+        Err(Refusal(_, reason)) if wants_hello => Err(reason),
+        named => Ok(named?),
+    };
     let transport = match protocol {
         _ if upgrade.is_none() => Transport::Sse,
         Some(compact::SUBPROTOCOL) => Transport::Compact,
         _ => Transport::Json,
     };
-    let peer =
-        request.extensions().get::<SocketAddr>().map_or(IpAddr::V4(Ipv4Addr::UNSPECIFIED), SocketAddr::ip);
+    let address = client_address(&request, &app.context.config.trusted_proxies);
     let resume = resume(&request)?;
     let last_event = header(&request, "last-event-id").and_then(EventId::parse);
     let depth = request.uri().path().matches('/').count().saturating_sub(1);
     let admitted = async {
-        let permit = app.limits.acquire(peer, transport)?;
+        let named = named?;
+        let permit = app.limits.acquire(address, transport)?;
         let placed = place(&app, named, &resume, last_event.as_ref()).await;
         placed
             .map(|placed| (placed, permit))
@@ -114,12 +120,14 @@ async fn watch(
         }
     };
     let archive = format!("{}streams/{}/{ARCHIVE}", "../".repeat(depth), served.key);
+    let hello = wants_hello
+        .then(|| format!(r#"{{"type":"x_hello","edge":"{edge}","archive":{}}}"#, serde_json::json!(archive)));
     let about = [(EDGE_HEADER, edge), (ARCHIVE_HEADER, archive)];
     let viewer = Viewer::new(app.context.clone(), served, options, transport == Transport::Compact);
     Ok(match upgrade {
         Some(upgrade) => {
             let response = upgrade.accept(protocol, async move |socket, early| {
-                socket::serve(socket, early, viewer, app.fanout.clone()).await;
+                socket::serve(socket, early, viewer, app.fanout.clone(), hello).await;
                 drop(permit);
             });
             (about, response).into_response()

@@ -22,11 +22,12 @@ fn render(matches: &Matches) -> String {
     page.by("touchline_viewers", "Open viewer connections.", "transport", &viewers);
     let all = matches.all();
     let ended = all.iter().filter(|served| served.log_counts().ended).count() as u64;
+    let failed = all.iter().filter(|served| served.log_counts().failure.is_some()).count() as u64;
     page.by(
         "touchline_matches",
         "Matches served.",
         "state",
-        &[("live", all.len() as u64 - ended), ("ended", ended)],
+        &[("live", all.len() as u64 - ended - failed), ("ended", ended), ("failed", failed)],
     );
     let requests = [("chunk", metrics.chunk_requests.get()), ("playlist", metrics.playlist_requests.get())];
     page.by("touchline_file_requests_total", "Requests under /streams/.", "file", &requests);
@@ -39,7 +40,7 @@ fn render(matches: &Matches) -> String {
         ("frames_shed_total", "Frames that slow viewers skipped.", &metrics.shed),
         ("chunks_published_total", "Chunks written to the store.", &metrics.published),
         ("publish_errors_total", "Failed writes to the store.", &metrics.publish_errors),
-        ("speech_errors_total", "Lines that could not be spoken.", &metrics.speech_errors),
+        ("speech_errors_total", "Lines whose audio could not be made or fetched.", &metrics.speech_errors),
     ] {
         page.one(&format!("touchline_{name}"), help, count.get());
     }

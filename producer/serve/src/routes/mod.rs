@@ -1,5 +1,6 @@
 //! The server's URLs.
 
+mod client_address;
 mod files;
 mod ingest;
 mod listing;
@@ -70,11 +71,21 @@ pub(crate) fn router(matches: Arc<Matches>) -> Router {
         .route("/streams/{id}/", get(files::folder))
         .route("/streams/{id}/{name}", get(files::file))
         .route("/schema", get(async || Json(touchline_model::json_schema())))
-        .route("/healthz", get(async || Json(serde_json::json!({ "status": "ok" }))))
+        .route("/healthz", get(health))
         .route("/metrics", get(metrics::page))
         .fallback(pages::elsewhere)
         .layer(from_fn(common_headers))
         .with_state(app.into())
+}
+
+async fn health(State(app): Shared) -> impl IntoResponse {
+    match app.matches.problems() {
+        problems if problems.is_empty() => (StatusCode::OK, Json(serde_json::json!({ "status": "ok" }))),
+        problems => (
+            StatusCode::SERVICE_UNAVAILABLE,
+            Json(serde_json::json!({ "status": "failing", "problems": problems })),
+        ),
+    }
 }
 
 async fn common_headers(request: Request, next: Next) -> Response {

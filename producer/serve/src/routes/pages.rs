@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 
 use axum::extract::{Path, Request, State};
 use axum::http::header::{
-    ACCEPT, ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST,
-    VARY,
+    ACCEPT, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, VARY,
 };
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{Html, IntoResponse, Response};
@@ -88,28 +87,17 @@ pub(super) async fn app_file(
     headers: HeaderMap,
 ) -> Result<Response, Refusal> {
     let file_headers = file_headers(&format!("{APP_FOLDER}/{name}"));
-    let accepted = text(&headers, ACCEPT_ENCODING.as_str()).unwrap_or_default().to_ascii_lowercase();
     // The plain file has to be unpacked.
     let best = spawn_blocking(move || {
-        let mut usable = Encoding::ALL.into_iter().filter(|encoding| accepts(&accepted, *encoding));
+        let mut usable = Encoding::ALL
+            .into_iter()
+            .filter(|encoding| encoding.token().is_none_or(|token| files::accepts(&headers, token)));
         usable.find_map(|encoding| Some((encoding, app.context.config.app.file(&name, encoding)?)))
     });
     let (encoding, bytes) =
         best.await.map_err(failed)?.ok_or_else(|| Refusal::not_found("the viewer has no such file"))?;
     let encoding = encoding.token().map(|token| [(CONTENT_ENCODING, token)]);
     Ok((file_headers, [(VARY, "Accept-Encoding")], encoding, bytes.map_err(failed)?).into_response())
-}
-
-fn accepts(accept_encoding: &str, encoding: Encoding) -> bool {
-    let weight_of = |wanted: &str| {
-        accept_encoding.split(',').find_map(|entry| {
-            let (name, weight) = entry.split_once(';').unwrap_or((entry, "q=1"));
-            (name.trim() == wanted).then(|| weight.trim().strip_prefix("q=")?.parse::<f32>().ok())?
-        })
-    };
-    encoding
-        .token()
-        .is_none_or(|token| weight_of(token).or(weight_of("*")).is_some_and(|weight| weight > 0.0))
 }
 
 fn file_headers(path: &str) -> [(axum::http::HeaderName, &'static str); 2] {

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use tokio::sync::{oneshot, watch};
-use touchline_client::{BoxedError, Feed, Link, Update};
+use touchline_client::{BoxedError, Feed, Link, Location, Update};
 use touchline_model::{Message, Millis};
-use touchline_wire::order::TwoPassSorter;
+use touchline_wire::order::{StrayFilter, TwoPassSorter};
 
 use super::pace::Pace;
 use super::{POLL, Reopen, Source, SourceKind, WarnOnce};
 use crate::context::Context;
-use crate::matches::{MatchWriter, Matches};
+use crate::matches::{MatchSource, MatchWriter, Matches, begins_another_match};
 use crate::notice::Notice;
 
 const LOOPED_RUNS_KEPT: usize = 4;
@@ -24,6 +24,7 @@ type Ready = oneshot::Sender<Result<(), BoxedError>>;
 pub(crate) fn play(
     matches: &Arc<Matches>,
     source: Source,
+    location: Option<Location>,
     slot: usize,
     ready: Ready,
     started: watch::Receiver<bool>,
@@ -37,6 +38,7 @@ pub(crate) fn play(
         name: &name,
         kind,
         reopen,
+        location,
         slot,
         ready: Some(ready),
         writer: None,
@@ -47,7 +49,7 @@ pub(crate) fn play(
     };
     let result = playback.play_all(feed);
     if let Some(writer) = playback.writer {
-        writer.finish(None);
+        if result.is_ok() || playback.is_new_run { writer.finish(None) } else { writer.fail() }
     }
     let unreported = match playback.ready {
         Some(ready) if !context.is_stopping() => {
@@ -67,6 +69,7 @@ struct Playback<'a> {
     name: &'a str,
     kind: SourceKind,
     reopen: Box<Reopen>,
+    location: Option<Location>,
     slot: usize,
     ready: Option<Ready>,
     writer: Option<MatchWriter>,
@@ -114,17 +117,31 @@ impl Playback<'_> {
     }
 
     fn play(&mut self, mut feed: Feed, mut order: Option<TwoPassSorter>) -> Result<(), BoxedError> {
+        let (mut strays, mut result) = (StrayFilter::default(), Ok(()));
         while !feed.is_finished() && !self.context.is_stopping() {
-            let mut batch = self.next(&mut feed)?;
+            let asked = Instant::now();
+            let mut batch = self.next(&mut feed).unwrap_or_else(|error| {
+                result = Err(error);
+                Vec::new()
+            });
             if let Some(order) = &mut order {
                 batch.drain(..).for_each(|message| order.push(message));
                 batch.extend(std::iter::from_fn(|| order.pop(feed.is_finished())));
             }
-            let name = self.name;
-            let cannot_keep = |error| format!("cannot keep the chunks of {name}: {error}");
-            self.send_batch(batch).map_err(cannot_keep)?;
+            let mut passed = Vec::with_capacity(batch.len());
+            // A replay must come out the same however long it takes to read.
+            if !self.is_repeatable() {
+                strays.handle_wait(asked.elapsed(), &mut passed);
+            }
+            batch.into_iter().for_each(|message| strays.handle_message(message, &mut passed));
+            if feed.is_finished() {
+                strays.finish(&mut passed);
+            }
+            self.warned.report(self.context, self.name, &strays.take_warnings());
+            self.send_batch(passed)
+                .map_err(|error| format!("cannot keep the chunks of {}: {error}", self.name))?;
         }
-        Ok(())
+        result
     }
 
     /// The next messages, if any come soon.
@@ -148,15 +165,20 @@ impl Playback<'_> {
         let Some(writer) = &mut self.writer else { return Ok(()) };
         writer.flush();
         // Cutting by the wall clock would give a replay other chunks on another day.
-        if is_repeatable { Ok(()) } else { writer.seal_if_idle() }
+        if is_repeatable { Ok(()) } else { writer.seal_if_overdue() }
     }
 
     fn send(&mut self, message: Message) -> io::Result<()> {
         if let Message::Init(init) = &message {
-            let goes_on = self.writer.as_ref().is_some_and(|on| on.source_init.match_id == init.match_id);
+            // A file has been sorted as one match for each id, as every reader takes it.
+            let is_file = self.kind == SourceKind::Stored && !self.is_live;
+            let goes_on = self.writer.as_ref().map(|writer| &writer.source_init).is_some_and(|current| {
+                if is_file { current.match_id == init.match_id } else { !begins_another_match(current, init) }
+            });
             if std::mem::take(&mut self.is_new_run) || !goes_on {
-                let next =
-                    MatchWriter::open(self.matches, (**init).clone(), self.slot, self.is_repeatable())?;
+                let (slot, location) = (self.slot, self.location.clone());
+                let source = MatchSource { slot, is_repeatable: self.is_repeatable(), location };
+                let next = MatchWriter::open(self.matches, (**init).clone(), source)?;
                 if let Some(previous) = self.writer.take() {
                     previous.finish(Some(&next));
                 }
@@ -185,8 +207,7 @@ impl Playback<'_> {
         let Some(due) = self.pace.due(t) else { return Ok(()) };
         if due > Instant::now() {
             writer.flush();
-            if let Some(end) =
-                writer.open_window_end().filter(|&end| end < t).and_then(|end| self.pace.due(end))
+            if let Some(end) = writer.chunk_due_at().filter(|&end| end < t).and_then(|end| self.pace.due(end))
             {
                 self.sleep_until(end);
                 writer.seal()?;

@@ -43,6 +43,8 @@ pub(super) struct Subscription {
     pub cursor: Option<Cursor>,
     /// On being handed back: the cursor, and the bytes before it that the socket would not take.
     pub left_over: Option<(Cursor, Vec<u8>)>,
+    /// When the shard last had something for the socket.
+    pub last_sent: Option<Instant>,
     /// A shard lists this socket, and drops it on its next pass if there is no cursor.
     is_listed: bool,
 }
@@ -66,7 +68,7 @@ impl Fanout {
         let mut state = locked(&subscriber.state);
         // Held until the socket is listed, so that a shard's last pass, after the match ends, cannot miss it.
         let log = viewer.served.log();
-        if log.ended || !log.is_at_edge(&viewer.cursor) {
+        if log.is_closed() || !log.is_at_edge(&viewer.cursor) {
             state.left_over = Some((viewer.cursor, Vec::new()));
             return subscriber.handed_back.notify_one();
         }
@@ -109,9 +111,9 @@ async fn run(context: Arc<Context>, served: Arc<ServedMatch>, shard: Arc<Shard>,
     loop {
         let began = Instant::now();
         grown.mark_unchanged();
-        let ended = served.log().ended;
+        let ended = served.log().is_closed();
         subscribers.append(&mut locked(&shard.arrivals));
-        let mut pass = Pass { served: &served, batches: Vec::new(), messages: 0, bytes: 0 };
+        let mut pass = Pass { served: &served, began, batches: Vec::new(), messages: 0, bytes: 0 };
         let (mut index, mut written) = (0, 0);
         while let Some(subscriber) = subscribers.get(index) {
             if pass.write_to(subscriber) {
@@ -152,6 +154,7 @@ struct Batch {
 /// One write to each socket of a shard.
 struct Pass<'a> {
     served: &'a ServedMatch,
+    began: Instant,
     batches: Vec<Batch>,
     messages: u64,
     bytes: u64,
@@ -170,6 +173,7 @@ impl Pass<'_> {
             } else {
                 subscriber.socket.try_write(&batch.bytes).unwrap_or(0)
             };
+            state.last_sent = (written > 0).then_some(self.began).or(state.last_sent);
             self.messages += batch.messages;
             self.bytes += written as u64;
             if written == batch.bytes.len() && batch.reaches_edge {

@@ -27,6 +27,10 @@ pub(super) fn write_item(out: &mut Vec<u8>, item: Item) {
     }
 }
 
+pub(super) fn write_text(out: &mut Vec<u8>, text: &str) {
+    write(out, OpCode::Data(Data::Text), text.as_bytes());
+}
+
 pub(super) fn write_close(out: &mut Vec<u8>, code: CloseCode, reason: &str) {
     let reason = &reason[..reason.floor_char_boundary(MAX_CONTROL_BYTES - 2)];
     write(

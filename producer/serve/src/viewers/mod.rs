@@ -52,7 +52,13 @@ impl Viewer {
         options: ViewerOptions,
         is_compact: bool,
     ) -> Self {
-        let cursor = served.log().cursor(options.start, is_compact);
+        let (log, mut start) = (served.log(), options.start);
+        // It counted the events of an earlier run, which a live source need not send again.
+        start.seen = start
+            .seen
+            .map(|seen| if seen > log.kept.len() && !served.source.is_repeatable { 0 } else { seen });
+        let cursor = log.cursor(start, is_compact);
+        drop(log);
         let at_edge = (options.start.since.is_none() || options.shed.is_some()).then(Instant::now);
         Self { context, served, cursor, options, is_compact, has_init: false, at_edge }
     }
@@ -93,4 +99,9 @@ impl Viewer {
     pub fn note_at_edge(&mut self) {
         self.at_edge = Some(Instant::now());
     }
+}
+
+/// What a viewer is told before a connection is closed on it.
+pub(crate) fn error_message(reason: &str) -> String {
+    serde_json::json!({ "type": "x_error", "error": reason }).to_string()
 }

@@ -7,31 +7,39 @@ use std::time::Duration;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep_until, timeout};
-use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Control, Data, OpCode};
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Control, OpCode};
 
-use super::Viewer;
 use super::fanout::{Fanout, Subscriber};
 use super::frames::{self, Incoming};
+use super::{Viewer, error_message};
 use crate::lock::locked;
 use crate::log::Position;
 
 const MISSED_PINGS: u32 = 4;
+/// A browser sees no pings, so it is sent a heartbeat after this long with no message.
+const HEARTBEAT_AFTER: Duration = Duration::from_secs(5);
 /// How long the other side has to answer a close.
 const CLOSE_WAIT: Duration = Duration::from_secs(2);
 
 /// Says `x_error`, and closes with "try again later".
 pub(crate) async fn refuse(mut socket: TcpStream, reason: &str) {
-    let error = serde_json::json!({ "type": "x_error", "error": reason });
     let mut out = Vec::new();
-    frames::write(&mut out, OpCode::Data(Data::Text), error.to_string().as_bytes());
+    frames::write_text(&mut out, &error_message(reason));
     frames::write_close(&mut out, CloseCode::Again, reason);
     _ = timeout(CLOSE_WAIT, async { socket.write_all(&out).await.and(socket.read(&mut [0; 256]).await) })
         .await;
 }
 
-/// `inbox` is whatever came after the handshake.
-pub(crate) async fn serve(socket: TcpStream, inbox: Vec<u8>, viewer: Viewer, fanout: Arc<Fanout>) {
-    let now = Instant::now();
+/// `inbox` is whatever came after the handshake. A viewer who has asked for a `hello` gets that first, and heartbeats.
+pub(crate) async fn serve(
+    socket: TcpStream,
+    inbox: Vec<u8>,
+    viewer: Viewer,
+    fanout: Arc<Fanout>,
+    hello: Option<String>,
+) {
+    let (now, mut outbox) = (Instant::now(), Vec::new());
+    hello.iter().for_each(|hello| frames::write_text(&mut outbox, hello));
     let mut connection = Connection {
         subscriber: Arc::new(Subscriber {
             socket,
@@ -42,7 +50,9 @@ pub(crate) async fn serve(socket: TcpStream, inbox: Vec<u8>, viewer: Viewer, fan
         viewer,
         fanout,
         inbox,
-        outbox: Vec::new(),
+        outbox,
+        next_heartbeat: hello.map(|_| now + HEARTBEAT_AFTER),
+        last_sent: now,
         pong: None,
         last_activity: now,
         is_subscribed: false,
@@ -65,6 +75,10 @@ struct Connection {
     /// Only the latest ping is answered, so a flood of them cannot fill the outbox.
     pong: Option<Vec<u8>>,
     next_ping: Instant,
+    /// When to see whether a heartbeat is due.
+    next_heartbeat: Option<Instant>,
+    /// When this task last had a message for the viewer.
+    last_sent: Instant,
     /// When the viewer last sent something, or took data that had been waiting.
     last_activity: Instant,
     is_subscribed: bool,
@@ -84,6 +98,7 @@ impl Connection {
                 }
                 self.refill()?;
             }
+            let wake = self.next_heartbeat.map_or(self.next_ping, |next| next.min(self.next_ping));
             tokio::select! {
                 ready = subscriber.socket.readable() => ready.and_then(|()| self.read())?,
                 ready = subscriber.socket.writable(), if !self.outbox.is_empty() => {
@@ -91,7 +106,7 @@ impl Connection {
                     tokio::task::coop::consume_budget().await;
                 }
                 () = subscriber.handed_back.notified(), if self.is_subscribed => self.unsubscribe(),
-                () = sleep_until(self.next_ping) => self.ping()?,
+                () = sleep_until(wake) => if wake == self.next_ping { self.ping()? } else { self.heartbeat() },
                 () = &mut stopped, if !is_stopping => {
                     is_stopping = true;
                     self.close(CloseCode::Away, "it is shutting down");
@@ -108,12 +123,17 @@ impl Connection {
         while self.outbox.is_empty() && !self.sent_close {
             match self.viewer.read(&mut |item| frames::write_item(&mut self.outbox, item))? {
                 Position::Ended => self.close(CloseCode::Normal, "the match is over"),
+                Position::Failed(reason) => {
+                    frames::write_text(&mut self.outbox, &error_message(&reason));
+                    self.close(CloseCode::Error, &reason);
+                }
                 Position::AtEdge if self.outbox.is_empty() => {
                     self.fanout.subscribe(&self.viewer, &self.subscriber);
                     (self.is_subscribed, self.outbox) = (true, Vec::new());
                     break;
                 }
-                _ => {}
+                _ if self.outbox.is_empty() => {}
+                _ => self.last_sent = Instant::now(),
             }
         }
         Ok(())
@@ -182,6 +202,20 @@ impl Connection {
             frames::write(&mut self.outbox, OpCode::Control(Control::Ping), &[]);
         }
         Ok(())
+    }
+
+    fn heartbeat(&mut self) {
+        let by_shard = locked(&self.subscriber.state).last_sent;
+        self.last_sent = self.last_sent.max(by_shard.unwrap_or(self.last_sent));
+        if self.last_sent.elapsed() >= HEARTBEAT_AFTER {
+            self.unsubscribe();
+            // A viewer with a backlog has messages coming already.
+            if self.outbox.is_empty() && !self.sent_close {
+                frames::write_text(&mut self.outbox, r#"{"type":"x_heartbeat"}"#);
+            }
+            self.last_sent = Instant::now();
+        }
+        self.next_heartbeat = Some(self.last_sent + HEARTBEAT_AFTER);
     }
 
     fn answer_close(&mut self, code: CloseCode, reason: &str) {

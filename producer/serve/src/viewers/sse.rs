@@ -8,7 +8,7 @@ use touchline_model::Millis;
 use touchline_wire::key::digest;
 use touchline_wire::layout::END_COMMENT;
 
-use super::{Permit, Viewer};
+use super::{Permit, Viewer, error_message};
 use crate::log::{Item, Position, Start};
 use crate::matches::ServedMatch;
 
@@ -72,6 +72,10 @@ impl Stream {
             }
             match position {
                 Position::Ended => return Ok(([&out, END_COMMENT.as_bytes(), b"\n\n"].concat(), false)),
+                Position::Failed(reason) => {
+                    write!(out, "data: {}\n\n", error_message(&reason))?;
+                    return Ok((out, false));
+                }
                 _ if !out.is_empty() => return Ok((out, true)),
                 Position::AtEdge => {}
                 _ => continue,

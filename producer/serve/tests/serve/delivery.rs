@@ -1,9 +1,8 @@
 use std::time::{Duration, Instant};
 
 use tokio_tungstenite::tungstenite::Message as Frame;
-use touchline_client::{Feed, FeedOptions, Location, compact};
+use touchline_client::{FeedOptions, compact};
 use touchline_model::{Message, Timeline, testing};
-use touchline_serve::{Source, SourceKind};
 
 use crate::rig::{Rig, config, replay, transports};
 use crate::{Client, assert_same_in_any_order, eventually, outline, parse, sample_match, split};
@@ -131,6 +130,20 @@ fn a_full_server_says_so_and_takes_the_next_viewer_once_one_leaves() {
 }
 
 #[test]
+fn a_forwarded_address_counts_only_from_a_trusted_proxy() {
+    for (proxy, is_trusted) in [("127.0.0.0/8", true), ("192.0.2.1", false)] {
+        let limited =
+            config().with_max_per_address(Some(1)).with_trusted_proxies(vec![proxy.parse().unwrap()]);
+        let rig = Rig::live(limited, &sample_match(1));
+        let mut sockets = ["192.0.2.7", "192.0.2.8", "192.0.2.9, 192.0.2.7"]
+            .map(|address| rig.try_socket("/", &[("x-forwarded-for", address)]).unwrap());
+        let admitted =
+            sockets.each_mut().map(|socket| socket.0.read().unwrap().to_string().contains("match.init"));
+        assert_eq!(admitted, [true, is_trusted, false]);
+    }
+}
+
+#[test]
 fn a_viewer_who_answers_no_heartbeat_is_dropped_and_pings_are_answered() {
     let rig = Rig::live(config().with_heartbeat(Duration::from_millis(400)), &sample_match(1));
     let mut socket = rig.socket("/");
@@ -179,15 +192,7 @@ fn a_relay_passes_on_the_whole_match() {
     let messages = sample_match(8);
     let (opening, rest) = split(&messages, 5000);
     let mut origin = Rig::live(config(), opening);
-    let upstream = Location::parse(&transports(origin.address)[0]).unwrap();
-    let open = move || Feed::open(upstream.clone(), FeedOptions::default());
-    let source = Source {
-        name: "origin".into(),
-        kind: SourceKind::Stored,
-        feed: open(),
-        reopen: Box::new(move || Ok(open())),
-    };
-    let relay = Rig::serving(config(), vec![source]);
+    let relay = Rig::relaying(config(), &transports(origin.address)[0]);
     origin.end_with(rest);
     assert!(Client::recorder(&transports(relay.address)[2]).read_to_end() == messages);
 }

@@ -1,14 +1,19 @@
 //! The server on loopback, with Touchline's client and with others'. Each test feeds its match in by hand, so
 //! none depends on how fast the machine is.
 
+mod browser;
 mod delivery;
+mod failures;
 mod faults;
 mod ingest;
 mod pages;
 mod publishing;
 mod real_parts;
+mod relayed_audio;
 mod rig;
 mod routes;
+mod s3_quirks;
+mod strays;
 
 use std::time::{Duration, Instant};
 
@@ -34,6 +39,19 @@ fn sample_match(secs: Millis) -> Vec<Message> {
 /// The messages before `t`, `match.init` among them, and the rest.
 fn split(messages: &[Message], t: Millis) -> (&[Message], &[Message]) {
     messages.split_at(messages.partition_point(|message| message.t() < Some(t)))
+}
+
+/// The same frames and events, `by` later.
+fn shifted(messages: &[Message], by: Millis) -> Vec<Message> {
+    let mut messages = messages.to_vec();
+    for message in &mut messages {
+        match message {
+            Message::State(state) => state.t += by,
+            Message::Event(event) => event.t += by,
+            _ => {}
+        }
+    }
+    messages
 }
 
 fn parse(ndjson: &[u8]) -> Vec<Message> {

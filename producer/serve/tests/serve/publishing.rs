@@ -7,11 +7,11 @@ use touchline_serve::{Config, Destination};
 use crate::rig::{Rig, config, transports};
 use crate::{Client, eventually, sample_match, split};
 
-fn publishing(folder: &Path) -> Config {
+pub fn publishing(folder: &Path) -> Config {
     config().with_publish(Some(Destination::Folder(folder.into())))
 }
 
-fn published(folder: &Path, id: &str) -> Vec<Message> {
+pub fn published(folder: &Path, id: &str) -> Vec<Message> {
     Client::recorder(&folder.join("streams").join(id).display().to_string()).read_to_end()
 }
 

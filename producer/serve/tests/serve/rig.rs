@@ -1,7 +1,7 @@
 //! A server whose one live source is the test itself.
 
 use std::net::{SocketAddr, TcpStream};
-use std::sync::mpsc;
+use std::sync::{Arc, Mutex, mpsc};
 
 use reqwest::header::HeaderMap;
 use tokio::runtime::Runtime;
@@ -10,9 +10,9 @@ use tokio::task::JoinHandle;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{self, Message as Frame, WebSocket};
 use touchline_bench::FaultyLink;
-use touchline_client::{Feed, Link, Update};
+use touchline_client::{Feed, FeedOptions, Link, Location, Update};
 use touchline_model::Message;
-use touchline_serve::{Config, Server, Source, SourceKind};
+use touchline_serve::{Config, Notice, Server, Source, SourceKind};
 
 use crate::{PATIENCE, eventually};
 
@@ -20,6 +20,7 @@ pub struct Rig {
     pub address: SocketAddr,
     input: Option<mpsc::Sender<Vec<Message>>>,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
+    warnings: Arc<Mutex<Vec<String>>>,
     runtime: Runtime,
 }
 
@@ -56,13 +57,39 @@ pub fn replay(messages: &[Message]) -> Source {
 
 impl Rig {
     pub fn serving(config: Config, sources: Vec<Source>) -> Self {
+        Self::start(config, sources, None)
+    }
+
+    /// Serves a URL or a file, as the command line does.
+    pub fn relaying(config: Config, upstream: &str) -> Self {
+        let location = Location::parse(upstream).unwrap();
+        let opened = location.clone();
+        let open = move || Feed::open(opened.clone(), FeedOptions::default());
+        let (name, kind, feed) = ("upstream".to_owned(), SourceKind::Stored, open());
+        Self::start(
+            config,
+            vec![Source { name, kind, feed, reopen: Box::new(move || Ok(open())) }],
+            Some(location),
+        )
+    }
+
+    fn start(config: Config, sources: Vec<Source>, location: Option<Location>) -> Self {
+        let warnings = Arc::<Mutex<Vec<String>>>::default();
+        let heard = warnings.clone();
+        let notify = move |notice| {
+            if let Notice::Warning(text) = notice {
+                heard.lock().unwrap().push(text);
+            }
+        };
         let runtime =
             tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().unwrap();
-        let server = runtime.block_on(Server::bind(config, drop)).unwrap();
-        runtime.block_on(server.add_sources(sources)).unwrap();
+        let server = runtime.block_on(Server::bind(config, notify)).unwrap();
+        for source in sources {
+            runtime.block_on(server.add_source(source, location.clone())).unwrap();
+        }
         let (address, (stop, stopped)) = (server.address(), oneshot::channel());
         let running = runtime.spawn(server.run(async { _ = stopped.await }));
-        Self { address, input: None, running: Some((stop, running)), runtime }
+        Self { address, input: None, running: Some((stop, running)), warnings, runtime }
     }
 
     /// A live match that has got as far as `opening`.
@@ -85,7 +112,15 @@ impl Rig {
         self.wait_for(messages);
     }
 
-    fn wait_for(&self, messages: &[Message]) {
+    pub fn warnings(&self) -> Vec<String> {
+        self.warnings.lock().unwrap().clone()
+    }
+
+    pub fn wait_for_warning(&self, words: &str) {
+        eventually(words, || self.warnings().iter().any(|warning| warning.contains(words)).then_some(()));
+    }
+
+    pub fn wait_for(&self, messages: &[Message]) {
         let newest = messages.iter().rfind(|message| message.type_name() == "state").and_then(Message::t);
         eventually("it was all in", || {
             (self.get("/v1/matches").json()[0]["newest_t"].as_i64() >= newest).then_some(())
@@ -150,7 +185,7 @@ impl Rig {
         let stream = TcpStream::connect(self.address).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         match tungstenite::client(request, stream) {
-            Ok((socket, _)) => Ok(Socket(socket)),
+            Ok((socket, response)) => Ok(Socket(socket, response.headers().clone())),
             Err(tungstenite::HandshakeError::Failure(tungstenite::Error::Http(refusal))) => {
                 Err(refusal.status().as_u16())
             }
@@ -168,8 +203,8 @@ pub fn transports(address: SocketAddr) -> [String; 3] {
     ]
 }
 
-/// A WebSocket client that knows nothing of Touchline.
-pub struct Socket(pub WebSocket<TcpStream>);
+/// A WebSocket client that knows nothing of Touchline, and the headers that it was answered with.
+pub struct Socket(pub WebSocket<TcpStream>, pub HeaderMap);
 
 impl Socket {
     /// The text messages, a line each, and the close code.

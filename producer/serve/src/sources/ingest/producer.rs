@@ -1,9 +1,9 @@
-//! The WebSocket that a tracking system pushes NDJSON into.
+//! One producer's WebSocket.
 
-use std::collections::HashMap;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::TrySendError;
+use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
@@ -12,45 +12,26 @@ use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message as Frame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
-use touchline_model::{Decoder, Id, Limit, MAX_SOCKET_MESSAGE_BYTES, MatchInit, Message, StreamError};
+use touchline_model::{Decoder, Limit, MAX_SOCKET_MESSAGE_BYTES, Message, StreamError};
 
-use super::{POLL, WarnOnce};
-use crate::context::Context;
-use crate::lock::locked;
-use crate::matches::{MatchWriter, Matches};
+use super::{Ingest, Input, Queue};
+use crate::matches::is_same_match;
+use crate::sources::WarnOnce;
 
-const MAX_MATCHES: usize = 256;
 const MISSED_PINGS: u32 = 4;
-const QUEUED_BATCHES: usize = 8;
-/// How long a match without `event.match_end` waits for its producer to come back.
-const WAIT_AFTER_CLOSE: Duration = Duration::from_secs(10);
-const WAIT_AFTER_DROP: Duration = Duration::from_secs(20 * 60);
-/// After every source named on the command line.
-const SLOT: usize = usize::MAX;
-
-pub(crate) struct Ingest {
-    matches: Arc<Matches>,
-    /// To the thread of each pushed match, by the id that its producer uses. A match outlives a connection.
-    queues: Mutex<HashMap<Id, SyncSender<Input>>>,
-}
-
-enum Input {
-    Joined,
-    Messages(Vec<Message>),
-    Left { on_purpose: bool },
-}
 
 impl Ingest {
-    pub fn new(matches: Arc<Matches>) -> Self {
-        Self { matches, queues: Mutex::default() }
-    }
-
     /// Reads one producer's socket until it closes. `early` is whatever came after the handshake.
     pub async fn serve(self: Arc<Self>, socket: TcpStream, early: Vec<u8>) {
         let config = WebSocketConfig::default().max_message_size(Some(MAX_SOCKET_MESSAGE_BYTES));
         let mut socket =
             WebSocketStream::from_partially_read(socket, early, Role::Server, Some(config)).await;
-        let mut producer = Producer { ingest: self.clone(), queue: None, warned: WarnOnce::default() };
+        let mut producer = Producer {
+            number: self.producers.fetch_add(1, Relaxed),
+            ingest: self.clone(),
+            queue: None,
+            warned: WarnOnce::default(),
+        };
         let result = producer.read(&mut socket).await;
         producer.leave(matches!(result, Ok(true))).await;
         let (code, reason) = match result {
@@ -72,8 +53,9 @@ impl Ingest {
 }
 
 struct Producer {
+    number: u64,
     ingest: Arc<Ingest>,
-    queue: Option<(Id, SyncSender<Input>)>,
+    queue: Option<Queue>,
     warned: WarnOnce,
 }
 
@@ -126,14 +108,14 @@ impl Producer {
         let mut run = Vec::new();
         for message in batch {
             if let Message::Init(init) = &message
-                && self.queue.as_ref().is_none_or(|(id, _)| *id != init.match_id)
+                && self.queue.as_ref().is_none_or(|queue| !is_same_match(&queue.init, init))
             {
                 self.send(Input::Messages(std::mem::take(&mut run))).await;
                 self.leave(true).await;
-                self.queue = Some((init.match_id.clone(), queue_for(&self.ingest, init)?));
+                self.queue = Some(self.ingest.queue_for(init)?);
                 self.send(Input::Joined).await;
             }
-            if !matches!(message.type_name(), "x_hello" | "x_error") {
+            if !matches!(message.type_name(), "x_hello" | "x_error" | "x_heartbeat") {
                 run.push(message);
             }
         }
@@ -146,10 +128,10 @@ impl Producer {
 
     /// Waits while the queue is full, which slows the producer down.
     async fn send(&self, mut input: Input) -> bool {
-        let Some((_, queue)) = &self.queue else { return true };
+        let Some(queue) = &self.queue else { return true };
         loop {
-            input = match queue.try_send(input) {
-                Err(mpsc::TrySendError::Full(input)) => input,
+            input = match queue.sender.try_send((self.number, input)) {
+                Err(TrySendError::Full((_, input))) => input,
                 result => return result.is_ok(),
             };
             tokio::time::sleep(Duration::from_millis(1)).await;
@@ -160,71 +142,4 @@ impl Producer {
         self.send(Input::Left { on_purpose }).await;
         self.queue = None;
     }
-}
-
-fn queue_for(ingest: &Arc<Ingest>, init: &MatchInit) -> Result<SyncSender<Input>, String> {
-    let mut queues = locked(&ingest.queues);
-    if let Some(queue) = queues.get(&init.match_id) {
-        return Ok(queue.clone());
-    }
-    if queues.len() >= MAX_MATCHES {
-        return Err(format!("the server is at its limit of {MAX_MATCHES} pushed matches"));
-    }
-    let (queue, inputs) = mpsc::sync_channel(QUEUED_BATCHES);
-    let context = &ingest.matches.context;
-    let (ingest, id, init) = (ingest.clone(), init.match_id.clone(), init.clone());
-    let work = move || {
-        let (context, id) = (&ingest.matches.context, init.match_id.clone());
-        let (writer, result) = match MatchWriter::open(&ingest.matches, init, SLOT, false) {
-            Ok(mut writer) => {
-                let result = write_match(context, &mut writer, &inputs);
-                (Some(writer), result)
-            }
-            Err(error) => (None, Err(error)),
-        };
-        locked(&ingest.queues).remove(&id);
-        writer.into_iter().for_each(|writer| writer.finish(None));
-        if let Err(error) = result {
-            context.warn(format!("cannot keep the chunks of {id}: {error}"));
-        }
-    };
-    context.spawn_thread("ingest", work).map_err(|error| error.to_string())?;
-    queues.insert(id, queue.clone());
-    Ok(queue)
-}
-
-fn write_match(context: &Context, writer: &mut MatchWriter, inputs: &Receiver<Input>) -> std::io::Result<()> {
-    let (mut producers, mut is_over) = (0, false);
-    let mut ends = Some(Instant::now() + WAIT_AFTER_DROP);
-    while !context.is_stopping() && ends.is_none_or(|ends| Instant::now() < ends) {
-        match inputs.recv_timeout(POLL) {
-            Ok(Input::Joined) => {
-                (producers, ends) = (producers + 1, None);
-                writer.expect_repeats();
-            }
-            Ok(Input::Messages(batch)) => {
-                for message in batch {
-                    is_over |= message.type_name() == "event.match_end";
-                    // Two producers of one match, a main and a standby, each send every frame.
-                    if producers > 1 {
-                        writer.expect_repeats();
-                    }
-                    writer.push(message)?;
-                }
-                writer.flush();
-            }
-            Ok(Input::Left { on_purpose }) => {
-                producers -= 1;
-                let wait = match (is_over, on_purpose) {
-                    (true, true) => Duration::ZERO,
-                    (false, false) => WAIT_AFTER_DROP,
-                    _ => WAIT_AFTER_CLOSE,
-                };
-                ends = (producers == 0).then(|| Instant::now() + wait);
-            }
-            Err(RecvTimeoutError::Timeout) => writer.seal_if_idle()?,
-            Err(RecvTimeoutError::Disconnected) => break,
-        }
-    }
-    Ok(())
 }
