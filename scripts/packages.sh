@@ -40,3 +40,13 @@ viewer_folder() {
     mkdir -p "$target/browser/app"
     (cd "$target/browser/app" && pwd)
 }
+
+# Chromium, and the packages that drive it and lint its scripts. Call it from the project's root.
+install_browser_tools() {
+    local wanted=(nodejs)
+    command -v npm >/dev/null || wanted+=(npm)
+    [[ -n ${CHROMIUM:-} ]] || command -v chromium-browser google-chrome >/dev/null || wanted+=(chromium)
+    install_missing "${wanted[@]}"
+    [[ viewer/web/node_modules/.package-lock.json -nt viewer/web/package-lock.json ]] ||
+        npm ci --prefix viewer/web --no-audit --no-fund </dev/null >&2
+}

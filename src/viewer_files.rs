@@ -3,13 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use touchline_bundle::FILES as EMBEDDED;
 use touchline_site::App;
 
 /// Names a built viewer's folder, to use in place of the one in the binary.
 const VARIABLE: &str = "TOUCHLINE_VIEWER";
-
-/// Each file of a built viewer's folder, by name. Empty in a binary that has no viewer.
-const EMBEDDED: &[(&str, &[u8])] = &[];
 
 pub fn load() -> Result<App> {
     match std::env::var_os(VARIABLE).filter(|folder| !folder.is_empty()) {

@@ -8,11 +8,12 @@ import http from "node:http";
 import os from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 
 import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
 
-export const ROOT = path.resolve(import.meta.dirname, "../../..");
+export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 export const BACKENDS = ["webgl", "webgpu"];
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, deviceScaleFactor: 1 };
 const BINARY = process.env.TOUCHLINE ?? path.join(process.env.CARGO_TARGET_DIR ?? path.join(ROOT, "target"), "debug/touchline");
