@@ -69,6 +69,10 @@ pub struct ImportFlags {
     /// Which clip of a Last Row file that holds several, by name or number
     #[arg(long, help_heading = HEADING, value_name = "NAME")]
     play: Option<String>,
+
+    /// Flags and values that the user chose in the window.
+    #[arg(skip)]
+    answers: Vec<(String, String)>,
 }
 
 const HEADING: &str = "Tracking files";
@@ -78,8 +82,15 @@ impl ImportFlags {
     pub fn claims(&self, sources: &[String]) -> bool {
         self.format.is_some()
             || !self.column.is_empty()
+            || !self.answers.is_empty()
             || touchline_import::is_delivery(sources)
             || touchline_import::is_unknown_folder(sources)
+    }
+
+    pub fn answer(&mut self, flag: &str, value: &str) -> anyhow::Result<()> {
+        Options::default().set(flag, value).map_err(|wanted| anyhow::anyhow!("--{flag}: {wanted}"))?;
+        self.answers.push((flag.to_owned(), value.to_owned()));
+        Ok(())
     }
 
     pub fn are_given(&self) -> bool {
@@ -107,7 +118,8 @@ impl ImportFlags {
         ];
         let single = single.into_iter().filter_map(|(flag, value)| Some((flag, value.as_ref()?)));
         let mut options = Options::default();
-        for (flag, value) in single.chain(self.column.iter().map(|value| ("column", value))) {
+        let answers = self.answers.iter().map(|(flag, value)| (flag.as_str(), value));
+        for (flag, value) in single.chain(self.column.iter().map(|value| ("column", value))).chain(answers) {
             options.set(flag, value).expect("the value was checked as it was parsed");
         }
         options
@@ -125,7 +137,7 @@ impl ImportFlags {
                     }
                     sender.send_all(import.map(|message| Ok(message?)));
                 }
-                Err(error) => _ = sender.send(Update::Failed(FeedError::Source(error.into()))),
+                Err(error) => _ = sender.send(Update::Failed(FeedError::Source(error.into_feed_cause()))),
             }
         })
     }

@@ -29,7 +29,7 @@ pub struct SourceArgs {
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct SourceFlags {
     #[command(flatten)]
-    import: ImportFlags,
+    pub import: ImportFlags,
 }
 
 impl SourceFlags {

@@ -8,9 +8,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use touchline_app::{Ending, Launch, Opener, WindowError, WindowOptions};
-use touchline_client::{FeedOptions, draft_beside};
+use touchline_client::{Feed, FeedOptions, draft_beside};
 use touchline_model::{Millis, TimeSpec};
 use touchline_sim::DEMO;
+use touchline_wire::Answer;
 
 use crate::output::cannot_write;
 use crate::report::Misuse;
@@ -100,11 +101,16 @@ pub fn run(args: Args) -> Result<()> {
 
 /// The flags describe the sources on the command line, and not those opened later in the window.
 fn opener(first_sources: Vec<String>, flags: SourceFlags) -> Opener {
-    Arc::new(move |sources| {
-        let flags = if sources == first_sources { flags.clone() } else { SourceFlags::default() };
-        let opened = source::open(sources, &flags, FeedOptions::viewer());
-        opened.map(|opened| opened.feed).map_err(|error| format!("{error:#}"))
-    })
+    let open = move |words: &[String]| -> Result<Feed> {
+        let sources: Vec<_> =
+            words.iter().filter(|word| Answer::parse_flag(word).is_none()).cloned().collect();
+        let mut flags = if sources == first_sources { flags.clone() } else { SourceFlags::default() };
+        for (flag, value) in words.iter().filter_map(|word| Answer::parse_flag(word)) {
+            flags.import.answer(flag, value)?;
+        }
+        Ok(source::open(&sources, &flags, FeedOptions::viewer())?.feed)
+    };
+    Arc::new(move |words| open(words).map_err(|error| format!("{error:#}")))
 }
 
 fn check_files(args: &Args) -> Result<()> {

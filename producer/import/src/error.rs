@@ -42,3 +42,13 @@ pub(crate) type Result<T, E = ImportError> = std::result::Result<T, E>;
 
 /// What is wrong with one line or record, which is then skipped.
 pub(crate) type Damage = String;
+
+impl ImportError {
+    /// As the cause of a feed's failure, where an unsettled reading is a question that a viewer can ask.
+    pub fn into_feed_cause(self) -> touchline_wire::BoxedError {
+        match self {
+            Self::Unsettled(unsettled) => unsettled.question().into(),
+            error => error.into(),
+        }
+    }
+}

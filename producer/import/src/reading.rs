@@ -4,6 +4,7 @@ use std::fmt;
 
 use glam::Vec2;
 use touchline_model::{Side, printable};
+use touchline_wire::{Answer, Question};
 
 /// A flag and its value, which [`Options::set`](crate::Options::set) takes. It prints as `--units cm`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +54,26 @@ pub struct Preview {
     pub ball: Option<Vec2>,
     /// An official, or a player whose team is not yet known, has no side.
     pub people: Vec<(Option<Side>, Vec2)>,
+}
+
+impl Unsettled {
+    pub(crate) fn question(&self) -> Question {
+        let answer = |choice: &Choice| {
+            let mut answer = Answer::default();
+            answer.label = choice.label.clone();
+            answer.flags =
+                choice.settings.iter().map(|Setting { flag, value }| format!("--{flag}={value}")).collect();
+            if let Some(Preview { pitch, ball, people }) = &choice.preview {
+                (answer.pitch, answer.ball) = (Some(*pitch), *ball);
+                answer.people = people.iter().map(|&(side, pos)| (side.map(Side::index), pos)).collect();
+            }
+            answer
+        };
+        let mut question = Question::default();
+        (question.message, question.doubt) = (self.to_string(), format!("In {}, {}", self.file, self.doubt));
+        question.answers = self.choices.iter().map(answer).collect();
+        question
+    }
 }
 
 impl Setting {

@@ -16,11 +16,13 @@ pub mod layout;
 mod options;
 pub mod order;
 pub mod playlist;
+mod question;
 mod update;
 
 pub use backoff::Backoff;
 pub use error::{BoxedError, Fault, FeedError, url_name};
 pub use follow::{Action, Follower, Head, Input, MAX_CHUNK_BYTES, RequestId};
 pub use options::FeedOptions;
+pub use question::{Answer, Question};
 pub use update::{Link, Update};
 pub use url::Url;

@@ -10,7 +10,7 @@ use skera::{DEFAULT_DROP_TABLES, Plan, SubsetFlags, subset_font};
 use skrifa::raw::collections::IntSet;
 use skrifa::{FontRef, Tag};
 
-/// With Romanian's commas, punctuation, arrows and the minus sign.
+/// With Romanian's commas, punctuation, arrows, the minus sign and Shift.
 const LATIN: [RangeInclusive<u32>; 7] = [
     0x20..=0x17f,
     0x218..=0x21b,
@@ -18,7 +18,7 @@ const LATIN: [RangeInclusive<u32>; 7] = [
     0x20ac..=0x20ac,
     0x2190..=0x2193,
     0x2212..=0x2212,
-    0x2264..=0x2265,
+    0x21e7..=0x21e7,
 ];
 /// The rest of Latin, Vietnamese, Greek and Cyrillic.
 const OTHER_ALPHABETS: [RangeInclusive<u32>; 4] =

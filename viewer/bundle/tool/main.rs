@@ -16,8 +16,10 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 use wasm_bindgen_cli_support::Bindgen;
 
-const MODULES: [&str; 4] = ["viewer", "follow", "import", "sound"];
+const MODULES: [&str; 4] = ["viewer", "images", "import", "sound"];
 const TARGET: &str = "wasm32-unknown-unknown";
+/// Set this to see functions' names in a browser's profiler.
+const KEEP_NAMES: &str = "TOUCHLINE_KEEP_NAMES";
 const SCRIPT: &str = "main.js";
 const STYLE: &str = "viewer.css";
 const FIRST_MODULE: &str = "viewer_module_bg.wasm";
@@ -93,7 +95,7 @@ fn bind(module: &Path, name: &str, folder: &Path) -> Result<()> {
     }
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).out_name(name).web(true)?.typescript(true).omit_default_module_path(true);
-    bindgen.remove_name_section(true).remove_producers_section(true);
+    bindgen.remove_name_section(std::env::var_os(KEEP_NAMES).is_none()).remove_producers_section(true);
     bindgen.generate(folder).with_context(|| format!("cannot bind {}", module.display()))
 }
 

@@ -43,6 +43,9 @@ use statistics::Statistics;
 /// The score bug's top on the tactical board, where it keeps clear of the pitch.
 const BOARD_BUG_TOP: f32 = 8.0;
 
+/// A phone's short side in design units, which is about the least that the score bug and a caption fit in.
+const HANDHELD_SHORT_SIDE: f32 = 510.0;
+
 /// Which full-screen graphic shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -78,6 +81,8 @@ pub struct Hud {
     pub bottom_inset: f32,
     /// A side panel covers the radar's corner, so the radar is left out.
     pub is_beside_panel: bool,
+    /// On a phone, where graphics in proportion to the picture would be too small to read.
+    pub is_handheld: bool,
     /// Square faces, for nameplates and captions.
     pub portraits: HashMap<PersonIx, TextureHandle>,
     possession: Possession,
@@ -122,6 +127,7 @@ impl Default for Hud {
             knows_score: true,
             bottom_inset: 0.0,
             is_beside_panel: false,
+            is_handheld: false,
             portraits: HashMap::new(),
             possession: Possession::default(),
         }
@@ -136,7 +142,7 @@ impl Hud {
 
     /// Paints over `picture`, with the playhead at `t`. The context needs [`install_fonts`].
     pub fn paint(&self, painter: &Painter, picture: Rect, timeline: &Timeline, scene: &Scene, t: f64) {
-        let canvas = Canvas::new(painter, picture);
+        let canvas = self.canvas(painter, picture);
         let moment = Moment { timeline, scene, t, hud: self };
         if self.visible {
             self.paint_graphics(&canvas, &moment);
@@ -149,12 +155,19 @@ impl Hud {
     /// The points at the top of the tactical board that the score bug takes.
     pub fn board_margin(&self, painter: &Painter, picture: Rect) -> f32 {
         let units = if self.visible { BOARD_BUG_TOP + score_bug::HEIGHT + 4.0 } else { 0.0 };
-        units * Canvas::new(painter, picture).points_per_unit()
+        units * self.canvas(painter, picture).points_per_unit()
     }
 
     /// Whether play is in a break that [`Sheet::Auto`] would summarise.
     pub fn is_interval(timeline: &Timeline, t: f64) -> bool {
         cues::interval_at(timeline, t).is_some()
+    }
+
+    fn canvas(&self, painter: &Painter, picture: Rect) -> Canvas {
+        let canvas = Canvas::new(painter, picture);
+        let least =
+            if self.is_handheld { (picture.size().min_elem() / HANDHELD_SHORT_SIDE).min(1.0) } else { 0.0 };
+        if canvas.points_per_unit() < least { Canvas::scaled(painter, picture, least) } else { canvas }
     }
 
     fn paint_graphics(&self, canvas: &Canvas, moment: &Moment) {
@@ -201,7 +214,9 @@ impl Hud {
         let is_narrow = safe.width() < 800.0;
         let is_wide_shot = !matches!(scene.direction.shot, Shot::GoalReplay | Shot::PlayerTrack);
         if self.radar && !self.is_beside_panel && is_wide_shot && timeline.shootout_at(t).is_none() {
-            let corner = if is_narrow { safe.right_top() + vec2(0.0, radar::SIZE.y) } else { safe.max };
+            let below_bug = if safe.width() < 560.0 { score_bug::HEIGHT + 8.0 } else { 0.0 };
+            let corner =
+                if is_narrow { safe.right_top() + vec2(0.0, radar::SIZE.y + below_bug) } else { safe.max };
             let plate = Rect::from_min_size(corner - radar::SIZE, radar::SIZE);
             // In a narrow picture it lies over the crowd, which would show through as noise.
             let backing = palette::INK.gamma_multiply(if is_narrow { 0.9 } else { 0.55 });

@@ -84,6 +84,8 @@ pub trait Fetcher: Send + Sync {
     /// Returns at once, and calls `then` in the background.
     fn fetch(&self, uri: &str, max_bytes: usize, then: Fetched);
 
+    fn picture_decoder(&self) -> touchline_render::PictureDecoder;
+
     /// Only for a thread that may block, which a browser's does not.
     fn fetch_and_wait(&self, uri: &str, max_bytes: usize) -> Result<Vec<u8>, String> {
         let (sender, answer) = std::sync::mpsc::channel();

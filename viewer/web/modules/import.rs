@@ -4,11 +4,11 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use touchline_import::{Import, Options, SourceFile, files_are_delivery};
+use touchline_import::{Import, ImportError, Options, SourceFile, files_are_delivery};
 use touchline_model::{Message, Reader, Warnings, unpack};
 use touchline_sim::{Config, Simulation};
 use touchline_web::packet::{Packer, failed};
-use touchline_wire::{BoxedError, Link, Update, layout};
+use touchline_wire::{Answer, BoxedError, FeedError, Link, Update, layout};
 use wasm_bindgen::prelude::*;
 
 const MESSAGES_PER_STEP: usize = 128;
@@ -83,8 +83,8 @@ impl LocalMatch {
         Self::new(seed.map(|seed| Box::new(Simulation::new(Config::seeded(seed))) as _))
     }
 
-    /// A provider's delivery, a replay, or a folder of chunks.
-    pub fn from_files(chosen: Chosen, paths: Vec<String>, lengths: Vec<f64>) -> Self {
+    /// A provider's delivery, a replay, or a folder of chunks. `flags` are the answers to its questions.
+    pub fn from_files(chosen: Chosen, paths: Vec<String>, lengths: Vec<f64>, flags: Vec<String>) -> Self {
         CHOSEN.with(|slot| _ = slot.set(chosen));
         let files: Vec<_> = paths
             .into_iter()
@@ -96,7 +96,11 @@ impl LocalMatch {
             SourceFile::new(path, length, move |offset, buffer: &mut [u8]| read_at(index, offset, buffer))
         });
         let supplied: Vec<_> = supplied.collect();
-        Self::new(if files_are_delivery(&supplied) { open_delivery(&supplied) } else { open_replay(files) })
+        Self::new(if !flags.is_empty() || files_are_delivery(&supplied) {
+            open_delivery(&supplied, &flags)
+        } else {
+            open_replay(files)
+        })
     }
 
     /// `None` after the last.
@@ -109,9 +113,13 @@ impl LocalMatch {
 
     fn new(messages: Result<Box<dyn Messages>, BoxedError>) -> Self {
         touchline_web::console::install();
+        let (messages, first) = match messages {
+            Ok(messages) => (Some(messages), Update::Link(Link::Recorded)),
+            Err(error) => (None, Update::Failed(FeedError::Source(error))),
+        };
         let mut packer = Packer::default();
-        packer.push(messages.as_ref().map_or_else(failed, |_| Update::Link(Link::Recorded)));
-        Self { messages: messages.ok(), packer }
+        packer.push(first);
+        Self { messages, packer }
     }
 
     fn step(&mut self) {
@@ -133,8 +141,13 @@ impl LocalMatch {
     }
 }
 
-fn open_delivery(files: &[SourceFile]) -> Result<Box<dyn Messages>, BoxedError> {
-    Ok(Box::new(Import::open_files(files, &Options::default(), report_progress)?))
+fn open_delivery(files: &[SourceFile], flags: &[String]) -> Result<Box<dyn Messages>, BoxedError> {
+    let mut options = Options::default();
+    flags
+        .iter()
+        .filter_map(|flag| Answer::parse_flag(flag))
+        .try_for_each(|(flag, value)| options.set(flag, value))?;
+    Ok(Box::new(Import::open_files(files, &options, report_progress).map_err(ImportError::into_feed_cause)?))
 }
 
 /// Several files are read as one. Of a folder of chunks, that is `init.json` and then each chunk.

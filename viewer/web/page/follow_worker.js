@@ -1,12 +1,11 @@
 // Follows a socket, a playlist or a file: does what the follower asks for, with fetch and WebSocket.
 
-import init, { RemoteMatch } from "./follow_module.js";
+import init, { RemoteMatch } from "./viewer_module.js";
 import { reasonOf, sendReady, serve, tooLarge } from "./worker_side.js";
 
 /** @typedef {{kind: string, id: number, url: string, headers: [string, string][], protocols: string[]}} Action */
 
 const ASSET_TIMEOUT_MS = 30_000;
-const loaded = init({ module_or_path: new URL("./follow_module_bg.wasm", import.meta.url) });
 
 class Following {
   /** @type {Map<number, () => void>} How to stop each request. */
@@ -129,8 +128,8 @@ async function fetchAsset(uri, maxBytes) {
   return new Uint8Array(await bytes.catch((error) => Promise.reject(size > maxBytes ? tooLarge(maxBytes) : error)));
 }
 
-serve(async ({ open, want, reachMs }) => {
-  await loaded;
+serve(async ({ module, open, want, reachMs }) => {
+  if (module) await init({ module_or_path: module });
   need.t = want ?? need.t;
   if (reachMs !== undefined) need.reachMs = reachMs ?? undefined;
   if (open && "urls" in open) {

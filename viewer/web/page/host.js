@@ -21,11 +21,14 @@ export class Host {
   /** @type {string | undefined} The name of a source that was started before the viewer asked for it. */
   #startedEarly;
   #cursor = "";
+  /** @type {Promise<void> | undefined} */
+  #imagesLoaded;
+  /** @type {((file: Uint8Array, maxSide: number) => Uint8Array) | undefined} */
+  decodePicture;
 
-  /** @param {HTMLElement} stage @param {string} root The site's, as a URL. @param {Listeners} listeners */
-  constructor(stage, root, listeners) {
+  /** @param {HTMLElement} stage @param {Listeners} listeners */
+  constructor(stage, listeners) {
     this.stage = stage;
-    this.root = root;
     this.listeners = listeners;
     this.browse = () => queueMicrotask(listeners.browse);
     this.share = () => queueMicrotask(listeners.share);
@@ -42,9 +45,11 @@ export class Host {
   }
 
   /** @param {string[]} sources */
-  openSource([name]) {
+  openSource([name, ...flags]) {
     let { source } = this;
-    if (!source || name !== this.#startedEarly) {
+    if (source?.files && flags.length > 0) {
+      source = this.start(name, { files: source.files, flags });
+    } else if (!source || name !== this.#startedEarly) {
       // A match's page is of that match, and its policy lets it fetch no other.
       if (this.stage.dataset.mode !== "watch") location.assign(`${this.stage.dataset.watch}?${new URLSearchParams({ src: name })}`);
       source = this.start(name, openingOf([name], false));
@@ -65,6 +70,15 @@ export class Host {
   async fetchAsset(uri, maxBytes) {
     if (!this.source) throw new Error("no match is open");
     return this.source.fetchAsset(uri, maxBytes);
+  }
+
+  /** A face, or an avatar with its textures. @param {string} uri @param {number} maxBytes */
+  async fetchPicture(uri, maxBytes) {
+    this.#imagesLoaded ??= import("./images_module.js").then(async (images) => {
+      await images.default({ module_or_path: new URL("./images_module_bg.wasm", import.meta.url) });
+      this.decodePicture = images.decode;
+    });
+    return (await Promise.all([this.fetchAsset(uri, maxBytes), this.#imagesLoaded]))[0];
   }
 
   openSound() {

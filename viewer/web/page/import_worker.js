@@ -30,7 +30,7 @@ serve(async ({ open }) => {
   if (open && "files" in open) {
     files = open.files;
     const lengths = Float64Array.from(files, ({ file }) => file.size);
-    match = LocalMatch.from_files(chosen, files.map(({ path }) => path), lengths);
+    match = LocalMatch.from_files(chosen, files.map(({ path }) => path), lengths, open.flags);
   }
   if (match) sendReady(match);
 }, fetchAsset);

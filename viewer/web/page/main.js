@@ -6,6 +6,7 @@ import { NoGpu, isPanic } from "./gpu.js";
 import { Host, STORAGE_PREFIX } from "./host.js";
 import { listen } from "./input.js";
 import { followAddress, setAddress, share } from "./links.js";
+import { viewerModule } from "./module.js";
 import { Page } from "./page.js";
 import { openingOf } from "./source.js";
 import init, { Viewer } from "./viewer_module.js";
@@ -18,7 +19,7 @@ const FIRST_PICTURE_PATIENCE_MS = 8000;
 const stage = /** @type {HTMLElement} */ (document.getElementById("viewer"));
 const query = new URLSearchParams(location.search);
 const page = new Page(stage, !["off", "0", "false"].includes(query.get("controls") ?? ""), command);
-const host = new Host(stage, new URL(stage.dataset.root ?? "./", location.href).href, {
+const host = new Host(stage, {
   news: () => frames?.handleNews(),
   opened: beginSource,
   share: shareMoment,
@@ -89,7 +90,7 @@ function shownAsPairs() {
 
 function shareMoment() {
   const now = status();
-  if (host.source?.isLocal) warn("this match is only on this device, so it has no link; `touchline site` publishes one");
+  if (host.source?.files) warn("this match is only on this device, so it has no link; `touchline site` publishes one");
   else if (now?.clock) share(stage, shownAsPairs(), now);
 }
 
@@ -97,6 +98,7 @@ function shareMoment() {
 function followViewer() {
   frames?.with((viewer) => {
     if (!viewer.has_picture() || !frames?.drawn) {
+      if (viewer.has_question() && frames?.backend) return page.showPicture(undefined, false);
       const failure = viewer.failure();
       return failure ? page.say(failure) : page.say(viewer.waiting_for(), viewer.progress() ?? NaN);
     }
@@ -105,7 +107,7 @@ function followViewer() {
     lastText = performance.now();
     host.source?.fetchAll();
     page.showPicture(JSON.parse(viewer.summary() ?? "null"), host.sound.isLocked);
-    if (!host.source?.isLocal) followAddress(shownAsPairs);
+    if (!host.source?.files) followAddress(shownAsPairs);
   });
 }
 
@@ -126,7 +128,7 @@ async function openFiles(chosen) {
   const files = chosen.filter((each) => !isNotes(each));
   if (files.length > 0) {
     const name = files[0].path.split("/")[0];
-    host.start(name, { files });
+    host.start(name, { files, flags: [] });
     beginSource(undefined);
     if (starting) command({ command: "open", sources: [name] });
     else start(name);
@@ -139,18 +141,6 @@ async function openFiles(chosen) {
   }
 }
 
-/** Compiles while it downloads. Progress goes by the unpacked length, which the response does not give. */
-async function loadModule() {
-  const response = await fetch(new URL("./viewer_module_bg.wasm", import.meta.url));
-  if (!response.ok) throw new TypeError(`the server answered ${response.status}`);
-  let loaded = 0;
-  const write = (/** @type {Uint8Array} */ part) => {
-    loaded += part.length;
-    if (!frames) page.say("Loading the viewer", loaded / Number("./viewer_module_bg.wasm#length"));
-  };
-  await Promise.all([response.clone().body?.pipeTo(new WritableStream({ write })), init({ module_or_path: response })]);
-}
-
 /** @param {string} source */
 function start(source) {
   const asked = query.get("backend");
@@ -159,7 +149,8 @@ function start(source) {
   starting = (async () => {
     if (typeof WebAssembly === "undefined") throw new NoGpu("this browser has WebAssembly turned off, and the viewer needs it");
     page.say("Loading the viewer", NaN);
-    await loadModule();
+    const module = viewerModule((share) => frames || page.say("Loading the viewer", share));
+    await init({ module_or_path: await module });
     const viewer = new Viewer(host, source, [...query.keys()], [...query.values()]);
     frames = new Frames(viewer, page.surface, backends, { ran: followViewer, failed: explain });
     early.splice(0).forEach((work) => frames?.with(work));
@@ -202,7 +193,7 @@ const socket = stage.dataset.socket && new URL(stage.dataset.socket, location.hr
 const given = stage.dataset.src ? new URL(stage.dataset.src, location.href).href : query.get("src")?.trim();
 if (given) {
   const names = socket ? [socket, given] : [given];
-  // The match starts to come while the viewer is still on its way.
-  host.start(names[0], openingOf(names, query.has("t")));
   start(names[0]);
+  // The worker loads, and a simulated match is made, while the viewer is still on its way.
+  host.start(names[0], openingOf(names, query.has("t")));
 }

@@ -1,5 +1,7 @@
 // One match, read by a worker. The viewer takes its packets when it has time.
 
+import { viewerModule } from "./module.js";
+
 /** @typedef {import('./worker_side.js').Opening} Opening */
 
 /** Packets are acknowledged this many at a time. */
@@ -22,10 +24,13 @@ export class Source {
   /** @type {Map<number, {resolve(bytes: Uint8Array): void, reject(error: Error): void}>} */
   #assets = new Map();
   #nextAsset = 0;
+  /** @type {Promise<void>} Messages wait for this. */
+  #isReady = Promise.resolve();
 
   /** @param {Opening | Error} opening @param {() => void} onNews */
   constructor(opening, onNews) {
-    this.isLocal = "files" in opening;
+    /** The user's own files, if that is what it reads. */
+    this.files = "files" in opening ? opening.files : undefined;
     if (opening instanceof Error) {
       this.crash = opening.message;
       return;
@@ -42,6 +47,7 @@ export class Source {
       this.crash ??= "part of the viewer could not be loaded; check the connection, and reload the page";
       onNews();
     };
+    if ("urls" in opening) this.#isReady = viewerModule().then((module) => this.#worker?.postMessage({ module }));
     this.#post({ open: opening });
   }
 
@@ -80,7 +86,8 @@ export class Source {
 
   /** @param {import('./worker_side.js').ToWorker} message */
   #post(message) {
-    this.#worker?.postMessage(message);
+    // If the module does not come, the page says so.
+    this.#isReady.then(() => this.#worker?.postMessage(message), () => {});
   }
 
   /** @param {{id: number, bytes?: Uint8Array, error?: string}} answer */

@@ -2,8 +2,8 @@
 
 /**
  * @typedef {{path: string, file: File}} Chosen
- * @typedef {{urls: string[], reachMs: number} | {seed: string} | {files: Chosen[]}} Opening
- * @typedef {{open?: Opening, taken?: number, want?: number, reachMs?: number | null,
+ * @typedef {{urls: string[], reachMs: number} | {seed: string} | {files: Chosen[], flags: string[]}} Opening
+ * @typedef {{module?: WebAssembly.Module, open?: Opening, taken?: number, want?: number, reachMs?: number | null,
  *   asset?: {id: number, uri: string, maxBytes: number}}} ToWorker
  * @typedef {{packet?: Uint8Array, crash?: string,
  *   asset?: {id: number, bytes?: Uint8Array, error?: string}}} FromWorker

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 
 use serde_json::{Value, json};
 use touchline_model::{Decoder, Message, State, Strictness, Warnings, to_json};
-use touchline_wire::{FeedError, Link, Update, compact};
+use touchline_wire::{FeedError, Link, Question, Update, compact};
 
 /// So that the page can store a packet in a small part of a frame.
 const MESSAGES_PER_PACKET: usize = 32;
@@ -43,7 +43,10 @@ impl Packer {
             Update::Link(Link::Recorded) => json!(["recorded"]),
             Update::Link(Link::Live { chunk_secs }) => json!(["live", chunk_secs]),
             Update::Link(Link::Reconnecting { reason }) => json!(["reconnecting", reason]),
-            Update::Failed(error) => json!(["failed", error.to_string()]),
+            Update::Failed(error) => match Question::in_error(&error) {
+                Some(question) => json!(["question", question]),
+                None => json!(["failed", error.to_string()]),
+            },
             Update::Ended => json!(["ended"]),
             _ => return,
         };
@@ -132,6 +135,7 @@ fn read_news(news: &Value) -> Option<Update> {
         "recorded" => Update::Link(Link::Recorded),
         "live" => Update::Link(Link::Live { chunk_secs: number }),
         "reconnecting" => Update::Link(Link::Reconnecting { reason: text?.to_owned() }),
+        "question" => serde_json::from_value::<Question>(news[1].clone()).ok()?.into(),
         "failed" => failed(text?),
         "ended" => Update::Ended,
         _ => return None,
@@ -189,7 +193,13 @@ mod tests {
             ];
             let mut warnings = Warnings::default();
             warnings.advise("an odd kit", None, String::new);
-            let others = [Update::Progress(0.25), Update::Warnings(warnings), failed("no"), Update::Ended];
+            let others = [
+                Update::Progress(0.25),
+                Update::Warnings(warnings),
+                failed("no"),
+                Question::default().into(),
+                Update::Ended,
+            ];
             links.into_iter().map(Update::Link).chain(others)
         };
         assert_eq!(format!("{:?}", carried(updates())), format!("{:?}", updates().collect::<Vec<_>>()));

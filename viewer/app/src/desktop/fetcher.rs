@@ -39,6 +39,10 @@ impl ThreadFetcher {
 }
 
 impl Fetcher for ThreadFetcher {
+    fn picture_decoder(&self) -> touchline_render::PictureDecoder {
+        touchline_render::decode_picture
+    }
+
     fn fetch(&self, uri: &str, max_bytes: usize, then: Fetched) {
         let mut queue = self.queue();
         queue.waiting.push_back((uri.to_owned(), max_bytes, then));

@@ -156,6 +156,10 @@ fn control_height(ui: &Ui, usual: f32) -> f32 {
     usual.max(ui.spacing().interact_size.y)
 }
 
+fn is_for_finger(ui: &Ui) -> bool {
+    ui.spacing().interact_size.y > 30.0
+}
+
 fn heading_ui(ui: &mut Ui, title: &str) {
     ui.add_space(5.0);
     ui.label(

@@ -5,7 +5,7 @@ use touchline_analysis::Settings;
 use touchline_hud::palette::MUTED;
 use touchline_model::Side;
 
-use super::{Panel, choice_ui, heading_ui, row_ui};
+use super::{Panel, choice_ui, heading_ui, is_for_finger, row_ui};
 use crate::sketch::team_code;
 use crate::{BoardCommand, Overlay, Style};
 
@@ -15,7 +15,12 @@ impl Panel<'_> {
         for pair in Overlay::ALL.chunks(2) {
             ui.columns(2, |columns| {
                 for (ui, &overlay) in columns.iter_mut().zip(pair) {
-                    let key = RichText::new(format!("⇧{}", overlay.key().name())).small().color(MUTED);
+                    let key = if is_for_finger(ui) {
+                        String::new()
+                    } else {
+                        format!("⇧{}", overlay.key().name())
+                    };
+                    let key = RichText::new(key).small().color(MUTED);
                     let button =
                         Button::new(overlay.title()).selected(self.board.options.overlays.contains(&overlay));
                     if ui.add(button.right_text(key).min_size([ui.available_width(), 26.0].into())).clicked()

@@ -3,7 +3,7 @@
 use egui::accesskit::Role;
 use egui::{Color32, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, WidgetInfo, vec2};
 
-use super::{Panel, control_height, hint_ui};
+use super::{Panel, control_height, hint_ui, is_for_finger};
 use crate::notes::Pen;
 use crate::{BoardCommand, Style, Tool};
 
@@ -96,7 +96,15 @@ impl Panel<'_> {
                 pens_ui(ui, &mut self.board.hand.pen);
                 ui.add_space(4.0);
             }
-            hint_ui(ui, self.board.hand.tool.hint());
+            let hint = self.board.hand.tool.hint();
+            hint_ui(
+                ui,
+                if is_for_finger(ui) {
+                    hint.replace("Click", "Tap").replace("scroll", "pinch")
+                } else {
+                    hint.to_owned()
+                },
+            );
         });
     }
 }

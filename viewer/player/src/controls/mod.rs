@@ -9,6 +9,7 @@ mod icons;
 mod menus;
 mod notices;
 mod pointer;
+mod question;
 mod seek_bar;
 mod status;
 mod visibility;
@@ -64,6 +65,7 @@ impl Commands<'_> {
 pub struct Controls {
     pub notices: Notices,
     pub shows_debug: bool,
+    pub has_closed_question: bool,
     pub keymap: Keymap,
     visibility: Visibility,
     taps: pointer::Taps,
@@ -79,6 +81,7 @@ impl Controls {
         Self {
             notices: Notices::default(),
             shows_debug: false,
+            has_closed_question: false,
             keymap: Keymap::new(abilities),
             visibility: Visibility::default(),
             taps: pointer::Taps::default(),
@@ -127,6 +130,9 @@ impl Controls {
             status::show_waiting(ctx, state);
         } else if state.reception.failure.is_none() {
             status::show_opening(ctx, state);
+        } else if let Some(question) = state.reception.question.as_ref().filter(|_| !self.has_closed_question)
+        {
+            self.has_closed_question = !question::show(ctx, question, state, &mut commands);
         } else if self.dialog != Some(Panel::Help) {
             self.dialog = Some(Panel::Open);
         }

@@ -10,7 +10,6 @@ use egui::epaint::{ImageData, ImageDelta, Primitive, Vertex, WHITE_UV};
 use egui::{ClippedPrimitive, Mesh, Pos2, Rect, TextureId, pos2, vec2};
 use glam::UVec2;
 use touchline_render::Gpu;
-use wgpu::util::DeviceExt;
 
 /// A run of plain triangles that costs fewer pixels than this is not worth a draw call of its own.
 const WORTH_A_CALL_PIXELS: f32 = 1500.0;
@@ -24,6 +23,29 @@ pub(super) struct GraphicsPass {
     textured: wgpu::RenderPipeline,
     sampler: wgpu::Sampler,
     textures: HashMap<TextureId, (wgpu::Texture, wgpu::BindGroup)>,
+    vertices: GrowingBuffer,
+    indices: GrowingBuffer,
+}
+
+/// Kept from frame to frame, since a browser frees a buffer only when it next collects garbage.
+struct GrowingBuffer(wgpu::Buffer);
+
+impl GrowingBuffer {
+    fn new(gpu: &Gpu, usage: wgpu::BufferUsages, size: u64) -> Self {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        let descriptor =
+            wgpu::BufferDescriptor { label: Some("graphics"), size, usage, mapped_at_creation: false };
+        Self(gpu.device.create_buffer(&descriptor))
+    }
+
+    fn fill(&mut self, gpu: &Gpu, bytes: &[u8]) -> wgpu::BufferSlice<'_> {
+        let size = bytes.len() as u64;
+        if size > self.0.size() {
+            *self = Self::new(gpu, self.0.usage(), size.next_power_of_two());
+        }
+        gpu.queue.write_buffer(&self.0, 0, bytes);
+        self.0.slice(..size)
+    }
 }
 
 struct Call {
@@ -79,7 +101,10 @@ impl GraphicsPass {
             min_filter: wgpu::FilterMode::Linear,
             ..Default::default()
         });
-        Self { plain: pipeline("plain"), textured: pipeline("textured"), sampler, textures: HashMap::new() }
+        let [vertices, indices] = [wgpu::BufferUsages::VERTEX, wgpu::BufferUsages::INDEX]
+            .map(|usage| GrowingBuffer::new(gpu, usage, 1 << 16));
+        let (plain, textured) = (pipeline("plain"), pipeline("textured"));
+        Self { plain, textured, sampler, textures: HashMap::new(), vertices, indices }
     }
 
     /// Every texture is filtered bilinearly and clamped, whatever its options say.
@@ -104,7 +129,7 @@ impl GraphicsPass {
 
     /// Draws onto a target of `size` pixels, and gives the number of draw calls.
     pub fn draw(
-        &self,
+        &mut self,
         gpu: &Gpu,
         pass: &mut wgpu::RenderPass<'_>,
         primitives: &[ClippedPrimitive],
@@ -135,19 +160,11 @@ impl GraphicsPass {
         if calls.is_empty() {
             return 0;
         }
-        let buffer = |contents, usage| {
-            gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: Some("graphics"),
-                contents,
-                usage,
-            })
-        };
-        pass.set_vertex_buffer(
-            0,
-            buffer(bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX).slice(..),
+        pass.set_vertex_buffer(0, self.vertices.fill(gpu, bytemuck::cast_slice(&vertices)));
+        pass.set_index_buffer(
+            self.indices.fill(gpu, bytemuck::cast_slice(&indices)),
+            wgpu::IndexFormat::Uint32,
         );
-        let indices = buffer(bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX);
-        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
         for Call { indices, scissor, texture } in &calls {
             match texture.map(|id| self.textures.get(&id)) {
                 None => pass.set_pipeline(&self.plain),

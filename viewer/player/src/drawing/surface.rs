@@ -65,10 +65,11 @@ impl Surface {
 
 /// The first offer differs by machine. The picture is encoded to sRGB already, so plain bytes are best.
 fn choose_format(offered: &[TextureFormat]) -> Option<TextureFormat> {
-    use TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgba8Unorm, Rgba8UnormSrgb};
-    [Bgra8Unorm, Rgba8Unorm, Bgra8UnormSrgb, Rgba8UnormSrgb]
-        .into_iter()
-        .find(|format| offered.contains(format))
+    let is_8_bit = |format: &TextureFormat| {
+        matches!(format.remove_srgb_suffix(), TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm)
+    };
+    // Of those, the first: a browser copies every frame that is not in its preferred format.
+    offered.iter().copied().filter(is_8_bit).min_by_key(TextureFormat::is_srgb)
 }
 
 #[cfg(test)]

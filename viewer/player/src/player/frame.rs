@@ -138,6 +138,7 @@ impl Player {
         if self.has_put_summary_away && !Hud::is_interval(timeline, t) {
             (shown.hud.sheet, self.has_put_summary_away) = (Sheet::Auto, false);
         }
+        shown.hud.is_handheld = is_touch(ui.ctx());
         shown.hud.knows_score = reception.score_at(t).is_some();
         shown.hud.bottom_inset = self.controls.bottom_inset(ui.ctx());
         shown.hud.is_beside_panel = self.controls.shows_events() || shown.board.shows_panel();

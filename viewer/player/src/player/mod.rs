@@ -241,6 +241,11 @@ impl Player {
         self.reception.failure.as_deref()
     }
 
+    /// Whether the user is being asked how the source is to be read.
+    pub fn has_question(&self) -> bool {
+        self.reception.question.is_some() && !self.controls.has_closed_question
+    }
+
     /// How much of a finite source has been read, from 0 to 1.
     pub fn progress(&self) -> Option<f32> {
         self.reception.progress

@@ -2,7 +2,7 @@
 
 use touchline_model::{Change, Message, StreamError, Timeline, Warnings, printable};
 use touchline_scene::Supply;
-use touchline_wire::{Link, Update};
+use touchline_wire::{Link, Question, Update};
 
 use super::backfill::Backfill;
 
@@ -13,6 +13,8 @@ pub struct Reception {
     /// How much of a finite source has been read, from 0 to 1.
     pub progress: Option<f32>,
     pub failure: Option<String>,
+    /// The failure, if an answer would put it right.
+    pub question: Option<Question>,
     pub warnings: Warnings,
     /// Counts the matches that the source has begun.
     pub match_number: u32,
@@ -27,6 +29,7 @@ impl Default for Reception {
             supply: Supply::Loading,
             progress: None,
             failure: None,
+            question: None,
             warnings: Warnings::default(),
             match_number: 0,
             backfill: Backfill::default(),
@@ -61,7 +64,11 @@ impl Reception {
             Update::Warnings(warnings) => self.warnings.merge(warnings),
             Update::Progress(share) => self.progress = Some(share),
             Update::Link(link) => self.set_link(link),
-            Update::Failed(error) => self.end(Some(error.to_string())),
+            Update::Failed(error) => {
+                self.question =
+                    Question::in_error(&error).filter(|question| !question.answers.is_empty()).cloned();
+                self.end(Some(error.to_string()));
+            }
             Update::Ended => self.end(None),
             _ => {}
         }

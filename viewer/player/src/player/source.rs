@@ -47,6 +47,7 @@ impl Player {
         (self.source, self.sources) = (Some(self.platform.open(&sources)), sources);
         (self.match_number, self.has_reported_end, self.start_at, self.scene) = (0, false, None, None);
         (self.reception, self.playhead, self.wanted) = Default::default();
+        self.controls.has_closed_question = false;
     }
 
     pub(super) fn take_news(&mut self, reception: &Reception) {

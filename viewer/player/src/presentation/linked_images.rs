@@ -1,7 +1,6 @@
 //! Players' faces and avatars, fetched in the background. Until one comes, or if it fails, the built-in is used.
 
 use std::collections::{HashMap, HashSet};
-use std::io::Cursor;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -93,11 +92,12 @@ impl LinkedImages {
 
     fn decode(&self, kind: Kind, uri: &str, bytes: &[u8]) -> Result<(), String> {
         let unusable = |error: &dyn std::fmt::Display| format!("cannot use {uri:.120}: {error}");
+        let decode = self.fetcher.picture_decoder();
         if kind == Kind::Face {
-            let face = decode_face(bytes).map_err(|error| unusable(&error))?;
+            let face = face_of(&decode(bytes, MAX_FACE_SIDE).map_err(|error| unusable(&error))?);
             self.store().faces.insert(uri.to_owned(), Arc::new(face));
         } else {
-            let avatar = Avatar::parse(bytes).map_err(|error| unusable(&error))?;
+            let avatar = Avatar::parse_with(bytes, decode).map_err(|error| unusable(&error))?;
             self.store().avatars.insert(uri.to_owned(), Arc::new(avatar));
         }
         Ok(())
@@ -105,20 +105,10 @@ impl LinkedImages {
 }
 
 /// The square at the top of a portrait, where the face is.
-fn decode_face(bytes: &[u8]) -> image::ImageResult<ColorImage> {
-    let mut limits = image::Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(MAX_FACE_SIDE), Some(MAX_FACE_SIDE));
-    let mut reader = image::ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-    reader.limits(limits);
-    let photo = reader.decode()?.into_rgba8();
+fn face_of(photo: &image::RgbaImage) -> ColorImage {
     let side = photo.width().min(photo.height());
-    let square = image::imageops::crop_imm(
-        &photo,
-        (photo.width() - side) / 2,
-        (photo.height() - side) / 6,
-        side,
-        side,
-    );
+    let square =
+        image::imageops::crop_imm(photo, (photo.width() - side) / 2, (photo.height() - side) / 6, side, side);
     let face = image::imageops::resize(&*square, FACE_PIXELS, FACE_PIXELS, FilterType::Triangle);
-    Ok(ColorImage::from_rgba_unmultiplied([FACE_PIXELS as usize; 2], &face))
+    ColorImage::from_rgba_unmultiplied([FACE_PIXELS as usize; 2], &face)
 }

@@ -21,8 +21,12 @@ extern "C" {
     #[wasm_bindgen(method, js_name = publicName)]
     pub fn public_name(this: &Host, source: &str) -> String;
 
-    #[wasm_bindgen(method, catch, js_name = fetchAsset)]
-    pub async fn fetch_asset(this: &Host, uri: String, max_bytes: usize) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = fetchPicture)]
+    pub async fn fetch_picture(this: &Host, uri: String, max_bytes: usize) -> Result<JsValue, JsValue>;
+
+    /// See `modules/images.rs`, which `fetch_picture` loads.
+    #[wasm_bindgen(method, catch, js_name = decodePicture)]
+    pub fn decode_picture(this: &Host, file: &[u8], max_side: u32) -> Result<Vec<u8>, js_sys::Error>;
 
     #[wasm_bindgen(method, js_name = openSound)]
     pub fn open_sound(this: &Host) -> Sound;

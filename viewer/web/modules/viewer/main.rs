@@ -1,6 +1,7 @@
 //! The viewer on the page's own thread: a thin shell round the same [`Player`] as the desktop's.
 #![cfg(target_family = "wasm")]
 
+mod follow;
 mod glyphs;
 mod host;
 mod input;
@@ -155,6 +156,11 @@ impl Viewer {
 
     pub fn has_picture(&self) -> bool {
         self.player.has_picture()
+    }
+
+    /// Whether the viewer is asking how the source is to be read, which it does on the canvas.
+    pub fn has_question(&self) -> bool {
+        self.player.has_question()
     }
 
     pub fn failure(&self) -> Option<String> {

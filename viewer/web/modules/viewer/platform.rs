@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use touchline_model::{MatchInit, Millis, Timeline};
 use touchline_player::{Abilities, Fetched, Fetcher, Notes, Platform, SoundOutput, Source, SourceName};
+use touchline_render::{PictureDecoder, PictureError};
 use touchline_scene::Motion;
 use touchline_sound::{MAX_SPEECH_BYTES, RemoteOrders};
 use touchline_web::packet::{Unpacker, failed};
@@ -58,10 +59,22 @@ impl Platform for Browser {
 
 /// The present source's worker does the fetching, and holds it to the origin rule.
 impl Fetcher for Browser {
+    fn picture_decoder(&self) -> PictureDecoder {
+        |file, max_side| {
+            let decoded = with_host(|host| host.decode_picture(file, max_side));
+            let decoded = decoded.map_err(|error| PictureError::Damaged(error.message().into()))?;
+            let picture = decoded.split_last_chunk().and_then(|(rgba, &width)| {
+                let width = u32::from_le_bytes(width);
+                image::RgbaImage::from_raw(width, (rgba.len() as u32 / 4).checked_div(width)?, rgba.to_vec())
+            });
+            picture.ok_or(PictureError::TooLarge(max_side))
+        }
+    }
+
     fn fetch(&self, uri: &str, max_bytes: usize, then: Fetched) {
         let (host, uri) = (with_host(|host| (**host).clone().unchecked_into::<Host>()), uri.to_owned());
         wasm_bindgen_futures::spawn_local(async move {
-            let answer = host.fetch_asset(uri, max_bytes).await;
+            let answer = host.fetch_picture(uri, max_bytes).await;
             let reason =
                 |error: wasm_bindgen::JsValue| error.unchecked_into::<js_sys::Error>().message().into();
             then(answer.map(|bytes| js_sys::Uint8Array::new(&bytes).to_vec()).map_err(reason));

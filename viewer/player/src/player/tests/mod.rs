@@ -98,6 +98,10 @@ impl Source for Memory {
 }
 
 impl Fetcher for Memory {
+    fn picture_decoder(&self) -> touchline_render::PictureDecoder {
+        touchline_render::decode_picture
+    }
+
     fn fetch(&self, uri: &str, _: usize, then: Fetched) {
         then(Err(format!("there is no {uri}")));
     }

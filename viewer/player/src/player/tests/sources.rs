@@ -218,3 +218,23 @@ fn unseen_a_replay_waits_and_a_live_match_keeps_to_its_edge() {
     assert_eq!(live.player().playhead.status(), Status::Live);
     assert!((59_000.0..59_900.0).contains(&live.t()), "{}", live.t());
 }
+
+#[test]
+fn a_source_that_needs_an_answer_asks_and_is_opened_again_with_it() {
+    let mut question = touchline_wire::Question::default();
+    question.doubt = "the unit is not clear".to_owned();
+    for (label, unit) in [("metres", "m"), ("centimetres", "cm")] {
+        let mut answer = touchline_wire::Answer::default();
+        (answer.label, answer.flags) = (label.to_owned(), vec![format!("--units={unit}")]);
+        (answer.pitch, answer.people) =
+            (Some(glam::vec2(105.0, 68.0)), vec![(Some(0), glam::vec2(4000.0, 0.0))]);
+        question.answers.push(answer);
+    }
+    let mut viewer = Viewer::new(start("sent"));
+    viewer.1.send(question.into());
+    viewer.run(0.2);
+    assert!(viewer.player().has_question() && viewer.shows("The unit is not clear"));
+    viewer.click("Centimetres");
+    assert_eq!(viewer.player().sources, ["sent", "--units=cm"]);
+    assert!(!viewer.player().has_question());
+}

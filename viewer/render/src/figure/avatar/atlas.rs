@@ -1,15 +1,14 @@
 //! A model's colour textures in one image, so that it takes one draw call however many materials it has.
 
-use std::io::Cursor;
-
 use glam::Vec3;
 use gltf::json::material::AlphaMode;
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Index, Material};
-use image::{ImageReader, Limits, Rgba, RgbaImage, imageops};
+use image::{Rgba, RgbaImage, imageops};
 
 use super::AvatarError;
 use super::file::File;
+use crate::{PictureDecoder, PictureError};
 
 const MAX_TEXTURES: usize = 15;
 const MAX_TEXTURE_SIDE: u32 = 4096;
@@ -26,7 +25,7 @@ pub struct Atlas {
 }
 
 impl Atlas {
-    pub fn of(file: &File<'_>) -> Result<Self, AvatarError> {
+    pub fn of(file: &File<'_>, decoder: PictureDecoder) -> Result<Self, AvatarError> {
         let mut sources = Vec::new();
         for material in &file.root.materials {
             sources.extend(source(file, material)?);
@@ -45,7 +44,7 @@ impl Atlas {
         let tile = side / columns;
         for (place, &(index, has_holes)) in (0..).zip(&sources) {
             let mut texture =
-                imageops::resize(&decode(file, index)?, tile, tile, imageops::FilterType::Triangle);
+                imageops::resize(&decode(file, index, decoder)?, tile, tile, imageops::FilterType::Triangle);
             texture.pixels_mut().filter(|_| !has_holes).for_each(|pixel| pixel[3] = 255);
             imageops::replace(
                 &mut image,
@@ -83,19 +82,11 @@ fn source(file: &File<'_>, material: &Material) -> Result<Option<Source>, Avatar
 }
 
 /// Only an image inside the file is read: one that it points to could be anywhere.
-fn decode(file: &File<'_>, index: usize) -> Result<RgbaImage, AvatarError> {
+fn decode(file: &File<'_>, index: usize, decoder: PictureDecoder) -> Result<RgbaImage, AvatarError> {
     let damaged = || AvatarError::Damaged("textures, which must be PNG or JPEG images inside the file,");
     let view = file.root.images.get(index).and_then(|image| image.buffer_view).ok_or_else(damaged)?;
-    let mut reader =
-        ImageReader::new(Cursor::new(file.bytes(view)?)).with_guessed_format().map_err(|_| damaged())?;
-    let mut limits = Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(MAX_TEXTURE_SIDE), Some(MAX_TEXTURE_SIDE));
-    reader.limits(limits);
-    match reader.decode() {
-        Ok(image) => Ok(image.into_rgba8()),
-        Err(image::ImageError::Limits(_)) => {
-            Err(AvatarError::OverLimit(MAX_TEXTURE_SIDE as usize, "pixels along a texture"))
-        }
-        Err(_) => Err(damaged()),
-    }
+    decoder(file.bytes(view)?, MAX_TEXTURE_SIDE).map_err(|error| match error {
+        PictureError::TooLarge(side) => AvatarError::OverLimit(side as usize, "pixels along a texture"),
+        PictureError::Damaged(_) => damaged(),
+    })
 }

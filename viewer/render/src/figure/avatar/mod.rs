@@ -67,13 +67,21 @@ impl Avatar {
 
     /// Reads nothing but `bytes`. It decodes textures, so call it off the window's thread.
     pub fn parse(bytes: &[u8]) -> Result<Self, AvatarError> {
+        Self::parse_with(bytes, crate::decode_picture)
+    }
+
+    pub fn parse_with(bytes: &[u8], decode: crate::PictureDecoder) -> Result<Self, AvatarError> {
         if bytes.len() > Self::MAX_BYTES {
             return Err(AvatarError::OverLimit(Self::MAX_BYTES >> 20, "MiB"));
         }
         let file = File::open(bytes)?;
         let rig = Rig::of(&file.root)?;
-        let mut builder =
-            Builder { atlas: Atlas::of(&file)?, file: &file, vertices: Vec::new(), indices: Vec::new() };
+        let mut builder = Builder {
+            atlas: Atlas::of(&file, decode)?,
+            file: &file,
+            vertices: Vec::new(),
+            indices: Vec::new(),
+        };
         for (index, node) in file.root.nodes.iter().enumerate() {
             let Some(mesh) = node.mesh else { continue };
             let joints = rig.joints_for(&file, index)?;

@@ -1,5 +1,6 @@
 //! The [`Follower`], in a worker whose script does its fetching: see `page/follow_worker.js`.
-#![cfg(target_family = "wasm")]
+//!
+//! It is in the viewer's module because the two have most of their code in common.
 
 use std::time::Duration;
 
