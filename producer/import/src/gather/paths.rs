@@ -47,8 +47,15 @@ impl Finder<'_> {
             })
     }
 
+    /// A match's own folder, or a published one with matches under `streams/` and pages beside them.
     fn is_chunk_folder(self, path: &Path) -> bool {
-        ["init.json", "archive.m3u8", "live.m3u8"].iter().any(|name| self.is_file(&path.join(name)))
+        let has_chunks = |folder: &Path| {
+            ["init.json", "archive.m3u8", "live.m3u8"].iter().any(|name| self.is_file(&folder.join(name)))
+        };
+        has_chunks(path)
+            || self
+                .entries(&path.join("streams"))
+                .is_ok_and(|(_, matches)| matches.iter().any(|one| has_chunks(one)))
     }
 
     fn is_file(self, path: &Path) -> bool {
