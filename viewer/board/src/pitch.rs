@@ -13,7 +13,7 @@ pub(crate) fn paint(painter: &Painter, map: Mapping, pitch: &Pitch, palette: &Pa
     for marking in pitch.markings() {
         match (marking, lines.last_mut()) {
             (Marking::Spot { centre, radius }, _) => {
-                let radius = (radius * map.points_per_metre).max(1.8);
+                let radius = (radius * map.points_per_metre).max(1.8 * stroke.width);
                 painter.circle_filled(map.screen(centre), radius, palette.lines);
             }
             (Marking::Segment { from, to }, Some(line)) if line.last() == Some(&from) => line.push(to),

@@ -243,7 +243,8 @@ impl<'a> Pointer<'a> {
         } else if let Some(person) = player {
             let speed = velocity(self.timeline, person.ix, self.t, settings)
                 .map(|vel| format!("\n{:.1} m/s", vel.length()));
-            let words = format!("{}{}", person.player.name, speed.unwrap_or_default());
+            let words =
+                format!("{}{}", touchline_hud::shown_name(ui.painter(), person), speed.unwrap_or_default());
             response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text_at_pointer(words);
         } else if self.drawing_at(at).is_some() {
             ui.ctx().set_cursor_icon(CursorIcon::Grab);

@@ -74,6 +74,10 @@ impl Canvas {
         Self { painter: painter.with_clip_rect(area), origin: area.min, points_per_unit, size }
     }
 
+    pub fn painter(&self) -> &Painter {
+        &self.painter
+    }
+
     pub fn points_per_unit(&self) -> f32 {
         self.points_per_unit
     }

@@ -16,7 +16,7 @@ pub(crate) fn can_set(painter: &Painter, text: &str) -> bool {
 }
 
 /// Leaves out the emoji and other symbols that no font has.
-pub(crate) fn without_missing_symbols<'a>(painter: &Painter, text: &'a str) -> Cow<'a, str> {
+pub fn without_missing_symbols<'a>(painter: &Painter, text: &'a str) -> Cow<'a, str> {
     let is_kept = |&c: &char| c.is_alphanumeric() || is_invisible(c) || has_glyph(painter, c);
     if text.chars().all(|c| is_kept(&c)) {
         return text.into();

@@ -32,6 +32,8 @@ use touchline_scene::{Scene, Shot};
 
 pub use compat::*;
 pub use fonts::{Weight, install_fonts};
+pub use glyphs::without_missing_symbols;
+pub use names::shown_name;
 pub use radar::paint_pitch_preview;
 pub use text::one_line;
 
@@ -188,7 +190,7 @@ impl Hud {
         if moment.is_replay() {
             wipe::paint_replay_tag(&beneath, safe.right_top());
         }
-        if timeline.init().extra.get("x_estimated").and_then(|flag| flag.as_bool()) == Some(true) {
+        if touchline_analysis::is_reconstruction(timeline) {
             let has_tally = timeline.shootout_at(t).is_some();
             let below_bug =
                 safe.left_top() + vec2(0.0, score_bug::HEIGHT + if has_tally { 66.0 } else { 4.0 });

@@ -1,16 +1,24 @@
 //! Names as the graphics give them: never empty, and never a row of missing glyphs.
 
+use egui::Painter;
 use touchline_model::{Person, Side, Timeline};
 
 use crate::canvas::Canvas;
+use crate::glyphs::{can_set, without_missing_symbols};
+use crate::text::MAX_CHARS;
 
-pub fn full_name(canvas: &Canvas, person: &Person) -> String {
-    let name = person.player.name.trim();
+/// Someone's name as the fonts can show it, or else his shirt number.
+pub fn shown_name(painter: &Painter, person: &Person) -> String {
+    let name: String = person.player.name.trim().chars().take(MAX_CHARS).collect();
     match person.player.number {
-        _ if !name.is_empty() && canvas.can_set(name) => name.to_owned(),
+        _ if can_set(painter, &name) => without_missing_symbols(painter, &name).into_owned(),
         0 => "Player".to_owned(),
         number => format!("No. {number}"),
     }
+}
+
+pub fn full_name(canvas: &Canvas, person: &Person) -> String {
+    shown_name(canvas.painter(), person)
 }
 
 pub fn initials(canvas: &Canvas, person: &Person) -> String {

@@ -161,8 +161,9 @@ impl Panel<'_> {
                             Outcome::OffTarget => "off target",
                         },
                     );
-                    let name = RichText::new(&timeline.person(shot.shooter).player.name)
-                        .color(self.palette.team_ink(shot.side));
+                    let name =
+                        RichText::new(touchline_hud::shown_name(ui.painter(), timeline.person(shot.shooter)))
+                            .color(self.palette.team_ink(shot.side));
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                         ui.add(Label::new(name).truncate())
                     });

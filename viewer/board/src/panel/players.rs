@@ -81,7 +81,10 @@ impl Panel<'_> {
             let so_far =
                 totals.map(|totals| format!(" · {:.0} m · sprints: {}", totals.distance, totals.sprints));
             ui.horizontal(|ui| {
-                ui.colored_label(color, person.player.name.chars().take(18).collect::<String>());
+                ui.colored_label(
+                    color,
+                    touchline_hud::shown_name(ui.painter(), person).chars().take(18).collect::<String>(),
+                );
                 hint_ui(ui, now + &so_far.unwrap_or_default());
             });
         }
@@ -156,7 +159,8 @@ impl Panel<'_> {
             (pos2(row.left() + 19.0, row.center().y), self.palette.team_ink(player.side));
         painter.text(number_end, Align2::RIGHT_CENTER, number, Weight::Strong.font(12.0), team);
         let names = painter.with_clip_rect(row.with_max_x(cell(row, 0).left() + 6.0));
-        names.text(number_end + vec2(6.0, 0.0), Align2::LEFT_CENTER, &player.name, font.clone(), PAPER);
+        let name = touchline_hud::shown_name(painter, self.timeline.person(player.ix));
+        names.text(number_end + vec2(6.0, 0.0), Align2::LEFT_CENTER, name, font.clone(), PAPER);
         for (column, (_, decimals, figure)) in COLUMNS.into_iter().enumerate() {
             let value = figure(&player.totals);
             let color = if value > 0.0 { PAPER } else { MUTED.gamma_multiply(0.6) };

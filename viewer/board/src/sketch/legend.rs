@@ -70,7 +70,8 @@ impl Legend {
         for (swatch, text) in &self.rows[..rows] {
             let left = padding + if *swatch == Swatch::None { 0.0 } else { swatch_size.x + 6.0 * scale };
             let font = Weight::Text.font(11.0 * scale);
-            let galley = painter.layout(text.clone(), font, palette.faint_ink, width - left - 3.0);
+            let text = touchline_hud::without_missing_symbols(painter, text).into_owned();
+            let galley = painter.layout(text, font, palette.faint_ink, width - left - 3.0);
             let height = galley.size().y + scale;
             shapes.push(swatch.shape(Rect::from_min_size(Pos2::new(padding, y + 2.0 * scale), swatch_size)));
             shapes.push(Shape::galley(Pos2::new(left, y), galley, palette.faint_ink));

@@ -91,7 +91,9 @@ impl Section {
 
 /// The sections round a pitch, clockwise from the far side's left end.
 pub fn sections(half_size: Vec2) -> Vec<Section> {
-    let core = (half_size + WALL_SETBACK - CORNER_RADIUS).max(Vec2::splat(2.0));
+    // Round a narrow pitch the corners tighten. A wall set further back would leave a gap where the turf ends.
+    let radius = CORNER_RADIUS.min(half_size.min_element() + WALL_SETBACK - 2.0);
+    let core = half_size + WALL_SETBACK - radius;
     let mut edges = Vec::new();
     for outward in SIDES {
         let along = -outward.perp();
@@ -103,7 +105,7 @@ pub fn sections(half_size: Vec2) -> Vec<Section> {
     }
     let edge = |index: usize| {
         let (centre, outward, _) = edges[index % edges.len()];
-        (centre + outward * CORNER_RADIUS, outward)
+        (centre + outward * radius, outward)
     };
     let section =
         |index| Section { edges: [edge(index), edge(index + 1)], index, corner_step: edges[index].2 };

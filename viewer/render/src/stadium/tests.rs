@@ -81,6 +81,16 @@ fn the_bowl_is_closed_all_round_on_any_pitch() {
 }
 
 #[test]
+fn the_front_wall_stands_on_the_turf_round_any_pitch() {
+    for size in [Vec2::new(105.0, 68.0), Vec2::splat(5.0), Vec2::new(300.0, 5.0)] {
+        let feet =
+            plan::sections(size / 2.0).into_iter().map(|section| section.point(0.0, Vec2::ZERO).truncate());
+        let setback = feet.map(|foot| (foot.abs() - size / 2.0).max_element()).fold(0.0, f32::max);
+        assert!((setback - plan::WALL_SETBACK).abs() < 0.01, "{setback} on {size}");
+    }
+}
+
+#[test]
 fn attendance_is_the_share_of_seats_taken() {
     let people = |attendance: f32| {
         let mut design = design(Vec2::new(40.0, 20.0));

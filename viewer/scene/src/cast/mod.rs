@@ -158,7 +158,8 @@ pub(crate) fn chance(seed: u32, salt: u32) -> f32 {
 
 /// The last word with the particles before it ("de Wit"). A placeholder such as "Player 7" gives nothing.
 fn shirt_name(full_name: &str) -> String {
-    let words: Vec<&str> = full_name.split_whitespace().collect();
+    let words: Vec<&str> =
+        full_name.split_whitespace().filter(|word| word.chars().any(char::is_alphanumeric)).collect();
     let Some((last, before)) = words.split_last() else { return String::new() };
     if last.chars().any(|c| c.is_ascii_digit()) {
         return String::new();

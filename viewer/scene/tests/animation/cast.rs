@@ -75,6 +75,7 @@ fn the_shirt_carries_the_family_name() {
         ("T. Özmerë", "ÖZMERË"),
         ("Zuvinho", "ZUVINHO"),
         ("Orlo Tavik Jr.", "TAVIK JR."),
+        ("Ana Ruiz 🚀", "RUIZ"),
         ("Player 7", ""),
         ("", ""),
     ] {
