@@ -37,6 +37,10 @@ pub struct Board {
     pub(crate) requests: Vec<BoardRequest>,
 }
 
+// As in release 0.1. A `dyn Storage` would take them away, though it only ever writes whole files.
+impl std::panic::UnwindSafe for Board {}
+impl std::panic::RefUnwindSafe for Board {}
+
 impl Board {
     pub fn new(overlays: &[Overlay]) -> Self {
         let options = Options { overlays: overlays.iter().copied().collect(), ..Options::default() };
