@@ -6,6 +6,7 @@
 
 mod fonts;
 mod names;
+mod tables;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -20,6 +21,8 @@ const MODULES: [&str; 4] = ["viewer", "images", "import", "sound"];
 const TARGET: &str = "wasm32-unknown-unknown";
 /// Set this to see functions' names in a browser's profiler.
 const KEEP_NAMES: &str = "TOUCHLINE_KEEP_NAMES";
+/// Every browser that runs module workers and WebGL 2 today has SIMD, and the code for it is the shorter.
+const RUSTFLAGS: &str = "-Ctarget-feature=+simd128";
 const SCRIPT: &str = "main.js";
 const STYLE: &str = "viewer.css";
 const FIRST_MODULE: &str = "viewer_module_bg.wasm";
@@ -28,10 +31,16 @@ fn main() -> Result<()> {
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     let [out, toolchain @ ..] = &arguments[..] else { bail!("usage: bundle OUT [TOOLCHAIN]") };
     let web = Path::new(env!("CARGO_MANIFEST_DIR")).join("../web");
-    let (modules, page) = (build_modules(&web, &out.join("build"), toolchain.first())?, web.join("page"));
+    let out = std::path::absolute(out)?;
+    let (map, page) = (out.join("build/viewer.map"), web.join("page"));
+    let modules = build_modules(&web, &out.join("build"), &map, toolchain.first())?;
     let (bindings, app) = (out.join("bindings"), out.join("app"));
     for name in MODULES {
-        bind(&modules.join(format!("{name}.wasm")), &format!("{name}_module"), &bindings)?;
+        let shrink = |module: &mut [u8]| match name {
+            "viewer" => fonts::shrink(module).and_then(|()| tables::blank_unused(module, &fs::read_to_string(&map)?)),
+            _ => Ok(()),
+        };
+        bind(&modules.join(format!("{name}.wasm")), &format!("{name}_module"), &bindings, shrink)?;
     }
     let mut files = BTreeMap::new();
     for entry in fs::read_dir(page)?.chain(fs::read_dir(&bindings)?) {
@@ -43,7 +52,6 @@ fn main() -> Result<()> {
             );
         }
     }
-    fonts::shrink(files.get_mut(FIRST_MODULE).context("the viewer's module is missing")?)?;
 
     let preload: Vec<_> =
         names::imported_by(SCRIPT, &files).into_iter().chain([FIRST_MODULE.to_owned()]).collect();
@@ -77,24 +85,32 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// Gives the folder that they are in.
-fn build_modules(package: &Path, target_dir: &Path, toolchain: Option<&PathBuf>) -> Result<PathBuf> {
-    let mut cargo = Command::new(toolchain.map_or(env!("CARGO").into(), |folder| folder.join("cargo")));
-    cargo.envs(toolchain.map(|folder| ("RUSTC", folder.join("rustc"))));
-    cargo.args(["build", "--locked", "--examples", "--profile", "web", "--target", TARGET]);
-    cargo.arg("--manifest-path").arg(package.join("Cargo.toml")).arg("--target-dir").arg(target_dir);
-    ensure!(cargo.status().context("cannot run cargo")?.success(), "the modules could not be built");
+/// Gives the folder that they are in. The linker's map of the viewer goes to `map`.
+fn build_modules(package: &Path, target_dir: &Path, map: &Path, toolchain: Option<&PathBuf>) -> Result<PathBuf> {
+    let run = |arguments: &[String]| {
+        let mut cargo = Command::new(toolchain.map_or(env!("CARGO").into(), |folder| folder.join("cargo")));
+        cargo.envs(toolchain.map(|folder| ("RUSTC", folder.join("rustc"))));
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", RUSTFLAGS).current_dir(package).env("CARGO_TARGET_DIR", target_dir);
+        cargo.arg(&arguments[0]).args(["--locked", "--profile", "web", "--target", TARGET]).args(&arguments[1..]);
+        ensure!(cargo.status().context("cannot run cargo")?.success(), "the modules could not be built");
+        Ok(())
+    };
+    let [viewer, others @ ..] = MODULES.map(|name| format!("--example={name}"));
+    run(&[&["build".to_owned()], &others[..]].concat())?;
+    run(&["rustc".to_owned(), viewer, "--".to_owned(), format!("-Clink-arg=--Map={}", map.display())])?;
     Ok(target_dir.join(TARGET).join("web/examples"))
 }
 
 /// Does what the `wasm-bindgen` program does, at the lock file's version.
-fn bind(module: &Path, name: &str, folder: &Path) -> Result<()> {
+fn bind(module: &Path, name: &str, folder: &Path, shrink: impl Fn(&mut [u8]) -> Result<()>) -> Result<()> {
     let changed = |path: &Path| fs::metadata(path).and_then(|about| about.modified()).ok();
-    if changed(&folder.join(format!("{name}_bg.wasm"))) > changed(module) {
+    if changed(&folder.join(format!("{name}_bg.wasm"))) > changed(module).max(changed(&std::env::current_exe()?)) {
         return Ok(());
     }
+    let mut bytes = fs::read(module)?;
+    shrink(&mut bytes)?;
     let mut bindgen = Bindgen::new();
-    bindgen.input_path(module).out_name(name).web(true)?.typescript(true).omit_default_module_path(true);
+    bindgen.input_bytes(name, bytes).web(true)?.typescript(true).omit_default_module_path(true);
     bindgen.remove_name_section(std::env::var_os(KEEP_NAMES).is_none()).remove_producers_section(true);
     bindgen.generate(folder).with_context(|| format!("cannot bind {}", module.display()))
 }

@@ -18,9 +18,11 @@ export function listenForFiles(stage, open, refuse) {
     else open(files);
   };
   const picker = element("input", { type: "file", multiple: true });
-  for (const input of [picker, ...document.querySelectorAll("input[type=file]")]) {
+  /** @type {HTMLInputElement[]} */
+  const inputs = [...document.querySelectorAll("input")].filter(({ type }) => type === "file");
+  for (const input of inputs.concat(picker)) {
     input.addEventListener("change", () => {
-      if (!(input instanceof HTMLInputElement) || !input.files?.length) return;
+      if (!input.files?.length) return;
       take([...input.files].map((file) => ({ path: file.webkitRelativePath || file.name, file })));
       input.value = "";
     });

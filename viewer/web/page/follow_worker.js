@@ -125,7 +125,11 @@ async function fetchAsset(uri, maxBytes) {
     },
   });
   const bytes = new Response(response.body?.pipeThrough(limit)).arrayBuffer();
-  return new Uint8Array(await bytes.catch((error) => Promise.reject(size > maxBytes ? tooLarge(maxBytes) : error)));
+  try {
+    return new Uint8Array(await bytes);
+  } catch (error) {
+    throw size > maxBytes ? tooLarge(maxBytes) : error;
+  }
 }
 
 serve(async ({ module, open, want, reachMs }) => {

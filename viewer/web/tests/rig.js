@@ -17,7 +17,7 @@ export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 export const BACKENDS = ["webgl", "webgpu"];
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, deviceScaleFactor: 1 };
 const BINARY = process.env.TOUCHLINE ?? path.join(process.env.CARGO_TARGET_DIR ?? path.join(ROOT, "target"), "debug/touchline");
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = Number(process.env.TOUCHLINE_PATIENCE_SECS ?? 120) * 1000;
 
 const SOFTWARE_GL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
 const FLAGS = {
