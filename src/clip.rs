@@ -46,6 +46,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    crate::output::refuse_input(&args.output, &args.source.sources)?;
     Clip::check_output(&args.output).map_err(|error| match error {
         ExportError::UnknownFormat(_) => anyhow::Error::from(Misuse(error.to_string())),
         error => error.into(),

@@ -1,4 +1,4 @@
-//! Catches Ctrl-C and SIGTERM, so that a command can finish with what a live source has given, or clear up
+//! Catches Ctrl-C, SIGTERM and a closed terminal, so that a command can finish with what a live source has given, or clear up
 //! its drafts.
 
 use std::sync::Once;
@@ -16,7 +16,9 @@ pub fn listen() {
         std::thread::spawn(move || {
             runtime.block_on(signals.next());
             INTERRUPTED.store(true, Ordering::Relaxed);
-            runtime.block_on(signals.next());
+            // A terminal that closes may hang up twice.
+            runtime.block_on(signals.next_but_hang_up());
+            touchline_files::discard_drafts();
             std::process::exit(EXIT_INTERRUPTED);
         });
     });
@@ -36,6 +38,8 @@ pub fn was_requested() -> bool {
 pub struct Signals {
     #[cfg(unix)]
     caught: (tokio::signal::unix::Signal, tokio::signal::unix::Signal),
+    #[cfg(unix)]
+    hang_up: Option<tokio::signal::unix::Signal>,
     #[cfg(windows)]
     caught: (tokio::signal::windows::CtrlC, tokio::signal::windows::CtrlClose),
 }
@@ -44,7 +48,8 @@ impl Signals {
     #[cfg(unix)]
     pub fn catch() -> std::io::Result<Self> {
         use tokio::signal::unix::{SignalKind, signal};
-        Ok(Self { caught: (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?) })
+        let hang_up = (!ignores_hang_up()).then(|| signal(SignalKind::hangup())).transpose()?;
+        Ok(Self { caught: (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?), hang_up })
     }
 
     #[cfg(windows)]
@@ -54,10 +59,34 @@ impl Signals {
     }
 
     pub async fn next(&mut self) {
+        #[cfg(unix)]
+        if let Self { caught: (interrupt, terminate), hang_up: Some(hang_up) } = self {
+            tokio::select! {
+                _ = interrupt.recv() => {}
+                _ = terminate.recv() => {}
+                _ = hang_up.recv() => {}
+            }
+            return;
+        }
+        self.next_but_hang_up().await;
+    }
+
+    async fn next_but_hang_up(&mut self) {
         let (interrupt, terminate) = &mut self.caught;
         tokio::select! {
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
         }
+    }
+}
+
+/// `nohup` asks for this, and catching the signal would undo it.
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "sigaction only reads here, into a struct for which all zeros are valid")]
+fn ignores_hang_up() -> bool {
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
     }
 }

@@ -6,6 +6,7 @@ mod check;
 mod clip;
 mod completions;
 mod convert;
+mod drain;
 mod help;
 mod import_flags;
 mod info;

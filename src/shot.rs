@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use touchline_app::StillFormat;
-use touchline_client::draft_beside;
+use touchline_files::Draft;
 use touchline_model::{Millis, TimeError, TimeSpec};
 
-use crate::output::cannot_write;
+use crate::output::{cannot_write, refuse_input};
 use crate::report::Misuse;
 use crate::source::SourceArgs;
 use crate::view::ViewArgs;
@@ -44,7 +44,8 @@ pub fn save(source: &SourceArgs, view: &ViewArgs, at: Option<TimeSpec>, path: &P
         format.ok_or_else(|| Misuse(format!("end the name {} with .png or .jpg", path.display())))?;
     // Tried now so as to fail before the slow part, and not kept, so that Ctrl-C leaves nothing behind.
     if !to_stdout {
-        draft_beside(path).with_context(|| cannot_write(path))?;
+        refuse_input(path, &source.sources)?;
+        Draft::create(path).with_context(|| cannot_write(path))?;
     }
     view.options()?;
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use touchline_client::Feed;
-use touchline_model::{Message, unpack};
+use touchline_model::{Message, decode_text, unpack};
 use touchline_sim::{Config, Simulation, Teams};
 
 use crate::output::OutputArgs;
@@ -43,6 +43,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let Args { seed, minutes, hz, knockout, .. } = args;
+    args.output.check(&Vec::from_iter(args.teams.iter().map(|path| path.to_string_lossy().into_owned())))?;
     let teams = args.teams.as_deref().map(read_teams).transpose()?;
     let mut simulation = Simulation::new(
         Config::default()
@@ -52,7 +53,7 @@ pub fn run(args: Args) -> Result<()> {
             .with_teams(teams)
             .with_knockout(knockout),
     );
-    let mut output = args.output.create()?;
+    let mut output = args.output.create(None)?;
     let progress = Progress::new("Playing");
     loop {
         let batch: Vec<Message> = simulation.by_ref().take(BATCH).collect();
@@ -81,7 +82,7 @@ fn read_teams(path: &Path) -> Result<Teams> {
         let mut bytes = Vec::new();
         unpack(File::open(path)?)?.take(MAX_TEAMS_BYTES + 1).read_to_end(&mut bytes)?;
         ensure!(bytes.len() as u64 <= MAX_TEAMS_BYTES, "it is over the limit of 1 MiB for a teams file");
-        Ok(Teams::parse(&touchline_model::decode_text(&bytes))?)
+        Ok(Teams::parse(&decode_text(&bytes))?)
     };
     read().with_context(|| format!("cannot use the teams in {}", path.display()))
 }

@@ -3,14 +3,14 @@
 use std::fs::File;
 use std::io::Read;
 use std::ops::ControlFlow;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use touchline_client::{Feed, FeedOptions, Link, Location, Update};
-use touchline_model::{Decoder, Message, Reader, StreamError, TimeSpec, Timeline, Warnings, unpack};
+use touchline_model::{Change, Decoder, Reader, StreamError, TimeSpec, Timeline, Warnings, unpack};
 
+pub use crate::drain::drain;
 use crate::import_flags::ImportFlags;
-use crate::{interrupt, report};
+use crate::report;
 
 /// Sampling and the cameras look this far past the time that they show.
 const LOOK_AHEAD_MS: i64 = 1500;
@@ -28,6 +28,10 @@ pub struct SourceArgs {
 /// How to read a source. Commands whose SOURCE is optional or repeated flatten this by itself.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct SourceFlags {
+    /// Of a source with several matches, the one with this id, or the Nth
+    #[arg(long = "match", value_name = "ID|N")]
+    only_match: Option<String>,
+
     #[command(flatten)]
     pub import: ImportFlags,
 }
@@ -46,6 +50,14 @@ pub struct Opened {
 
 /// Opens one match. Nothing is read on the caller's thread but the few bytes that tell a file's format.
 pub fn open(sources: &[String], flags: &SourceFlags, options: FeedOptions) -> Result<Opened> {
+    let opened = open_all(sources, flags, options)?;
+    Ok(match flags.only_match.clone() {
+        Some(choice) => Opened { feed: opened.feed.only_match(choice), ..opened },
+        None => opened,
+    })
+}
+
+fn open_all(sources: &[String], flags: &SourceFlags, options: FeedOptions) -> Result<Opened> {
     if let [source] = sources
         && let Some(seed) = source.strip_prefix("sim:")
     {
@@ -98,16 +110,22 @@ impl SourceArgs {
     }
 
     pub fn load_quietly(&self, needed: Option<TimeSpec>) -> Result<(Timeline, Warnings)> {
-        let mut timeline = None;
+        let (mut timeline, mut matches) = (None, 0);
         let mut warnings = drain(self.open(FeedOptions::default())?.feed, |messages, is_live| {
             for message in &messages {
-                Timeline::start_or_push(&mut timeline, message).map_err(StreamError::from)?;
+                let change = Timeline::start_or_push(&mut timeline, message).map_err(StreamError::from)?;
+                matches += u32::from(change == Change::NewMatch);
             }
             let has_enough =
                 is_live && needed.zip(timeline.as_ref()).is_some_and(|(t, so_far)| has_passed(so_far, t));
             Ok(if has_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         let timeline = timeline.context("the source ended before its match.init came")?;
+        if matches > 1 {
+            report::line(format_args!(
+                "note: this is the last of {matches} matches; --match 1 gives the first"
+            ));
+        }
         warnings.merge(timeline.warnings().clone());
         Ok((timeline, warnings))
     }
@@ -116,42 +134,4 @@ impl SourceArgs {
 fn has_passed(timeline: &Timeline, time: TimeSpec) -> bool {
     let t = if let TimeSpec::Stream(t) = time { Some(t) } else { time.resolve(timeline).ok() };
     t.zip(timeline.frame_span()).is_some_and(|(t, (_, newest))| newest - LOOK_AHEAD_MS >= t)
-}
-
-/// Hands each batch, and whether the source is live, to `take`, with a progress bar. Gives the warnings.
-/// A source that turns live is announced by an empty batch.
-pub fn drain(
-    mut feed: Feed,
-    mut take: impl FnMut(Vec<Message>, bool) -> Result<ControlFlow<()>>,
-) -> Result<Warnings> {
-    let progress = report::Progress::new("Reading");
-    let mut warnings = Warnings::default();
-    let mut is_live = false;
-    while !feed.is_finished() && !interrupt::was_requested() {
-        let messages = match feed.next_timeout(Duration::from_millis(100)) {
-            Some(Update::Messages(messages)) => messages,
-            Some(Update::Link(Link::Live { .. })) if !is_live => {
-                is_live = true;
-                interrupt::listen();
-                report::line("The source is live. Ctrl-C stops reading and finishes with what has come.");
-                Vec::new()
-            }
-            Some(Update::Failed(error)) => return Err(error.into()),
-            other => {
-                match other {
-                    Some(Update::Warnings(more)) => warnings.merge(more),
-                    Some(Update::Progress(share)) => progress.set(share),
-                    Some(Update::Link(Link::Reconnecting { reason })) => {
-                        report::line(format!("Reconnecting: {reason}"))
-                    }
-                    _ => {}
-                }
-                continue;
-            }
-        };
-        if take(messages, is_live)?.is_break() {
-            break;
-        }
-    }
-    Ok(warnings)
 }

@@ -8,12 +8,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use touchline_app::{Ending, Launch, Opener, WindowError, WindowOptions};
-use touchline_client::{Feed, FeedOptions, draft_beside};
+use touchline_client::{Feed, FeedOptions};
+use touchline_files::Draft;
 use touchline_model::{Millis, TimeSpec};
 use touchline_sim::DEMO;
 use touchline_wire::Answer;
 
-use crate::output::cannot_write;
+use crate::output::{cannot_write, refuse_input};
 use crate::report::Misuse;
 use crate::source::{self, SourceArgs, SourceFlags};
 use crate::view::ViewArgs;
@@ -120,14 +121,11 @@ fn check_files(args: &Args) -> Result<()> {
         !reads_stdin_twice,
         Misuse("standard input cannot carry both the match and --commands".to_owned())
     );
-    if let Some(path) = args.record.as_ref().filter(|path| !path.exists()) {
-        draft_beside(path).with_context(|| cannot_write(path))?;
-    }
-    let inputs = args.sources.iter().map(Path::new).chain(args.commands.as_deref());
-    let inputs: Vec<_> = inputs.filter_map(|path| path.canonicalize().ok()).collect();
-    for path in [&args.record, &args.trace].into_iter().flatten() {
-        let is_input = path.canonicalize().is_ok_and(|path| inputs.contains(&path));
-        ensure!(!is_input, Misuse(format!("{} is being read, so write to another file", path.display())));
+    let commands = args.commands.iter().map(|path| path.to_string_lossy().into_owned());
+    let inputs: Vec<_> = args.sources.iter().cloned().chain(commands).collect();
+    for path in [&args.record, &args.trace].into_iter().flatten().filter(|path| !is_dash(path)) {
+        refuse_input(path, &inputs)?;
+        Draft::create(path).with_context(|| cannot_write(path))?;
     }
     Ok(())
 }

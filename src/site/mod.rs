@@ -89,6 +89,7 @@ fn read(
 ) -> Result<bool> {
     let (mut draft, mut was_live) = (None::<StreamDraft>, false);
     let feed = source::open(sources, &args.flags, FeedOptions::default())?.feed;
+    let assets = feed.own_assets();
     let warnings = source::drain(feed, |messages, is_live| {
         was_live = is_live;
         for message in &messages {
@@ -96,7 +97,9 @@ fn read(
                 && draft.as_ref().is_none_or(|draft| !draft.is_of(init))
             {
                 draft.take().map(&mut add).transpose()?;
-                draft = Some(site.draft(init, Millis::from(args.chunk_secs) * 1000)?);
+                draft = Some(
+                    site.draft(init, Millis::from(args.chunk_secs) * 1000)?.with_speech_from(assets.clone()),
+                );
             } else if let Some(draft) = &mut draft {
                 draft.push(message)?;
             }

@@ -6,18 +6,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use flate2::Crc;
-use touchline_client::ChunkFolder;
+use touchline_client::{Assets, ChunkFolder};
 use touchline_files::DraftFolder;
-use touchline_model::{Change, MatchInit, Message, Millis, Timeline, Writer};
+use touchline_model::{Change, MatchInit, Message, Millis, Timeline};
 use touchline_wire::key::key_of;
-use touchline_wire::layout::{ARCHIVE, INIT, LIVE, Listing, SUMMARY, chunk_name, is_in_summary};
+use touchline_wire::layout::{ARCHIVE, INIT, LIVE, Listing, chunk_name};
 
 pub struct StreamDraft {
     hidden: DraftFolder,
     chunks: ChunkFolder,
     chunk_ms: Millis,
     timeline: Timeline,
-    summary: Vec<Message>,
 }
 
 impl StreamDraft {
@@ -25,7 +24,11 @@ impl StreamDraft {
         let hidden = DraftFolder::create_in(parent)?;
         let mut chunks = ChunkFolder::create(&files_in(&hidden), chunk_ms)?;
         chunks.write(&init.clone().into())?;
-        Ok(Self { hidden, chunks, chunk_ms, timeline: Timeline::new(init.clone())?, summary: Vec::new() })
+        Ok(Self { hidden, chunks, chunk_ms, timeline: Timeline::new(init.clone())? })
+    }
+
+    pub fn with_speech_from(self, assets: Option<Assets>) -> Self {
+        Self { chunks: self.chunks.with_speech_from(assets), ..self }
     }
 
     pub fn is_of(&self, init: &MatchInit) -> bool {
@@ -36,15 +39,12 @@ impl StreamDraft {
         if self.timeline.push(message)? == Change::None && !matches!(message, Message::Other(_)) {
             return Ok(());
         }
-        if is_in_summary(message) {
-            self.summary.push(message.clone());
-        }
         Ok(self.chunks.write(message)?)
     }
 
     /// Puts the match in `streams` under its id, or under `ID-2` and so on if that holds other play.
     /// Gives the name, and the match.
-    pub fn commit(mut self, streams: &Path) -> Result<(String, Timeline)> {
+    pub fn commit(self, streams: &Path) -> Result<(String, Timeline)> {
         let id = &self.timeline.init().match_id;
         ensure!(
             self.timeline.frame_count() > 0,
@@ -52,10 +52,6 @@ impl StreamDraft {
         );
         self.chunks.finish()?;
         let draft = files_in(&self.hidden);
-        self.summary.sort_by_key(Message::t);
-        let mut summary = Writer::new(Vec::new());
-        self.summary.iter().try_for_each(|message| summary.write(message))?;
-        fs::write(draft.join(SUMMARY), summary.into_inner())?;
         let archive = write_playlists(&draft, self.chunk_ms)?;
 
         fs::create_dir_all(streams)?;

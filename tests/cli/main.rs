@@ -6,6 +6,8 @@ mod bench_render;
 mod clip;
 mod help;
 mod importing;
+mod keeping;
+mod proxy;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod readme;
 mod serve;

@@ -59,6 +59,12 @@ impl Assets {
         result.map_err(|fault| AssetError { uri, reason: fault.to_string() })
     }
 
+    /// Whether [`fetch`](Self::fetch) has anything to try: the URI is allowed, and if it is a file, it is there.
+    pub(crate) fn offers(&self, uri: &str) -> bool {
+        self.resolve(uri)
+            .is_ok_and(|url| url.scheme() != "file" || url.to_file_path().is_ok_and(|path| path.is_file()))
+    }
+
     fn resolve(&self, uri: &str) -> Result<Url, Refusal> {
         resolve(self.base.as_ref(), uri, self.allow_remote)
     }

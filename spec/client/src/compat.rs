@@ -6,12 +6,12 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 use touchline_files::Draft;
 
-/// Use [`Draft::create`].
+#[deprecated(note = "use touchline_files::Draft::create")]
 pub fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
     Draft::create(path).map(Draft::into_temp_file)
 }
 
-/// Use [`Draft::commit`].
+#[deprecated(note = "use touchline_files::Draft::commit")]
 pub fn publish(draft: NamedTempFile, path: &Path) -> io::Result<()> {
     Draft::from_temp_file(draft, path)?.commit()
 }

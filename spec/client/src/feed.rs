@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use tokio::sync::watch;
 use touchline_model::{Message, Millis};
 
-use crate::{BoxedError, FeedError, FeedOptions, Link, Location, Update};
+use crate::choice::Choice;
+use crate::{Assets, BoxedError, FeedError, FeedOptions, Link, Location, Update};
 
 const QUEUED_UPDATES: usize = 32;
 const BATCH_MESSAGES: usize = 256;
@@ -19,6 +20,8 @@ pub struct Feed {
     updates: Receiver<Update>,
     wanted: watch::Sender<Option<Millis>>,
     finished: bool,
+    location: Option<Location>,
+    choice: Option<Choice>,
 }
 
 /// The sending end of [`Feed::spawn`].
@@ -30,11 +33,24 @@ pub struct FeedSender {
 
 impl Feed {
     pub fn open(location: Location, options: FeedOptions) -> Self {
-        Self::spawn(move |sender| {
-            if let Err(error) = crate::open::read(&location, options, &sender) {
+        let to_read = location.clone();
+        let feed = Self::spawn(move |sender| {
+            if let Err(error) = crate::open::read(&to_read, options, &sender) {
                 sender.send(Update::Failed(error));
             }
-        })
+        });
+        Self { location: Some(location), ..feed }
+    }
+
+    /// Of a source with several matches, gives only the first whose id, or place from 1, is `id_or_number`.
+    /// A live source ends when that match does.
+    pub fn only_match(self, id_or_number: String) -> Self {
+        Self { choice: Some(Choice::new(id_or_number)), ..self }
+    }
+
+    /// What the stream may refer to on its own server or in its own folder. `None` unless it was [opened](Self::open).
+    pub fn own_assets(&self) -> Option<Assets> {
+        self.location.as_ref().map(|location| Assets::new(location, false))
     }
 
     /// A recorded source. The first error ends it.
@@ -63,7 +79,7 @@ impl Feed {
         if let Err(error) = started {
             last_word.send(Update::Failed(FeedError::Source(error.into())));
         }
-        Self { updates, wanted, finished: false }
+        Self { updates, wanted, finished: false, location: None, choice: None }
     }
 
     pub fn try_next(&mut self) -> Option<Update> {
@@ -72,8 +88,11 @@ impl Feed {
 
     /// `None` if nothing came in time, or at once if the feed [is finished](Self::is_finished).
     pub fn next_timeout(&mut self, timeout: Duration) -> Option<Update> {
+        let began = Instant::now();
         self.receive(|updates| {
-            updates.recv_timeout(timeout).map_err(|error| error == RecvTimeoutError::Disconnected)
+            updates
+                .recv_timeout(timeout.saturating_sub(began.elapsed()))
+                .map_err(|error| error == RecvTimeoutError::Disconnected)
         })
     }
 
@@ -88,14 +107,23 @@ impl Feed {
     }
 
     /// `take` fails with whether the sender is gone.
-    fn receive(&mut self, take: impl FnOnce(&Receiver<Update>) -> Result<Update, bool>) -> Option<Update> {
+    fn receive(&mut self, take: impl Fn(&Receiver<Update>) -> Result<Update, bool>) -> Option<Update> {
         if self.finished {
             return None;
         }
-        let update = match take(&self.updates) {
-            Ok(update) => update,
-            Err(true) => Update::Failed(FeedError::Source("the source stopped unexpectedly".into())),
-            Err(false) => return None,
+        let update = loop {
+            let update = match &self.choice {
+                Some(choice) if choice.is_over() => Update::Ended,
+                _ => match take(&self.updates) {
+                    Ok(update) => update,
+                    Err(true) => Update::Failed(FeedError::Source("the source stopped unexpectedly".into())),
+                    Err(false) => return None,
+                },
+            };
+            let Some(choice) = &mut self.choice else { break update };
+            if let Some(update) = choice.apply(update) {
+                break update;
+            }
         };
         self.finished = matches!(update, Update::Ended | Update::Failed(_));
         Some(update)

@@ -4,6 +4,7 @@
 //! The logic is [`touchline_wire::Follower`]'s; this crate gives it files, sockets, HTTP and a clock.
 
 mod assets;
+mod choice;
 mod compat;
 mod error;
 mod feed;
@@ -23,7 +24,7 @@ pub use feed::{Feed, FeedSender};
 pub use folder::is_chunk_source;
 pub use http::install_crypto;
 pub use location::Location;
-pub use store::{ChunkFolder, Recorder};
+pub use store::{ChunkFolder, Recorder, SavedSpeech};
 pub use touchline_files::explain_full_disk;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]

@@ -3,7 +3,8 @@
 use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
-use std::time::Instant;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
 use touchline_wire::{Fault, Follower, Input, RequestId};
 
@@ -17,11 +18,15 @@ const READ_BYTES: usize = 128 << 10;
 pub(crate) fn read(location: &Location, options: FeedOptions, sender: &FeedSender) -> Result<(), FeedError> {
     let place = location.to_string();
     let result = match location {
-        Location::Stdin => push(Follower::pushed(place, None, options), std::io::stdin(), sender),
+        Location::Stdin => {
+            push(Follower::pushed(place, None, options), std::io::stdin(), true, sender);
+            Ok(())
+        }
         Location::File(path) if path.is_dir() || is_chunk_source(path) => local_playlist(path, sender)
             .and_then(|first| follow(Follower::of_playlist(place, first, options.clone()), &options, sender)),
-        Location::File(path) => open_file(path)
-            .and_then(|(file, length)| push(Follower::pushed(place, length, options), file, sender)),
+        Location::File(path) => open_file(path).map(|(file, length)| {
+            push(Follower::pushed(place, length, options), file, length.is_none(), sender)
+        }),
         Location::Http(url) | Location::WebSocket(url) => {
             follow(Follower::new(url.clone(), options.clone()), &options, sender)
         }
@@ -36,27 +41,55 @@ fn open_file(path: &Path) -> Result<(File, Option<u64>), Fault> {
     Ok((file, length))
 }
 
-/// Hands over all updates, waiting for the feed to take them. False once there is no more to do.
-fn pass_on(follower: &mut Follower, sender: &FeedSender) -> bool {
-    std::iter::from_fn(|| follower.poll_update()).all(|update| {
-        let is_last = matches!(update, Update::Ended | Update::Failed(_));
-        sender.send(update) && !is_last
-    })
+/// Hands over all updates, and then tells the follower the time, since the feed may have kept this thread waiting.
+/// False once there is no more to do.
+fn catch_up(follower: &mut Follower, began: Instant, sender: &FeedSender) -> bool {
+    let pass_on = |follower: &mut Follower| {
+        std::iter::from_fn(|| follower.poll_update()).all(|update| {
+            let is_last = matches!(update, Update::Ended | Update::Failed(_));
+            sender.send(update) && !is_last
+        })
+    };
+    pass_on(follower) && {
+        follower.handle_timeout(began.elapsed());
+        pass_on(follower)
+    }
 }
 
-fn push(mut follower: Follower, mut source: impl Read, sender: &FeedSender) -> Result<(), Fault> {
+/// A pipe is read on a second thread, so that the follower's timeouts still come while it is silent.
+fn push(mut follower: Follower, mut source: impl Read + Send + 'static, is_pipe: bool, sender: &FeedSender) {
     let (began, mut buffer) = (Instant::now(), vec![0; READ_BYTES]);
-    while pass_on(&mut follower, sender) {
-        follower.handle_timeout(began.elapsed());
-        let input = match source.read(&mut buffer) {
+    let mut read = move || next_input(&mut source, &mut buffer);
+    let mut next: Box<dyn FnMut(Option<Duration>) -> Option<Input>> = if is_pipe {
+        let (inputs, queue) = mpsc::sync_channel(1);
+        std::thread::spawn(move || {
+            let mut goes_on = true;
+            while goes_on {
+                let input = read();
+                goes_on = matches!(input, Input::Body(_)) & inputs.send(input).is_ok();
+            }
+        });
+        Box::new(move |wait| queue.recv_timeout(wait.unwrap_or(Duration::MAX)).ok())
+    } else {
+        Box::new(move |_| Some(read()))
+    };
+    while catch_up(&mut follower, began, sender) {
+        match next(follower.poll_timeout().map(|due| due.saturating_sub(began.elapsed()))) {
+            Some(input) => follower.handle_input(began.elapsed(), RequestId::PUSHED, input),
+            None => follower.handle_timeout(began.elapsed()),
+        }
+    }
+}
+
+fn next_input(source: &mut impl Read, buffer: &mut [u8]) -> Input {
+    loop {
+        return match source.read(buffer) {
             Ok(0) => Input::End,
             Ok(count) => Input::Body(buffer[..count].to_vec()),
             Err(error) if error.kind() == ErrorKind::Interrupted => continue,
             Err(error) => Input::Failure(Fault::Missing(file_reason(&error))),
         };
-        follower.handle_input(began.elapsed(), RequestId::PUSHED, input);
     }
-    Ok(())
 }
 
 fn follow(mut follower: Follower, options: &FeedOptions, sender: &FeedSender) -> Result<(), Fault> {
@@ -67,12 +100,7 @@ fn follow(mut follower: Follower, options: &FeedOptions, sender: &FeedSender) ->
             if let Some(t) = *wanted.borrow_and_update() {
                 follower.want(t);
             }
-            if !pass_on(&mut follower, sender) {
-                return Ok(());
-            }
-            // The feed may have kept this thread waiting, and that is not the network's slowness.
-            follower.handle_timeout(began.elapsed());
-            if !pass_on(&mut follower, sender) {
+            if !catch_up(&mut follower, began, sender) {
                 return Ok(());
             }
             std::iter::from_fn(|| follower.poll_action()).for_each(|action| requests.act(action));

@@ -141,12 +141,12 @@ impl Seek for Draft {
 }
 
 /// Such as `/dev/null` or a named pipe, which must be written to and not replaced.
-fn is_device(path: &Path) -> bool {
+pub(crate) fn is_device(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|about| !about.is_file() && !about.is_dir())
 }
 
 /// Failures pass: only root may give a file away, and some file systems have no modes.
-fn copy_access(old: &Metadata, new: &File) {
+pub(crate) fn copy_access(old: &Metadata, new: &File) {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};

@@ -5,6 +5,7 @@
 //! is refused.
 
 mod draft;
+mod in_place;
 mod names;
 mod pending;
 
@@ -12,6 +13,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 pub use draft::{Draft, DraftFolder, check_writable};
+pub use in_place::{create_keeping_old, create_numbered};
 pub use names::{follow_links, is_same_file, numbered_names};
 pub use pending::discard_drafts;
 

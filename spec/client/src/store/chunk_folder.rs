@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 use touchline_files::{Draft, DraftFolder, follow_links};
 use touchline_model::{Id, Message, Millis, unpack, write_json};
 
-use crate::layout::{ARCHIVE, INIT, LIVE, Listing, chunk_name, gzip};
+use super::SavedSpeech;
+use crate::Assets;
+use crate::layout::{ARCHIVE, INIT, LIVE, Listing, SUMMARY, chunk_name, gzip, is_in_summary};
 
 /// Messages held before they are sorted into the chunks on disk.
 const MAX_HELD_BYTES: usize = 8 << 20;
@@ -16,6 +18,8 @@ const MAX_HELD_BYTES: usize = 8 << 20;
 /// Takes `match.init`, then messages in any order.
 pub struct ChunkFolder {
     path: PathBuf,
+    /// Dropped before `staging`, which it writes into.
+    speech: Option<SavedSpeech>,
     /// Where the files gather until `finish`. A live folder has none.
     staging: Option<DraftFolder>,
     chunk_ms: Millis,
@@ -26,6 +30,7 @@ pub struct ChunkFolder {
     held_bytes: usize,
     /// By window: the `t` of each line on disk.
     written: BTreeMap<Millis, Vec<Millis>>,
+    summary: Vec<(Millis, Vec<u8>)>,
     published: u64,
 }
 
@@ -45,6 +50,12 @@ impl ChunkFolder {
         Ok(folder)
     }
 
+    /// Also saves the spoken commentary, in `audio/`. Give it [`Feed::own_assets`](crate::Feed::own_assets).
+    pub fn with_speech_from(mut self, assets: Option<Assets>) -> Self {
+        self.speech = assets.map(|assets| SavedSpeech::in_folder(self.file("audio"), assets));
+        self
+    }
+
     fn new(path: &Path, chunk_ms: Millis) -> io::Result<Self> {
         if path.is_file() || fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_some()) {
             let reason =
@@ -53,6 +64,7 @@ impl ChunkFolder {
         }
         Ok(Self {
             path: follow_links(&std::path::absolute(path)?.components().collect::<PathBuf>())?,
+            speech: None,
             staging: None,
             chunk_ms: chunk_ms.max(1),
             match_id: None,
@@ -60,13 +72,15 @@ impl ChunkFolder {
             held: BTreeMap::new(),
             held_bytes: 0,
             written: BTreeMap::new(),
+            summary: Vec::new(),
             published: 0,
         })
     }
 
     pub fn write(&mut self, message: &Message) -> io::Result<()> {
         let mut line = Vec::new();
-        write_json(message, &mut line);
+        let kept = self.speech.as_mut().map(|speech| speech.keep(message));
+        write_json(kept.as_deref().unwrap_or(message), &mut line);
         line.push(b'\n');
         if let Message::Init(init) = message {
             match self.match_id.replace(init.match_id.clone()) {
@@ -84,6 +98,9 @@ impl ChunkFolder {
             }
             window = window.max(open);
         }
+        if is_in_summary(message) {
+            self.summary.push((self.last_t, line.clone()));
+        }
         self.held_bytes += line.len();
         self.held.entry(window).or_default().push((self.last_t, line));
         if self.staging.is_some() && self.held_bytes > MAX_HELD_BYTES { self.sort_to_disk() } else { Ok(()) }
@@ -100,6 +117,7 @@ impl ChunkFolder {
             fs::rename(self.file(&window.to_string()), self.file(&chunk_name(self.published)))?;
         }
         self.put_playlists(true)?;
+        drop(self.speech);
         self.staging.map_or(Ok(()), |staging| staging.commit(&self.path))
     }
 
@@ -134,9 +152,11 @@ impl ChunkFolder {
         self.put(name, &gzip(&lines.concat())).map(|()| times)
     }
 
-    fn put_playlists(&self, ended: bool) -> io::Result<()> {
+    fn put_playlists(&mut self, ended: bool) -> io::Result<()> {
+        self.summary.sort_by_key(|&(t, _)| t);
+        self.put(SUMMARY, &self.summary.iter().flat_map(|(_, line)| line).copied().collect::<Vec<_>>())?;
         let listing =
-            Listing { count: self.published, chunk_ms: self.chunk_ms, ended, has_summary: false, suffix: "" };
+            Listing { count: self.published, chunk_ms: self.chunk_ms, ended, has_summary: true, suffix: "" };
         self.put(ARCHIVE, listing.archive().as_bytes())?;
         self.put(LIVE, listing.live().as_bytes())
     }

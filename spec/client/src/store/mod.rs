@@ -2,6 +2,8 @@
 
 mod chunk_folder;
 mod recorder;
+mod speech;
 
 pub use chunk_folder::ChunkFolder;
 pub use recorder::Recorder;
+pub use speech::SavedSpeech;

@@ -5,7 +5,7 @@ use axum::response::IntoResponse;
 use futures_util::SinkExt;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio_tungstenite::tungstenite::Message as Frame;
-use touchline_client::{FeedOptions, Link, layout};
+use touchline_client::{Feed, FeedOptions, Link, Location, layout};
 use touchline_model::{Message, testing, to_json};
 
 use crate::{Mock, read, read_with, sample_match};
@@ -120,4 +120,16 @@ fn a_download_that_is_cut_is_finished_on_a_second_try() {
     });
     let received = read(server.url("/match"));
     assert_eq!((received.messages, &*received.warnings, &*received.error), (messages, "", ""));
+}
+
+#[test]
+fn a_secure_socket_does_not_offer_http_2_which_has_no_upgrade() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("wss://{}/", listener.local_addr().unwrap());
+    let _feed = Feed::open(Location::parse(&url).unwrap(), FeedOptions::viewer());
+    let mut hello = [0; 4096];
+    let length = std::io::Read::read(&mut listener.accept().unwrap().0, &mut hello).unwrap();
+    // The extension that lists the protocols, with HTTP/1.1 alone in it.
+    let only_http_1 = b"\x00\x10\x00\x0b\x00\x09\x08http/1.1";
+    assert!(hello[..length].windows(only_http_1.len()).any(|bytes| bytes == only_http_1));
 }

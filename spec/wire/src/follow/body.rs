@@ -1,14 +1,15 @@
 //! One run of bytes (a file, a pipe, a response) to messages.
 
-use std::collections::VecDeque;
-use std::io::{self, Cursor, ErrorKind, Read};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::io::Read;
 use std::time::Duration;
 
-use touchline_model::{Decoder, Message, Millis, Reader, StreamError, unpack};
+use touchline_model::{Decoder, Message, Reader, StreamError, Strictness, unpack};
 
+use super::pace::Pace;
+use super::pipe::{Pipe, would_block};
 use super::port::Request;
 use super::session::{Session, is_chatter};
+use super::strays::Strays;
 use super::{Input, http};
 use crate::{Fault, Link, Update};
 
@@ -77,119 +78,55 @@ pub(super) async fn read(
         other => other.into_iter().for_each(|input| request.put_back(input)),
     }
     let mut decoder = Decoder::new(session.options.strictness);
-    if length == Length::Unknown {
+    let mut strays = match length {
+        Length::Unknown if matches!(session.working_link(), Some(Link::Live { .. })) => Strays::live(session),
+        Length::Unknown if session.options.strictness == Strictness::Tolerant => Strays::undecided(session),
+        _ => Strays::off(session),
+    };
+    if !strays.is_off() {
         decoder.skip_stray_times();
     }
-    let reader = Reader::with_decoder(pipe.clone(), decoder);
-    let mut reader = reader.map_err(|error| session.bad_stream(error))?;
+    let mut reader =
+        Reader::with_decoder(pipe.clone(), decoder).map_err(|error| session.bad_stream(error))?;
     let mut pace = (length == Length::Unknown).then(Pace::default);
+    let send_messages = |batch: Vec<Message>| {
+        if !batch.is_empty() {
+            send(Update::Messages(batch));
+        }
+    };
     let (began, mut percent) = (port.now(), 0);
-    loop {
+    let result = loop {
         port.room().await;
         if length == Length::Unknown && port.now() - began > PACED_AFTER {
             reader.set_live();
         }
         let batch = match reader.next_batch().transpose() {
+            Ok(batch) => batch,
             Err(StreamError::Io(error)) if would_block(&error) => {
-                refill().await?;
-                continue;
+                match strays.during(refill(), send_messages).await {
+                    Ok(()) => continue,
+                    Err(fault) => break Err(fault),
+                }
             }
-            batch => batch.map_err(|error| session.bad_stream(error))?,
+            Err(error) => break Err(session.bad_stream(error)),
         };
-        let warnings = reader.take_warnings();
-        if !warnings.is_empty() {
-            send(Update::Warnings(warnings));
-        }
-        let Some(mut batch) = batch else { return Ok(()) };
+        session.send_warnings(reader.take_warnings());
+        let Some(mut batch) = batch else { break Ok(()) };
         batch.retain(|message| !is_chatter(message));
-        if pace.take_if(|pace| pace.is_live(request.take_waited(), &batch)).is_some() {
+        let batch = strays.sift(batch);
+        if pace.take_if(|pace| pace.is_live(port.waited(), &batch)).is_some() {
+            strays.set_live();
             send(Update::Link(Link::Live { chunk_secs: None }));
         }
-        if !batch.is_empty() {
-            send(Update::Messages(batch));
-        }
+        send_messages(batch);
         // Past its length, the body is one that a browser unpacked without saying so.
         if let Length::Bytes(length) = length
-            && let now @ ..=100 = pipe.lock().bytes_read * 100 / length.max(1)
+            && let now @ ..=100 = pipe.bytes_read() * 100 / length.max(1)
             && std::mem::replace(&mut percent, now) != now
         {
             send(Update::Progress(now as f32 / 100.0));
         }
-    }
-}
-
-fn would_block(error: &io::Error) -> bool {
-    error.kind() == ErrorKind::WouldBlock
-}
-
-/// Pushed bytes as a [`Read`], which fails with `WouldBlock` until more are pushed.
-#[derive(Clone, Default)]
-struct Pipe(Arc<Mutex<Pieces>>);
-
-#[derive(Default)]
-struct Pieces {
-    unread: VecDeque<Cursor<Vec<u8>>>,
-    bytes_read: u64,
-    has_ended: bool,
-}
-
-impl Pipe {
-    /// `None` is the end.
-    fn push(&self, piece: Option<Vec<u8>>) {
-        let mut pieces = self.lock();
-        pieces.has_ended |= piece.is_none();
-        pieces.unread.extend(piece.map(Cursor::new));
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Pieces> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Read for Pipe {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut pieces = self.lock();
-        while let Some(piece) = pieces.unread.front_mut() {
-            let count = piece.read(buffer)?;
-            if count > 0 || buffer.is_empty() {
-                pieces.bytes_read += count as u64;
-                return Ok(count);
-            }
-            pieces.unread.pop_front();
-        }
-        if pieces.has_ended { Ok(0) } else { Err(ErrorKind::WouldBlock.into()) }
-    }
-}
-
-/// Tells a live pipe from a piped file, by how far the stream gets in each second spent waiting for it.
-#[derive(Default)]
-struct Pace {
-    waited: Duration,
-    waits: u32,
-    from_t: Option<Millis>,
-}
-
-impl Pace {
-    const WINDOW: Duration = Duration::from_secs(1);
-    /// One long wait is a stall, not a pace.
-    const MIN_WAITS: u32 = 3;
-    const MAX_LIVE_SPEED: f64 = 2.5;
-
-    fn is_live(&mut self, waited: Duration, batch: &[Message]) -> bool {
-        let frame = batch.iter().rfind(|message| matches!(message, Message::State(_)));
-        let t = frame.and_then(Message::t);
-        let Some(from_t) = self.from_t else {
-            self.from_t = t;
-            return false;
-        };
-        self.waited += waited;
-        let Some(t) = t else { return false };
-        self.waits += 1;
-        if self.waited < Self::WINDOW || self.waits < Self::MIN_WAITS {
-            return false;
-        }
-        let speed = (t - from_t) as f64 / 1000.0 / self.waited.as_secs_f64();
-        *self = Self { from_t: Some(t), ..Self::default() };
-        (0.5..=Self::MAX_LIVE_SPEED).contains(&speed)
-    }
+    };
+    send_messages(strays.finish());
+    result
 }

@@ -9,9 +9,12 @@ mod exchange;
 mod http;
 mod live;
 mod merge;
+mod pace;
+mod pipe;
 mod playlist;
 mod port;
 mod session;
+mod strays;
 mod tasks;
 
 use std::pin::Pin;
@@ -79,7 +82,7 @@ impl Follower {
     }
 
     /// Reads bytes that the shell pushes, such as a file or a pipe: give [`Input::Body`] and then [`Input::End`]
-    /// for [`RequestId::PUSHED`]. There are no actions.
+    /// for [`RequestId::PUSHED`]. There are no actions, and timeouts only without a `length`.
     ///
     /// With a `length` it reports progress. Without, it turns live if the bytes come at the pace of play, so call
     /// [`handle_timeout`](Self::handle_timeout) just before each wait for them.
@@ -115,7 +118,7 @@ impl Follower {
 
     /// Moves the clock on. Calling it early or often does no harm.
     pub fn handle_timeout(&mut self, now: Duration) {
-        self.port.advance(now);
+        self.port.handle_timeout(now);
     }
 
     /// Fetch an archive's chunks round `t` first. It may be called at any time, even before the first poll.

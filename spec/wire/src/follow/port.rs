@@ -31,6 +31,11 @@ pub(super) struct Port {
     now: Cell<Duration>,
     /// The earliest time that a step was waiting for, at the last poll.
     deadline: Cell<Option<Duration>>,
+    /// How much of `now` the shell has spent waiting for input.
+    waited: Cell<Duration>,
+    has_given_update: Cell<bool>,
+    /// The last step of the clock, if it was not counted as waiting.
+    uncounted: Cell<Duration>,
     has_moved: Cell<bool>,
     need: Cell<Need>,
     last_id: Cell<u64>,
@@ -43,14 +48,24 @@ pub(super) struct Port {
 struct Inbox {
     inputs: VecDeque<Input>,
     bytes: usize,
-    /// How long the shell has waited for these inputs.
-    waited: Duration,
     is_closed: bool,
 }
 
 /// The shell's side.
 impl Port {
-    pub fn advance(&self, now: Duration) {
+    pub fn handle_timeout(&self, now: Duration) {
+        // After taking an update, the shell may have been busy handing it on.
+        self.advance(now, !self.has_given_update.get());
+    }
+
+    fn advance(&self, now: Duration, was_waiting: bool) {
+        let step = now.saturating_sub(self.now.get());
+        // A shell may give the time and then, at the same instant, the input that it was waiting for.
+        let earlier = self.uncounted.replace(if was_waiting { Duration::ZERO } else { step });
+        if was_waiting {
+            self.waited.update(|waited| waited + if step.is_zero() { earlier } else { step });
+        }
+        self.has_given_update.set(false);
         self.now.set(now.max(self.now.get()));
         if self.deadline.get().is_some_and(|deadline| deadline <= now) {
             self.wake();
@@ -58,8 +73,7 @@ impl Port {
     }
 
     pub fn receive(&self, now: Duration, id: RequestId, mut input: Input) {
-        let waited = now.saturating_sub(self.now.get());
-        self.advance(now);
+        self.advance(now, true);
         let mut inboxes = self.inboxes.borrow_mut();
         let Some(inbox) = inboxes.get_mut(&id).filter(|inbox| !inbox.is_closed) else { return };
         if self.is_full() && inbox.bytes > MAX_UNREAD_BYTES && id != RequestId::PUSHED {
@@ -67,7 +81,6 @@ impl Port {
             self.actions.borrow_mut().push_back(Action::Close { id });
             input = Input::Failure(Fault::Link("the stream was not read for a long time".to_owned()));
         }
-        inbox.waited += waited;
         inbox.bytes += input.size();
         inbox.inputs.push_back(input);
         self.wake();
@@ -84,7 +97,7 @@ impl Port {
         if self.is_full() {
             self.wake();
         }
-        self.updates.borrow_mut().pop_front()
+        self.updates.borrow_mut().pop_front().inspect(|_| self.has_given_update.set(true))
     }
 
     pub fn take_action(&self) -> Option<Action> {
@@ -116,6 +129,10 @@ impl Port {
 impl Port {
     pub fn now(&self) -> Duration {
         self.now.get()
+    }
+
+    pub fn waited(&self) -> Duration {
+        self.waited.get()
     }
 
     pub fn need(&self) -> Need {
@@ -186,11 +203,6 @@ impl Request {
             inbox.bytes += input.size();
             inbox.inputs.push_front(input);
         });
-    }
-
-    /// How long the shell has waited for this request since the last call.
-    pub fn take_waited(&self) -> Duration {
-        self.inbox(|inbox| std::mem::take(&mut inbox.waited))
     }
 
     /// `None` after so much `silence`. Pushed bytes are waited for without end.

@@ -142,7 +142,7 @@ impl Session {
         self.send_warnings(warnings);
     }
 
-    fn send_warnings(&self, warnings: Warnings) {
+    pub fn send_warnings(&self, warnings: Warnings) {
         if !warnings.is_empty() {
             self.port.send(Update::Warnings(warnings));
         }

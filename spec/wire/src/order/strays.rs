@@ -52,6 +52,8 @@ pub struct StrayFilter {
     /// Found to be ahead of play, by time.
     deferred: BTreeMap<Millis, Vec<Message>>,
     deferred_bytes: usize,
+    skipped: Vec<Message>,
+    keeps_skipped: bool,
     warnings: Warnings,
 }
 
@@ -115,7 +117,19 @@ impl StrayFilter {
                 .is_some_and(|(t, newest)| (t - newest).abs() <= LAST_JUMP_MS);
             if is_near { self.pass(message, out) } else { self.warn(SKIPPED, &message) }
         }
-        *self = Self { warnings: self.take_warnings(), ..Self::default() };
+        let (warnings, skipped) = (self.take_warnings(), std::mem::take(&mut self.skipped));
+        *self = Self { warnings, skipped, keeps_skipped: self.keeps_skipped, ..Self::default() };
+    }
+
+    /// Whether a wait could let anything out.
+    pub(crate) fn is_holding(&self) -> bool {
+        !self.held.is_empty()
+    }
+
+    /// The messages skipped since the last call. None are kept before the first.
+    pub(crate) fn take_skipped(&mut self) -> Vec<Message> {
+        self.keeps_skipped = true;
+        std::mem::take(&mut self.skipped)
     }
 
     /// The warnings since the last call.
@@ -228,6 +242,9 @@ impl StrayFilter {
     }
 
     fn warn(&mut self, kind: &str, message: &Message) {
+        if self.keeps_skipped && kind == SKIPPED {
+            self.skipped.push(message.clone());
+        }
         let (t, now) = (message.t().unwrap_or_default(), self.clock.or(self.newest).unwrap_or_default());
         self.warnings
             .add(kind, None, || format!("{} has t = {t} while play is at {now}", message.type_name()));

@@ -4,6 +4,7 @@ mod archives;
 mod pushed;
 mod sim;
 mod sockets;
+mod strays;
 
 use touchline_model::{Event, EventKind, Message, Millis, Reader, testing};
 

@@ -65,3 +65,19 @@ fn bytes_that_come_at_the_pace_of_play_are_live() {
     };
     assert_eq!([100, 30, 0].map(is_live), [true, false, false]);
 }
+
+#[test]
+fn only_time_spent_waiting_for_the_bytes_counts_towards_their_pace() {
+    let text = testing::ndjson(&testing::jogging_match(5000, 100));
+    let is_live = |told_before_input: Duration| {
+        let mut follower = Follower::pushed("a".to_owned(), None, FeedOptions::browser());
+        text.split_inclusive(|&byte| byte == b'\n').zip(1..).any(|(line, n)| {
+            let now = Duration::from_millis(100) * n;
+            follower.handle_timeout(now - told_before_input);
+            follower.handle_input(now, RequestId::PUSHED, Input::Body(line.into()));
+            std::iter::from_fn(|| follower.poll_update())
+                .any(|update| matches!(update, Update::Link(Link::Live { .. })))
+        })
+    };
+    assert_eq!([Duration::ZERO, Duration::from_millis(1)].map(is_live), [true, false]);
+}

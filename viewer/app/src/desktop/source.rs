@@ -109,7 +109,10 @@ fn receive(mut feed: Feed, shared: &Shared, mut record: Option<PathBuf>, wake: &
         if let Update::Messages(messages) = &update {
             // Not before, or a mistyped URL would leave an empty recording.
             if let Some(path) = record.take() {
-                recorder = Recorder::create(&path).map_err(warn).ok();
+                recorder = Recorder::create(&path)
+                    .map(|file| file.with_speech_from(feed.own_assets()))
+                    .map_err(warn)
+                    .ok();
             }
             if let Some(Err(error)) = recorder.as_mut().map(|file| file.write(messages)) {
                 warn(error);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use image::RgbaImage;
-use touchline_files::DraftFolder;
+use touchline_files::{DraftFolder, check_writable};
 
 use crate::StillFormat;
 
@@ -30,6 +30,8 @@ impl FrameFolder {
     }
 
     pub fn finish(self) -> io::Result<()> {
+        let earlier = (1..).map(|number| self.folder.join(name(number)));
+        earlier.take_while(|path| path.exists()).try_for_each(|path| check_writable(&path))?;
         for name in (1..=self.count).map(name) {
             fs::rename(self.drafts.path().join(&name), self.folder.join(&name))?;
         }

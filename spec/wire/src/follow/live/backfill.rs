@@ -15,6 +15,8 @@ use crate::playlist::Playlist;
 pub(super) const NO_HISTORY: &str = "earlier play could not be fetched";
 /// How long after a chunk closes a cache may still give a playlist without it.
 const CACHE_LAG: Duration = Duration::from_millis(1500);
+/// The live edge should come first, so that play starts there. A match that is paused may be slow to give it.
+const EDGE_WAIT: Duration = Duration::from_secs(2);
 
 pub(super) struct Backfill<'a> {
     session: &'a Session,
@@ -86,6 +88,8 @@ impl<'a> Backfill<'a> {
             }
         };
         let load = async {
+            let has_edge = port.until(|| session.seen().newest_frame().is_some() || self.is_closed.get());
+            first(has_edge, port.sleep(EDGE_WAIT)).await;
             let loader = Loader::in_background(session);
             while !(order.borrow().is_done() && is_all_listed.get()) {
                 loader.by_need(&order).await?;

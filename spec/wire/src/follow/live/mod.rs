@@ -19,7 +19,8 @@ pub(crate) use sse::Parser as SseParser;
 pub(super) use sse::starts_events;
 
 use super::http::{self, Response};
-use super::session::Session;
+use super::session::{Session, is_chatter};
+use super::strays::Strays;
 use super::tasks::both;
 use super::{Head, playlist};
 use crate::{Fault, Link};
@@ -97,7 +98,6 @@ impl Connector<'_> {
 
     async fn read(&mut self, head: Head, mut transport: Transport) -> Result<Ending, Fault> {
         let (session, options) = (self.session, &self.session.options);
-        let (mut greeting, pass) = (Greeting::new(session), session.new_pass());
         let (mut batch, mut outcome) = (Vec::new(), Ok(None));
         let mut hello = Hello::in_headers(&head);
         // A browser cannot see a socket's headers, and is told the same in the first message.
@@ -109,6 +109,7 @@ impl Connector<'_> {
         }
         let was_resumed = self.is_touchline || !options.in_browser;
         self.is_touchline |= hello.is_some();
+        let has_heartbeat = hello.is_some();
         let Hello { edge, archive } = hello.unwrap_or_default();
         if self.is_touchline && !was_resumed && options.in_order {
             return Ok(Ending::Reopen);
@@ -128,25 +129,34 @@ impl Connector<'_> {
         } else if outcome.is_ok() {
             session.set_link(Link::Live { chunk_secs: None });
         }
-        loop {
-            if let Transport::Socket(socket) = &mut transport {
-                socket.has_heartbeat = !edge.is_empty();
-                self.is_touchline |= socket.has_had_compact;
-            }
+        if let Transport::Socket(socket) = &mut transport {
+            socket.has_heartbeat = has_heartbeat;
+        }
+        let mut strays = Strays::live(session);
+        let (mut greeting, pass) = (Greeting::new(session), session.new_pass());
+        let (mut has_init, deliver) = (false, |batch| session.deliver(batch, pass));
+        let ending = loop {
+            self.is_touchline |= matches!(&transport, Transport::Socket(socket) if socket.has_had_compact);
             let refusal = greeting.check(session, &batch);
-            // The archive is that of the connection's first match, and a second may follow in the same batch.
+            // The archive and the newest frame are those of the first match, and a second may follow in the batch.
             let is_init = |message: &Message| matches!(message, Message::Init(_));
-            if let Some(index) = batch.iter().position(is_init).filter(|_| archive.is_some()) {
-                session.deliver(batch.drain(..=index).collect(), pass);
+            if let Some(index) = batch.iter().position(is_init).filter(|_| !has_init) {
+                has_init = true;
+                deliver(batch.drain(..index).collect());
+                // The filter needs to see it too, and its second copy is dropped as a repeat.
+                deliver(vec![batch[0].clone()]);
+                session.seen().newest_frame().into_iter().for_each(|t| strays.resume_at(t));
                 archive.take().into_iter().for_each(|archive| self.backfill.set_archive(archive));
             }
-            session.deliver(std::mem::take(&mut batch), pass);
-            refusal?;
-            if let Some(ending) = outcome? {
-                return Ok(ending);
+            batch.retain(|message| !is_chatter(message));
+            deliver(strays.sift(std::mem::take(&mut batch)));
+            if let Some(ending) = refusal.and(outcome).transpose() {
+                break ending;
             }
-            outcome = transport.read(session, &mut batch).await;
-        }
+            outcome = strays.during(transport.read(session, &mut batch), deliver).await;
+        };
+        deliver(strays.finish());
+        ending
     }
 
     /// The archive to fill in from. When reading in order, the server sends the history itself.

@@ -11,6 +11,7 @@ use url::Url;
 use super::fetch::{self, Unpacked};
 use super::order::Order;
 use crate::follow::session::Session;
+use crate::follow::strays::Strays;
 use crate::follow::tasks::Pool;
 use crate::layout::LIVE;
 use crate::playlist::Chunk;
@@ -37,15 +38,36 @@ pub(in crate::follow) struct Loader<'a> {
     /// The link that the viewer is told of is a socket's, so trouble here is not reported as its loss.
     is_background: bool,
     skipped: RefCell<Vec<Skipped>>,
+    /// For the chunks of a live match that come in order. A finished one is a file, and is taken as it is.
+    strays: RefCell<Strays<'a>>,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(session: &'a Session) -> Self {
-        Self { session, is_background: false, skipped: RefCell::default() }
+        Self {
+            session,
+            is_background: false,
+            skipped: RefCell::default(),
+            strays: Strays::off(session).into(),
+        }
     }
 
     pub fn in_background(session: &'a Session) -> Self {
-        Self { is_background: true, ..Self::new(session) }
+        Self { is_background: true, strays: Strays::live(session).into(), ..Self::new(session) }
+    }
+
+    pub(super) fn begin_run(&self, is_live: bool) {
+        self.strays.replace(if is_live { Strays::live(self.session) } else { Strays::off(self.session) });
+    }
+
+    /// Passes on what is still held of this run of chunks.
+    pub(super) fn flush(&self) {
+        self.session.deliver(self.strays.borrow_mut().finish(), self.session.new_pass());
+    }
+
+    /// Passes on chunks that follow the last in this run. With none, it lets out what a pause decides.
+    pub(super) fn pass_on_next(&self, batch: Vec<Message>) {
+        self.session.deliver(self.strays.borrow_mut().sift(batch), self.session.new_pass());
     }
 
     pub(super) async fn init(&self, url: &Url) -> Result<(), Fault> {
@@ -74,7 +96,8 @@ impl<'a> Loader<'a> {
                 .take(AT_ONCE - fetches.len())
                 .for_each(|next| fetches.push(self.fetch(&next.url)));
             let Some(fetched) = fetches.next_in_order().await else { break };
-            self.pass_on(&chunk.url, fetched).await?;
+            self.session.port.room().await;
+            self.pass_on_next(self.messages(&chunk.url, fetched)?);
             if show_progress {
                 self.progress(index + 1, chunks.len());
             }
@@ -90,7 +113,7 @@ impl<'a> Loader<'a> {
             let Some(fetched) = fetches.next_in_order().await else { break };
             batch.extend(self.messages(&chunk.url, fetched)?);
         }
-        self.session.deliver(batch, self.session.new_pass());
+        self.pass_on_next(batch);
         Ok(())
     }
 
@@ -187,10 +210,15 @@ impl<'a> Loader<'a> {
             && fetch::chunk(self.session, chunk).await.is_err()
     }
 
-    /// Gives the `t` of the chunk's first frame.
+    /// Passes on a chunk by itself, and gives the `t` of its first frame.
     async fn pass_on(&self, url: &Url, fetched: Fetched) -> Result<Option<Millis>, Fault> {
         self.session.port.room().await;
-        let batch = self.messages(url, fetched)?;
+        let mut batch = self.messages(url, fetched)?;
+        if !self.strays.borrow().is_off() && first_frame(&batch).is_some() {
+            let mut strays = Strays::live(self.session);
+            batch = strays.sift(batch);
+            batch.extend(strays.finish());
+        }
         let start = first_frame(&batch);
         self.session.deliver(batch, self.session.new_pass());
         Ok(start)
@@ -215,6 +243,10 @@ impl<'a> Loader<'a> {
         }
         let mut batch = Vec::new();
         self.session.decode(&chunk.text, &mut batch)?;
+        // A chunk may be in any order, which would look like strays.
+        if !self.strays.borrow().is_off() && batch.iter().all(|message| message.t().is_some()) {
+            batch.sort_by_key(Message::t);
+        }
         Ok(batch)
     }
 

@@ -37,7 +37,10 @@ pub(super) async fn read(session: &Session, url: &Url, first: Option<Playlist>) 
         None => fetch::playlist(session, url).await?,
     });
     while let Some(playlist) = next {
-        next = read_run(&loader, url, &playlist).await?;
+        loader.begin_run(!playlist.ended);
+        let result = read_run(&loader, url, &playlist).await;
+        loader.flush();
+        next = result?;
     }
     if loader.has_skipped() && url.scheme() != "file" {
         session.port.sleep(Duration::from_secs(1)).await;
@@ -49,6 +52,9 @@ pub(super) async fn read(session: &Session, url: &Url, first: Option<Playlist>) 
 async fn read_run(loader: &Loader<'_>, url: &Url, playlist: &Playlist) -> Result<Option<Playlist>, Fault> {
     let (session, options) = (loader.session, &loader.session.options);
     session.set_link(if playlist.ended { Link::Recorded } else { live_link(playlist) });
+    if !playlist.ended {
+        session.set_live();
+    }
     loader.init(&playlist.init).await?;
     if options.in_order && (options.history || playlist.ended) {
         let mut chunks = earlier_chunks(loader, playlist, BLOCKING_TRIES).await;

@@ -21,7 +21,6 @@ pub(super) async fn follow(
     first: &Playlist,
 ) -> Result<Option<Playlist>, Fault> {
     let (session, port, options) = (loader.session, &loader.session.port, &loader.session.options);
-    session.set_live();
     let mut edge = Edge::at_end_of(first);
     let mut link = live_link(first);
     let mut chunk = Duration::from_secs_f32(first.chunk_secs);
@@ -49,7 +48,7 @@ pub(super) async fn follow(
         let stale = || Link::Reconnecting { reason: "the playlist has stopped growing".to_owned() };
         session.set_link(if quiet > options.dead_after { stale() } else { link.clone() });
         match news {
-            News::Nothing => {}
+            News::Nothing => loader.pass_on_next(Vec::new()),
             News::From(index) => loader.in_order(&playlist.chunks[index..], false).await?,
             News::Missed(count) => {
                 let earlier = earlier_chunks(loader, &playlist, BLOCKING_TRIES).await;
@@ -60,6 +59,7 @@ pub(super) async fn follow(
                 loader.in_order(&[missed, &playlist.chunks].concat(), false).await?;
             }
             News::NewStream => {
+                loader.flush();
                 if let Some(last) = playlist.chunks.last()
                     && let Some(t) = loader.peek_start(&last.url).await
                 {
