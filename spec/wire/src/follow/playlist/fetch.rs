@@ -58,3 +58,7 @@ fn unpacked(bytes: &[u8], limit: usize) -> Result<Unpacked, Fault> {
         result => Ok(Unpacked { text, is_cut_off: result.is_err() }),
     }
 }
+
+pub(super) fn name(url: &Url) -> &str {
+    url.path().rsplit('/').next().unwrap_or_default()
+}

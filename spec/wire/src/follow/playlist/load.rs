@@ -8,18 +8,16 @@ use std::time::Duration;
 use touchline_model::{Message, Millis};
 use url::Url;
 
-use super::fetch::{self, Unpacked};
+use super::fetch::{self, Unpacked, name};
 use super::order::Order;
+use super::retry;
 use crate::follow::session::Session;
 use crate::follow::strays::Strays;
 use crate::follow::tasks::Pool;
-use crate::layout::LIVE;
 use crate::playlist::Chunk;
 use crate::{Fault, Update};
 
 const AT_ONCE: usize = 6;
-/// Brief, because later chunks wait behind this one.
-const QUICK_RETRIES: [Duration; 2] = [Duration::from_millis(150), Duration::from_millis(350)];
 /// A skipped chunk is asked for again for this long, which outlasts a cached 404.
 const KEEP_ASKING: Duration = Duration::from_secs(60);
 /// Past this many, chunks are not late but gone, and waiting for each would take hours.
@@ -171,43 +169,9 @@ impl<'a> Loader<'a> {
         first_frame(&batch)
     }
 
-    /// Outlasts an outage, but not a refusal.
     async fn fetch(&self, url: &Url) -> Fetched {
-        let session = self.session;
         let is_patient = url.scheme() != "file" && self.skipped.borrow().len() < MAX_AWAITED;
-        let mut waits = QUICK_RETRIES.into_iter().filter(|_| is_patient);
-        let (began, mut backoff) = (session.port.now(), session.backoff());
-        loop {
-            let fault = match fetch::chunk(session, url).await {
-                Ok(chunk) => {
-                    if !self.is_background && session.note_healthy() {
-                        session.working_link().into_iter().for_each(|link| session.set_link(link));
-                    }
-                    return Ok(chunk);
-                }
-                Err(Fault::TooBig(reason)) => return Err(Fault::TooBig(format!("{}: {reason}", name(url)))),
-                Err(fault) => fault,
-            };
-            let may_go_on =
-                session.options.give_up_after.is_none_or(|limit| session.port.now() - began < limit);
-            let wait = match (waits.next(), fault) {
-                (Some(wait), _) => wait,
-                // If the playlist still comes, the trouble is with this chunk alone.
-                (None, Fault::Link(reason)) if self.fails_alone(url).await => {
-                    return Err(Fault::Missing(reason));
-                }
-                (None, fault @ Fault::Link(_)) if !self.is_background => session.retry_after(fault)?,
-                (None, Fault::Link(_)) if may_go_on => backoff.next_wait(),
-                (None, fault) => return Err(fault),
-            };
-            session.port.sleep(wait).await;
-        }
-    }
-
-    async fn fails_alone(&self, chunk: &Url) -> bool {
-        let Ok(playlist) = chunk.join(LIVE) else { return false };
-        fetch::playlist(self.session, &playlist).await.is_ok()
-            && fetch::chunk(self.session, chunk).await.is_err()
+        retry::chunk(self.session, url, is_patient, self.is_background).await
     }
 
     /// Passes on a chunk by itself, and gives the `t` of its first frame.
@@ -263,8 +227,4 @@ impl<'a> Loader<'a> {
 
 fn first_frame(batch: &[Message]) -> Option<Millis> {
     batch.iter().find(|message| matches!(message, Message::State(_))).and_then(Message::t)
-}
-
-fn name(url: &Url) -> &str {
-    url.path().rsplit('/').next().unwrap_or_default()
 }

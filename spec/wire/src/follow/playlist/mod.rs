@@ -5,6 +5,7 @@ mod fetch;
 mod load;
 mod order;
 mod poll;
+mod retry;
 
 use std::cell::RefCell;
 use std::pin::pin;
