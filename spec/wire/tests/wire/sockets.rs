@@ -210,3 +210,15 @@ fn an_event_stream_in_a_browser_resumes_by_the_query() {
     assert_eq!(sim.asked[1].url.query(), Some("since=1500&seen=0&match=test&shed=true"));
     assert!(sim.asked.iter().all(|asked| asked.headers.iter().all(|(name, _)| *name == "accept")));
 }
+
+#[test]
+fn a_chunk_of_history_that_is_late_is_asked_for_again() {
+    let messages = sample_match(100);
+    let server = Server { messages: &messages, lead: 60_000, says_hello: true };
+    let answer = |asked: &Asked| match (asked.name(), asked.at) {
+        ("chunk-000030.ndjson.gz", ..20_000) => respond(asked, 404, ""),
+        _ => server.answer(asked),
+    };
+    let sim = Sim::new(SOCKET, FeedOptions::browser(), answer).run_to_end();
+    assert_eq!((outline(&sim.messages), &*sim.warnings), (outline(&messages), ""));
+}

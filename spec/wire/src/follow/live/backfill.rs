@@ -7,7 +7,7 @@ use std::time::Duration;
 use url::Url;
 
 use crate::Fault;
-use crate::follow::playlist::{Loader, Order, Start, fetch_playlist};
+use crate::follow::playlist::{ASK_AGAIN_AFTER, Loader, Order, Start, fetch_playlist};
 use crate::follow::session::Session;
 use crate::follow::tasks::{First, both, first};
 use crate::playlist::Playlist;
@@ -91,12 +91,16 @@ impl<'a> Backfill<'a> {
             let has_edge = port.until(|| session.seen().newest_frame().is_some() || self.is_closed.get());
             first(has_edge, port.sleep(EDGE_WAIT)).await;
             let loader = Loader::in_background(session);
+            let has_news = || port.until(|| !order.borrow().is_done() || is_all_listed.get());
             while !(order.borrow().is_done() && is_all_listed.get()) {
                 loader.by_need(&order).await?;
-                loader.retry_skipped(true).await?;
-                port.until(|| !order.borrow().is_done() || is_all_listed.get()).await;
+                if !loader.has_skipped() {
+                    has_news().await;
+                } else if let First::Right(()) = first(has_news(), port.sleep(ASK_AGAIN_AFTER)).await {
+                    loader.retry_skipped(false).await?;
+                }
             }
-            Ok(())
+            loader.finish().await
         };
         both(list, load).await
     }

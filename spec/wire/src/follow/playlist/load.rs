@@ -20,6 +20,11 @@ use crate::{Fault, Update};
 const AT_ONCE: usize = 6;
 /// A skipped chunk is asked for again for this long, which outlasts a cached 404.
 const KEEP_ASKING: Duration = Duration::from_secs(60);
+pub(in crate::follow) const ASK_AGAIN_AFTER: Duration = Duration::from_secs(1);
+/// How often it is asked for once all else has come.
+const LAST_TRIES: u32 = 2;
+/// No chunk holds this much play, so one that seems to has a jump in it.
+const LONGEST_CHUNK_MS: u64 = 10 * 60 * 1000;
 /// Past this many, chunks are not late but gone, and waiting for each would take hours.
 const MAX_AWAITED: usize = 16;
 
@@ -158,7 +163,18 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    pub(super) fn has_skipped(&self) -> bool {
+    /// Gives the skipped chunks their last tries. A file on disk will not be late.
+    pub async fn finish(&self) -> Result<(), Fault> {
+        for tries_left in (0..LAST_TRIES).rev() {
+            if self.skipped.borrow().iter().any(|skipped| skipped.url.scheme() != "file") {
+                self.session.port.sleep(ASK_AGAIN_AFTER).await;
+            }
+            self.retry_skipped(tries_left == 0).await?;
+        }
+        Ok(())
+    }
+
+    pub fn has_skipped(&self) -> bool {
         !self.skipped.borrow().is_empty()
     }
 
@@ -207,8 +223,11 @@ impl<'a> Loader<'a> {
         }
         let mut batch = Vec::new();
         self.session.decode(&chunk.text, &mut batch)?;
-        // A chunk may be in any order, which would look like strays.
-        if !self.strays.borrow().is_off() && batch.iter().all(|message| message.t().is_some()) {
+        // A chunk may be in any order, which would look like strays. Round a jump, the order is the evidence.
+        let first_t = batch.first().and_then(Message::t).unwrap_or(0);
+        let is_near =
+            |message: &Message| message.t().is_some_and(|t| t.abs_diff(first_t) <= LONGEST_CHUNK_MS);
+        if !self.strays.borrow().is_off() && batch.iter().all(is_near) {
             batch.sort_by_key(Message::t);
         }
         Ok(batch)

@@ -9,13 +9,12 @@ mod retry;
 
 use std::cell::RefCell;
 use std::pin::pin;
-use std::time::Duration;
 
 use url::Url;
 
 pub use fetch::MAX_CHUNK_BYTES;
 pub(super) use fetch::{from_response, playlist as fetch_playlist};
-pub(super) use load::Loader;
+pub(super) use load::{ASK_AGAIN_AFTER, Loader};
 pub(super) use order::{Order, Start};
 
 use super::session::Session;
@@ -43,10 +42,7 @@ pub(super) async fn read(session: &Session, url: &Url, first: Option<Playlist>) 
         loader.flush();
         next = result?;
     }
-    if loader.has_skipped() && url.scheme() != "file" {
-        session.port.sleep(Duration::from_secs(1)).await;
-    }
-    loader.retry_skipped(true).await
+    loader.finish().await
 }
 
 /// Reads one run of the producer. Gives the playlist of the next, if it restarted.
