@@ -13,12 +13,17 @@ pub enum Role {
     Metadata,
     Rosters,
     Events,
+    Venue,
+    /// StatsBomb 360.
+    FreezeFrames,
 }
 
 pub struct Delivery {
     pub format: Format,
     pub parts: Vec<(Role, Input)>,
     pub event_table: Option<Input>,
+    /// Opta's files, where they come with another provider's tracking.
+    pub opta: Vec<(Role, Input)>,
     /// Why a file could not be read. It may be the very companion that is missing.
     pub unreadable: Option<String>,
 }
@@ -75,7 +80,7 @@ fn companion(format: Format, role: Role) -> &'static str {
         (Format::Epts, Role::Tracking) => "the EPTS tracking text file",
         (Format::Epts, _) => "the EPTS metadata XML",
         (Format::Tracab, Role::Tracking) => "the Tracab tracking file (.dat or JSON)",
-        (Format::Tracab, _) => "the Tracab metadata file (XML or JSON)",
+        (Format::Tracab, _) => "the Tracab metadata file (XML or JSON), or else --rate and --pitch",
         (Format::SecondSpectrum, Role::Tracking) => "the Second Spectrum tracking file (.jsonl)",
         (Format::SecondSpectrum, _) => "the Second Spectrum metadata file (JSON or XML)",
         (Format::SkillCorner, Role::Tracking) => "the SkillCorner tracking file (JSON or .jsonl)",
@@ -89,6 +94,15 @@ fn companion(format: Format, role: Role) -> &'static str {
         (Format::StatsPerform, _) => "the Stats Perform MA1 metadata file (XML or JSON)",
         (Format::StatsBomb, Role::Events) => "the StatsBomb events JSON",
         (Format::StatsBomb, _) => "the StatsBomb lineups JSON",
+        (Format::Databallpy, Role::Tracking) => "DataBallPy's tracking_data.parquet",
+        (Format::Databallpy, _) => "DataBallPy's metadata.json",
+        (Format::Cdf, Role::Tracking) => "the Common Data Format tracking file (.jsonl)",
+        (Format::Cdf, _) => "the Common Data Format metadata JSON",
+        (Format::Signality, Role::Tracking) => "the Signality raw data JSON of each period",
+        (Format::Signality, _) => "the Signality match JSON",
+        (Format::Respovision, _) => "the Respovision tracking file (.jsonl)",
+        (Format::Opta, Role::Events) => "the Opta F24 events XML",
+        (Format::Opta, _) => "the Opta F7 XML",
         (Format::LastRow | Format::Table, _) => "a table of positions",
     }
 }

@@ -102,13 +102,14 @@ impl fmt::Display for Reading {
 impl fmt::Display for Unsettled {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", printable(&self.file), printable(&self.doubt))?;
-        for choice in &self.choices {
-            write!(f, "\n  {}  ({})", flags(&choice.settings), printable(&choice.label))?;
+        for (index, choice) in self.choices.iter().enumerate() {
+            let lead = if index == 0 { ". The choices are" } else { ";" };
+            write!(f, "{lead} {} ({})", flags(&choice.settings), printable(&choice.label))?;
         }
         if self.reading.settings.is_empty() {
             Ok(())
         } else {
-            write!(f, "\nSo far it is read as {}", self.reading)
+            write!(f, ". So far it is read as {}", self.reading)
         }
     }
 }

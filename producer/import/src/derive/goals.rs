@@ -2,13 +2,13 @@
 //!
 //! Tracking loses the ball in a crowded box, and a ball over the bar or in the side netting looks much like a
 //! goal from above. So the evidence for a goal is the kick-off that follows it. Only where the data ends too
-//! soon for one does the ball's crossing the line count by itself.
+//! soon for one, or goes blank for the replays, does the ball's crossing the line count by itself.
 
 use glam::{Vec2, Vec3};
 use touchline_model::{EventKind, Millis, Side};
 
 use super::plays::Play;
-use crate::recording::{Recording, team_id};
+use crate::recording::{Recording, Who, team_id};
 
 const CENTRE_SPOT_RADIUS: f32 = 2.5;
 /// The time from a goal to its kick-off, which includes any video review.
@@ -18,13 +18,31 @@ const MAX_LAST_SIGHTING: f32 = 12.0;
 /// A defender's touch this soon after an attacker's is a deflection or a failed save, not an own goal.
 const DEFLECTION_MS: Millis = 1500;
 
+/// Tracking made from television sees nobody for at least this long while a goal is replayed.
+const MIN_REPLAYS_MS: Millis = 20_000;
+
 pub struct Kickoff {
     index: usize,
     t: Millis,
     side: Side,
 }
 
+/// The evidence for a goal, the surest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sureness {
+    InThenKickoff,
+    /// The ball stayed in, and then the data ended or went blank.
+    StayedIn,
+    NearThenKickoff,
+    /// From here on, believed only where the metadata's score has room.
+    InThenUnseen,
+    NearThenUnseen,
+}
+
 pub struct Goal {
+    pub period: u8,
+    pub sureness: Sureness,
+    pub scorer: Who,
     pub t: Millis,
     /// The side credited.
     pub side: Side,
@@ -59,54 +77,72 @@ pub fn kickoffs(play: &Play<'_>) -> Vec<Kickoff> {
     kickoffs
 }
 
-pub fn announce(play: &Play<'_>, kickoffs: &[Kickoff], recording: &mut Recording) {
+pub fn announce_kickoffs(play: &Play<'_>, kickoffs: &[Kickoff], recording: &mut Recording) {
     for kickoff in kickoffs {
         play.derive(kickoff.t, EventKind::Kickoff { team: team_id(kickoff.side) }, recording);
     }
 }
 
-pub fn find(play: &Play<'_>, kickoffs: &[Kickoff], recording: &mut Recording) -> Vec<Goal> {
-    let half_length = recording.pitch.x / 2.0;
-    let mut goals = Vec::new();
-    let mut since = 0;
+/// All that may be goals.
+pub fn find(play: &Play<'_>, kickoffs: &[Kickoff]) -> Vec<Goal> {
+    let (glances, mut goals, mut since) = (play.glances, Vec::new(), 0);
+    let goal_x = |side| play.pitch.goal_centre(play.direction(side)).x;
     for kickoff in kickoffs {
         let side = kickoff.side.opponent();
-        let window = since..kickoff.index;
-        let window = window.filter(|&index| RESTART_MS.contains(&(kickoff.t - play.glances[index].t)));
-        let goal_x = play.direction(side) * half_length;
-        let scored = window.clone().rfind(|&index| enters_goal(play, index, goal_x));
-        goals.extend(
-            scored
-                .or_else(|| last_approach(play, window, goal_x))
-                .and_then(|index| goal_at(play, index, side, goal_x)),
-        );
+        let window =
+            (since..kickoff.index).filter(|&index| RESTART_MS.contains(&(kickoff.t - glances[index].t)));
+        let entry = window.clone().rfind(|&index| enters_goal(play, index, goal_x(side)));
+        let found = entry.map(|index| (index, Sureness::InThenKickoff));
+        let found =
+            found.or_else(|| Some((last_approach(play, window, goal_x(side))?, Sureness::NearThenKickoff)));
+        goals.extend(found.and_then(|(index, sureness)| goal_at(play, index, side, sureness)));
         since = kickoff.index;
     }
     // The data ends before a kick-off could show: the ball must go in, and play must not go on.
-    let end = play.glances.last().map_or(0, |glance| glance.t);
+    let end = glances.last().map_or(0, |glance| glance.t);
     for side in Side::BOTH {
-        let goal_x = play.direction(side) * half_length;
-        let recent =
-            (since..play.glances.len()).rev().take_while(|&index| end - play.glances[index].t < 60_000);
-        let scored = recent.filter(|&index| enters_goal(play, index, goal_x)).find(|&index| {
-            let is_near_goal = |ball: Vec3| ball.truncate().distance(Vec2::new(goal_x, 0.0)) < 6.0;
-            let soon_after =
-                play.glances[index..].iter().take_while(|glance| glance.t - play.glances[index].t < 3000);
-            let restarts = play.spells.iter().any(|spell| spell.is_restart && spell.first > index);
-            !restarts && soon_after.filter_map(|glance| glance.ball).all(is_near_goal)
+        let recent = (since..glances.len()).rev().take_while(|&index| end - glances[index].t < 60_000);
+        let scored = recent.filter(|&index| enters_goal(play, index, goal_x(side))).find(|&index| {
+            stays_in(play, index, goal_x(side))
+                && !play.spells.iter().any(|spell| spell.is_restart && spell.first > index)
         });
-        goals.extend(scored.and_then(|index| goal_at(play, index, side, goal_x)));
+        goals.extend(scored.and_then(|index| goal_at(play, index, side, Sureness::StayedIn)));
     }
-    for goal in &goals {
-        let scorer = play.spells[goal.scorer_spell];
-        let own_goal = scorer.side != goal.side;
+    for last_seen in before_replays(play) {
+        let window = (0..=last_seen)
+            .rev()
+            .take_while(|&index| glances[last_seen].t - glances[index].t < MIN_REPLAYS_MS);
+        let window = window.last().unwrap_or(last_seen)..=last_seen;
+        for side in Side::BOTH {
+            let found = match window.clone().rfind(|&index| enters_goal(play, index, goal_x(side))) {
+                Some(index) if stays_in(play, index, goal_x(side)) && is_in_net(play, last_seen) => {
+                    Some((index, Sureness::StayedIn))
+                }
+                Some(index) => Some((index, Sureness::InThenUnseen)),
+                None => last_approach(play, window.clone(), goal_x(side))
+                    .map(|index| (index, Sureness::NearThenUnseen)),
+            };
+            let is_new = |goal: &Goal| {
+                goals.iter().all(|known: &Goal| known.t.abs_diff(goal.t) > 2 * MIN_REPLAYS_MS as u64)
+            };
+            let goal =
+                found.and_then(|(index, sureness)| goal_at(play, index, side, sureness)).filter(is_new);
+            goals.extend(goal);
+        }
+    }
+    goals
+}
+
+pub fn announce(play: &Play<'_>, goals: &[Goal], recording: &mut Recording) {
+    for goal in goals {
+        let (spell, own_goal) =
+            (play.spells[goal.scorer_spell], recording.roster[goal.scorer].side != Some(goal.side));
         let provider = play.spells[..goal.scorer_spell]
             .last()
-            .filter(|spell| spell.side == goal.side && spell.who != scorer.who);
-        let assist = provider
-            .filter(|_| !own_goal && !scorer.is_restart)
-            .and_then(|spell| recording.roster.cite(spell.who));
-        if let Some(player) = recording.roster.cite(scorer.who) {
+            .filter(|before| before.side == goal.side && before.who != goal.scorer);
+        let provider = provider.filter(|_| !own_goal && !spell.is_restart && spell.who == goal.scorer);
+        let assist = provider.and_then(|before| recording.roster.cite(before.who));
+        if let Some(player) = recording.roster.cite(goal.scorer) {
             play.derive(
                 goal.t,
                 EventKind::Goal { player, team: team_id(goal.side), assist, own_goal },
@@ -114,7 +150,30 @@ pub fn find(play: &Play<'_>, kickoffs: &[Kickoff], recording: &mut Recording) ->
             );
         }
     }
-    goals
+}
+
+/// Each last sight of the ball before a long time without one.
+fn before_replays(play: &Play<'_>) -> Vec<usize> {
+    let seen: Vec<_> = (0..play.glances.len()).filter(|&index| play.glances[index].ball.is_some()).collect();
+    let next = seen.iter().copied().skip(1).chain(play.glances.len().checked_sub(1));
+    let is_long =
+        |&(last, next): &(usize, usize)| play.glances[next].t - play.glances[last].t >= MIN_REPLAYS_MS;
+    seen.iter().copied().zip(next).filter(is_long).map(|(last, _)| last).collect()
+}
+
+fn stays_in(play: &Play<'_>, index: usize, goal_x: f32) -> bool {
+    let soon_after =
+        play.glances[index..].iter().take_while(|glance| glance.t - play.glances[index].t < 3000);
+    soon_after
+        .filter_map(|glance| glance.ball)
+        .all(|ball| ball.truncate().distance(Vec2::new(goal_x, 0.0)) < 6.0)
+}
+
+fn is_in_net(play: &Play<'_>, index: usize) -> bool {
+    play.glances[index].ball.is_some_and(|ball| {
+        play.goal().contains(ball)
+            && (0.0..play.goal().net_depth).contains(&play.pitch.beyond_lines(ball.truncate()).x)
+    })
 }
 
 /// Whether the ball, in play, crosses the line between the posts on its way to glance `index`.
@@ -148,7 +207,8 @@ fn last_approach(
         .map(|(index, _)| index)
 }
 
-fn goal_at(play: &Play<'_>, index: usize, side: Side, goal_x: f32) -> Option<Goal> {
+fn goal_at(play: &Play<'_>, index: usize, side: Side, sureness: Sureness) -> Option<Goal> {
+    let goal_x = play.pitch.goal_centre(play.direction(side)).x;
     let glance = play.glances[index];
     let last = play.spells.iter().rposition(|spell| spell.first < index)?;
     let attacker = play.spells[..=last].iter().rposition(|spell| spell.side == side);
@@ -158,5 +218,7 @@ fn goal_at(play: &Play<'_>, index: usize, side: Side, goal_x: f32) -> Option<Goa
     let (ball, frame) = (glance.ball?, play.goal());
     let entry =
         Vec3::new(goal_x, ball.y.clamp(-frame.half_width, frame.half_width), ball.z.clamp(0.1, frame.height));
-    Some(Goal { t: glance.t, side, scorer_spell: attacker.filter(is_deflected).unwrap_or(last), entry })
+    let scorer_spell = attacker.filter(is_deflected).unwrap_or(last);
+    let scorer = play.spells[scorer_spell].who;
+    Some(Goal { period: play.period, t: glance.t, sureness, side, scorer, scorer_spell, entry })
 }

@@ -7,6 +7,8 @@ use crate::recording::{Recording, Who, team_id};
 
 /// A keeper's mean distance from his goal line is under this share of the pitch's length.
 const KEEPER_DEPTH: f64 = 0.22;
+/// In a clip of an attack, defenders are often behind him. This deep, being last for half of it is enough.
+const BESIEGED_KEEPER_DEPTH: f64 = 0.12;
 /// The two halves of a substitution are this close in time, allowing for a player who limps off first.
 const MAX_HANDOVER_MS: u64 = 180_000;
 
@@ -22,7 +24,8 @@ pub fn find_keepers(survey: &Survey, recording: &mut Recording) {
         for (person, station) in team {
             let mean_x = station.sum_x / f64::from(station.frames);
             let depth = length / 2.0 + if defends_minus { mean_x } else { -mean_x };
-            let is_last_man = station.outermost[usize::from(!defends_minus)] * 10 >= station.frames * 9;
+            let last = f64::from(station.outermost[usize::from(!defends_minus)]) / f64::from(station.frames);
+            let is_last_man = last >= 0.9 || (last > 0.5 && depth < BESIEGED_KEEPER_DEPTH * length);
             let is_open = person.position == "SUB"
                 || (person.position.is_empty() && (!has_keeper || survey.oddities.sees_whole_teams()));
             if is_open && is_last_man && depth < KEEPER_DEPTH * length && !person.is_stand_in {

@@ -5,6 +5,8 @@ mod lineup;
 pub mod motion;
 mod plausibility;
 mod plays;
+mod restarts;
+mod score;
 mod survey;
 mod sync;
 mod touches;
@@ -12,13 +14,16 @@ mod touches;
 use std::collections::BTreeMap;
 
 use touchline_model::touches::MAX_STEP_MS;
-use touchline_model::{EventKind, Pitch};
+use touchline_model::{EventKind, Millis, Pitch};
 
 pub use survey::Presence;
 pub use touches::Spell;
 
 use crate::error::Result;
 use crate::recording::{Recording, SHOOTOUT};
+
+/// Tracking this long is of a whole match, where the metadata does not say.
+const WHOLE_MATCH_MS: Millis = 88 * 60_000;
 
 pub struct Derived {
     pub frame_count: u64,
@@ -40,32 +45,49 @@ pub fn complete(recording: &mut Recording) -> Result<Derived> {
     if !gives(|kind| matches!(kind, EventKind::Substitution { .. })) {
         lineup::find_substitutions(&survey, recording);
     }
-    let (mut spells, mut home_direction) = (Vec::new(), BTreeMap::new());
-    for (&number, period) in &survey.periods {
-        let own_spells = touches::spells(number, &period.glances);
-        let play = plays::Play {
-            period: number,
-            glances: &period.glances,
-            spells: &own_spells,
-            pitch: Pitch::football(recording.pitch),
-            home_direction: period.home_direction(),
-        };
-        if recording.has_loose_event_times {
-            sync::snap_to_touches(&play, recording);
-        }
-        if number < SHOOTOUT {
-            let kickoffs = goals::kickoffs(&play);
-            let goals =
-                if recording.knows_goals { Vec::new() } else { goals::find(&play, &kickoffs, recording) };
-            if !gives_kickoffs {
-                goals::announce(&play, &kickoffs, recording);
-            }
-            if !gives_plays {
-                plays::find(&play, &goals, recording);
-            }
-        }
-        home_direction.insert(number, period.home_direction());
-        spells.extend(own_spells);
+    let spells: Vec<_> =
+        survey.periods.iter().map(|(&number, period)| touches::spells(number, &period.glances)).collect();
+    let plays = survey.periods.iter().zip(&spells).map(|((&number, period), spells)| plays::Play {
+        period: number,
+        glances: &period.glances,
+        spells,
+        pitch: Pitch::football(recording.pitch),
+        home_direction: period.home_direction(),
+    });
+    let plays: Vec<_> = plays.collect();
+    for play in &plays {
+        sync::align(play, recording);
     }
-    Ok(Derived { frame_count: survey.frame_count, presence: survey.presence, home_direction, spells })
+
+    let open_play = &plays[..plays.partition_point(|play| play.period < SHOOTOUT)];
+    let kickoffs: Vec<_> = open_play.iter().map(goals::kickoffs).collect();
+    let tracked_ms: Millis = recording.frames.spans().values().map(|(first, last)| last - first).sum();
+    let is_whole_match = tracked_ms * 10 >= recording.stated_play_ms.unwrap_or(WHOLE_MATCH_MS) * 9;
+    let mut goals = Vec::new();
+    if !recording.knows_goals {
+        goals
+            .extend(open_play.iter().zip(&kickoffs).flat_map(|(play, kickoffs)| goals::find(play, kickoffs)));
+        score::choose(&mut goals, is_whole_match, recording);
+        score::name_scorers(&mut goals, open_play, recording);
+    }
+    for (play, kickoffs) in open_play.iter().zip(&kickoffs) {
+        let goals: Vec<_> = goals.extract_if(.., |goal| goal.period == play.period).collect();
+        goals::announce(play, &goals, recording);
+        if !gives_kickoffs {
+            goals::announce_kickoffs(play, kickoffs, recording);
+        }
+        if !gives_plays {
+            plays::find(play, &goals, recording);
+            restarts::find(play, recording);
+        }
+    }
+    score::report(is_whole_match, recording);
+
+    let home_direction = plays.iter().map(|play| (play.period, play.home_direction)).collect();
+    Ok(Derived {
+        frame_count: survey.frame_count,
+        presence: survey.presence,
+        home_direction,
+        spells: spells.concat(),
+    })
 }

@@ -1,14 +1,25 @@
-//! Moves a provider's passes and shots to the moment at which the ball leaves the player.
+//! Fits a provider's events to the tracking.
 
 use touchline_model::EventKind;
 
 use super::plays::Play;
 use crate::recording::Recording;
 
-/// Events logged by hand are up to about this far out.
+/// Events logged by eye are up to about this far out.
 const MAX_ERROR_MS: u64 = 3000;
 
-pub fn snap_to_touches(play: &Play<'_>, recording: &mut Recording) {
+pub fn align(play: &Play<'_>, recording: &mut Recording) {
+    if recording.has_events_with_home_left {
+        let events = recording.events.iter_mut().filter(|event| event.period == play.period);
+        events.for_each(|event| event.turn(play.home_direction));
+    }
+    if recording.has_loose_event_times {
+        snap_to_touches(play, recording);
+    }
+}
+
+/// Moves passes and shots to the moment at which the ball leaves the player.
+fn snap_to_touches(play: &Play<'_>, recording: &mut Recording) {
     let start = recording.period_starts.get(&play.period).copied();
     let (mut unclaimed, mut shift) = (play.spells, 0);
     for event in recording.events.iter_mut().filter(|event| event.period == play.period && !event.is_derived)

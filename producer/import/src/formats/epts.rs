@@ -23,6 +23,8 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
     let (tracking, metadata) = (delivery.need(Role::Tracking)?, delivery.need(Role::Metadata)?);
     let tree = metadata.tree()?;
     describe_match(&tree, recording);
+    let score = tree.find("Score");
+    recording.state_score(score.number("LocalTeamScore"), score.number("VisitingTeamScore"));
     let unit = unit(&tree, metadata, recording)?;
     let mut bearings = Bearings::new(&tree);
     let rate = value::number(tree.find("FrameRate").value());
@@ -70,7 +72,7 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
         recording.frames.push(&frame);
         Ok(())
     })?;
-    ranges.finish(tracking)?;
+    ranges.finish(tracking, recording)?;
     recording.axes = Axes::new(unit, bearings.origin(unit, metadata, recording)?, recording.pitch);
     match delivery.get(Role::Events).zip(recording.frame_rate) {
         Some((events, rate)) => metrica_events::read(events, rate, recording),

@@ -16,6 +16,11 @@ const SIDE: &[&str] = &["side", "team"];
 const NUMBER: &[&str] = &["number", "shirt", "jersey", "shirt_number", "jersey_number", "player"];
 const FRAME: &[&str] = &["frame", "frame_id"];
 const TIME: &[&str] = &["time", "time_s", "timestamp", "seconds"];
+#[rustfmt::skip]
+pub const KINDS: &[&str] = &[
+    "pass", "cross", "offside pass", "shot", "miss", "post", "attempt saved", "saved", "goal", "own goal", "save", "offside",
+    "kick off", "kickoff", "tackle", "foul", "out", "yellow card", "red card",
+];
 /// Two rows this close together describe one duel, foul or ball out.
 const SAME_MOMENT_MS: u64 = 500;
 
@@ -35,14 +40,15 @@ pub fn find_table(input: &Input) -> Option<Table<'_>> {
     })
 }
 
-struct Entry {
-    period: u8,
-    t: Millis,
-    kind: String,
-    side: Side,
-    player: Id,
-    success: Option<bool>,
-    pos: Option<Vec2>,
+pub struct Entry {
+    pub period: u8,
+    pub t: Millis,
+    /// One of [`KINDS`], or else it is not used.
+    pub kind: String,
+    pub side: Side,
+    pub player: Id,
+    pub success: Option<bool>,
+    pub pos: Option<Vec2>,
 }
 
 pub fn read(input: &Input, recording: &mut Recording) -> Result<()> {
@@ -72,7 +78,14 @@ pub fn read(input: &Input, recording: &mut Recording) -> Result<()> {
         let named = || recording.side_called(row.text(side));
         let side =
             value::side(row.text(side)).or_else(named).ok_or_else(|| value::not_a("side", row.text(side)))?;
-        let Some(shirt) = value::trailing_shirt(row.text(number)) else { return Ok(()) };
+        let Some(shirt) = value::trailing_shirt(row.text(number)) else {
+            recording.warnings.advise(
+                &format!("{}: skipped events with no shirt number", input.name),
+                None,
+                String::new,
+            );
+            return Ok(());
+        };
         let (pos, who) = (row.point(x, y)?, recording.roster.by_shirt(Some(side), shirt));
         let (kind, success) =
             (row.text(kind).to_lowercase().replace('_', " "), value::truth(row.text(success)));
@@ -87,12 +100,20 @@ pub fn read(input: &Input, recording: &mut Recording) -> Result<()> {
         }));
         Ok(())
     })?;
+    add(entries, input, recording);
+    Ok(())
+}
+
+pub fn add(mut entries: Vec<Entry>, input: &Input, recording: &mut Recording) {
+    let unused = format!("{}: did not use events that a stream has no place for", input.name);
+    for entry in entries.iter().filter(|entry| !KINDS.contains(&entry.kind.as_str())) {
+        recording.warnings.advise(&unused, None, || value::quoted(&entry.kind));
+    }
     entries.sort_by_key(|entry| (entry.period, entry.t));
     for (index, entry) in entries.iter().enumerate() {
         translate(entry, &entries[..index], &entries[index + 1..], recording);
     }
     recording.knows_goals = true;
-    Ok(())
 }
 
 fn translate(entry: &Entry, before: &[Entry], after: &[Entry], recording: &mut Recording) {

@@ -14,7 +14,8 @@ pub struct FrameRanges {
     rate: f64,
     metadata_name: String,
     has_frame_inside: bool,
-    frame_outside: Option<i64>,
+    first_outside: Option<i64>,
+    frames_outside: u64,
 }
 
 impl FrameRanges {
@@ -46,14 +47,29 @@ impl FrameRanges {
             rate,
             metadata_name: metadata.name.clone(),
             has_frame_inside: false,
-            frame_outside: None,
+            first_outside: None,
+            frames_outside: 0,
         })
+    }
+
+    /// For tracking with no metadata: every frame is in the first period.
+    pub fn unknown(rate: f64) -> Self {
+        let periods = vec![(1, i64::MIN..=i64::MAX)];
+        Self {
+            periods,
+            rate,
+            metadata_name: String::new(),
+            has_frame_inside: false,
+            first_outside: None,
+            frames_outside: 0,
+        }
     }
 
     /// An empty frame at the time of frame `number`, if that is in a period.
     pub fn frame(&mut self, number: i64) -> Option<Frame> {
         let Some((period, _)) = self.periods.iter().rfind(|(_, frames)| frames.contains(&number)) else {
-            self.frame_outside.get_or_insert(number);
+            self.first_outside.get_or_insert(number);
+            self.frames_outside += 1;
             return None;
         };
         self.has_frame_inside = true;
@@ -71,8 +87,9 @@ impl FrameRanges {
         Some((*period, t.max(self.time(*frames.start() as f64))))
     }
 
-    pub fn finish(self, tracking: &Input) -> Result<()> {
-        match self.frame_outside {
+    pub fn finish(self, tracking: &Input, recording: &mut Recording) -> Result<()> {
+        tracking.report_outside_periods(self.frames_outside, recording);
+        match self.first_outside {
             Some(first) if !self.has_frame_inside => Err(tracking.unusable(format!(
                 "none of its frames, which start at {first}, is in a period of {}; check that both are of one match",
                 self.metadata_name

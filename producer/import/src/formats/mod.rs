@@ -1,13 +1,19 @@
 //! A reader for each provider. Each fills in a [`Recording`] and derives nothing.
 
+mod cdf;
+pub mod databallpy;
 mod epts;
 pub mod event_table;
 mod frame_ranges;
 pub mod last_row;
 pub mod metrica_csv;
 pub mod metrica_events;
+mod opta;
 mod pff;
+mod reconstruction;
+mod respovision;
 mod second_spectrum;
+mod signality;
 mod skillcorner;
 mod sportec;
 mod sportec_events;
@@ -23,6 +29,7 @@ use touchline_model::Millis;
 use crate::Format;
 use crate::delivery::{Delivery, Role};
 use crate::error::{ImportError, Result};
+use crate::input::Input;
 use crate::recording::{Recording, millis};
 
 pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
@@ -38,20 +45,15 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
         Format::LastRow => last_row::read,
         Format::StatsBomb => statsbomb::read,
         Format::Table => table::read,
+        Format::Databallpy => databallpy::read,
+        Format::Cdf => cdf::read,
+        Format::Signality => signality::read,
+        Format::Respovision => respovision::read,
+        Format::Opta => opta::read,
     };
     reader(delivery, recording)?;
     let main = delivery.main().map_or_else(|| delivery.need(Role::Tracking), Ok)?;
-    if let Some(events) = &delivery.event_table {
-        if recording.knows_goals {
-            recording.warnings.advise(
-                "skipped a table of events, as the provider's own were read",
-                None,
-                || events.name.clone(),
-            );
-        } else {
-            event_table::read(events, recording)?;
-        }
-    }
+    add_other_events(delivery, recording)?;
     let options = &recording.options;
     let is_table = delivery.format == Format::Table;
     let takes_axes = matches!(delivery.format, Format::Table | Format::Epts);
@@ -67,7 +69,7 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
         ("--turn", options.turn.is_some() && !is_table),
         ("--ids", options.ids.is_some() && !is_table),
         ("--corners", options.corners.is_some() && !is_table),
-        ("--home", !options.home.is_empty() && !is_table),
+        ("--home", !options.home.is_empty() && !is_table && delivery.format != Format::Respovision),
         ("--play", options.play.is_some() && delivery.format != Format::LastRow),
     ] {
         if is_ignored {
@@ -100,6 +102,32 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
         return Err(
             main.unusable(format!("it has no {title} frames inside a period{}", cause.unwrap_or_default()))
         );
+    }
+    Ok(())
+}
+
+/// Adds Opta's events or a table of them, unless the provider has its own.
+fn add_other_events(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
+    let opta = |role| delivery.opta.iter().find(|(own, _)| *own == role).map(|(_, input)| input);
+    let skip = |events: &Input, recording: &mut Recording| {
+        recording
+            .warnings
+            .advise("skipped a file of events, as others were read", None, || events.name.clone());
+    };
+    match (opta(Role::Events), opta(Role::Metadata)) {
+        (Some(events), _) if recording.knows_goals && delivery.get(Role::Events).is_some() => {
+            skip(events, recording)
+        }
+        (Some(events), sheet) => opta::merge(events, sheet, recording)?,
+        (None, Some(sheet)) => {
+            recording.warnings.add("skipped an Opta F7 that has no F24", None, || sheet.name.clone())
+        }
+        (None, None) => {}
+    }
+    match &delivery.event_table {
+        Some(events) if recording.knows_goals => skip(events, recording),
+        Some(events) => event_table::read(events, recording)?,
+        None => {}
     }
     Ok(())
 }

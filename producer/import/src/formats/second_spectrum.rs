@@ -72,6 +72,7 @@ fn describe_match(root: &Node, recording: &mut Recording) {
         .or(value::date_time(root.text("KickOffTime.DateTime")))
         .or(recording.kick_off);
     let (home, away) = teams.split_once(" - ").unwrap_or_default();
+    recording.state_score(root.number("homeScore"), root.number("awayScore"));
     recording.venue = root.text("Stadium.Name").to_owned();
     recording.competition = root.text("CompetitionName").to_owned();
     for (side, name, list, team) in

@@ -12,6 +12,8 @@ use crate::input::tree::Node;
 use crate::recording::{Frame, Placed, Recording, Who, clock_at_start, millis};
 use crate::value;
 
+const RATE: f64 = 10.0;
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Record {
@@ -52,7 +54,12 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
     let (tracking, metadata) = (delivery.need(Role::Tracking)?, delivery.need(Role::Metadata)?);
     let tree = metadata.tree()?;
     let names = describe_match(&tree, recording);
-    tracking.each_record(None, recording, |recording, record| read_record(record, &names, recording))?;
+    let mut outside = 0;
+    tracking.each_record(None, recording, |recording, record: Record| {
+        outside += u64::from(record.period.0.is_none());
+        read_record(record, &names, recording)
+    })?;
+    tracking.report_outside_periods(outside, recording);
     // The clock is the match clock, unless it is seen to start each period afresh.
     for (period, (first, _)) in recording.frames.spans() {
         let start = clock_at_start(period);
@@ -68,6 +75,11 @@ fn describe_match(tree: &Node, recording: &mut Recording) -> Names {
     recording.venue = tree.text("stadium.name").to_owned();
     recording.competition = tree.text("competition_edition.competition.name").to_owned();
     recording.set_pitch(tree.point("pitch_length", "pitch_width"));
+    recording.state_score(tree.number("home_team_score"), tree.number("away_team_score"));
+    let lengths =
+        tree.all("match_periods").map(|own| Some(own.number("end_frame")? - own.number("start_frame")?));
+    recording.stated_play_ms =
+        lengths.sum::<Option<f64>>().filter(|&frames| frames > 0.0).map(|frames| millis(frames / RATE));
     let mut names = Names { ball: tree.number("ball.trackable_object"), ..Names::default() };
     let mut note = |person: &Node, who| {
         names
@@ -91,6 +103,10 @@ fn describe_match(tree: &Node, recording: &mut Recording) -> Names {
                 recording.roster.list(Some(side), player.text("id"), player.shirt("number"), &name, position);
             by_player_id.extend(player.number("id").map(|id| (id as i64, who)));
             note(player, who);
+            for (key, credited) in [("goal", side), ("own_goal", side.opponent())] {
+                let count = player.number(key).unwrap_or(0.0).min(20.0) as usize;
+                recording.stated_scorers.extend(std::iter::repeat_n((who, credited), count));
+            }
         }
     }
     for (number, referee) in (1..).zip(tree.all("referees")) {

@@ -41,6 +41,8 @@ fn describe_match(tree: &Node, recording: &mut Recording) -> [String; 2] {
     let (general, environment) = (tree.find("General"), tree.find("Environment"));
     recording.match_id = general.text("MatchId").to_owned();
     recording.kick_off = value::date_time(general.first_text(&["KickoffTime", "PlannedKickoffTime"]));
+    let (home, away) = general.text("Result").split_once(':').unwrap_or_default();
+    recording.state_score(value::number(home), value::number(away));
     recording.competition = general.text("CompetitionName").to_owned();
     recording.venue = environment.text("StadiumName").to_owned();
     recording.set_pitch(environment.point("PitchX", "PitchY"));

@@ -21,7 +21,10 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
     }
     recording.set_pitch(None);
     recording.axes = Axes::new(Unit::Metres, Origin::TopLeft, recording.pitch);
-    tracking.each_line(recording, |recording, _, line| read_line(line, recording))
+    let mut outside = 0;
+    tracking.each_line(recording, |recording, _, line| read_line(line, &mut outside, recording))?;
+    tracking.report_outside_periods(outside, recording);
+    Ok(())
 }
 
 fn describe_match(tree: &Node, recording: &mut Recording) {
@@ -105,7 +108,7 @@ fn moment(node: &Node) -> Option<(u8, Millis)> {
     Some((period, (millis(seconds) - clock_at_start(period)).max(0)))
 }
 
-fn read_line(line: &str, recording: &mut Recording) -> Result<(), Damage> {
+fn read_line(line: &str, outside: &mut u64, recording: &mut Recording) -> Result<(), Damage> {
     let mut sections = line.split(':');
     let stamp = sections.next().and_then(|stamp| stamp.split_once(';'));
     let (Some((_, clock)), Some(people)) = (stamp, sections.next()) else {
@@ -116,7 +119,10 @@ fn read_line(line: &str, recording: &mut Recording) -> Result<(), Damage> {
         return Err("it is cut short".into());
     }
     let [ms, period, status] = value::fields(clock)?;
-    let Ok(period) = value::period(value::required(period)?) else { return Ok(()) };
+    let Ok(period) = value::period(value::required(period)?) else {
+        *outside += 1;
+        return Ok(());
+    };
     let mut frame = Frame::new(period, millis(value::required(ms)? / 1000.0));
     frame.live = Some(value::whole(status)? == 0);
     for person in value::split(people, b';').filter(|person| !person.trim().is_empty()) {

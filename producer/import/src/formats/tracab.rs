@@ -2,39 +2,77 @@
 
 use glam::Vec2;
 use serde::Deserialize;
-use touchline_model::Side;
+use touchline_model::{Millis, Side};
 
 use super::frame_ranges::FrameRanges;
 use super::stints::{self, Stint};
 use crate::delivery::{Delivery, Role};
 use crate::error::{Damage, Result};
+use crate::input::Input;
 use crate::input::json::{Number, Text};
 use crate::input::tree::Node;
-use crate::recording::{Axes, Frame, Recording};
+use crate::recording::{Axes, Frame, Recording, SHOOTOUT};
 use crate::value;
 use crate::{Origin, Unit};
 
 const TEAMS: [&str; 2] = ["HomeTeam", "AwayTeam"];
 /// Where the system parks what it is not tracking.
 const PARKED: Vec2 = Vec2::new(5550.0, 4400.0);
+/// Half-time lasts fifteen minutes, and few injuries last eight.
+const MIN_BREAK_MS: Millis = 8 * 60_000;
 
 pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
-    let (tracking, metadata) = (delivery.need(Role::Tracking)?, delivery.need(Role::Metadata)?);
+    let tracking = delivery.need(Role::Tracking)?;
+    if recording.options.rate.is_some() && delivery.get(Role::Metadata).is_none() {
+        return read_alone(tracking, recording);
+    }
+    let metadata = delivery.need(Role::Metadata)?;
     let tree = metadata.tree()?;
     let root = describe_match(&tree, recording);
     recording.set_pitch(pitch(root));
-    recording.axes = Axes::new(Unit::Centimetres, Origin::Centre, recording.pitch);
     let rate = root.find("match").number("iFrameRateFps").or(root.number("FrameRate"));
     let mut ranges = FrameRanges::new(periods(root), rate, metadata, recording)?;
+    read_frames(tracking, &mut ranges, recording, |frame, recording| recording.frames.push(&frame))?;
+    substitutions(root, &ranges, recording);
+    ranges.finish(tracking, recording)
+}
+
+/// With no metadata, a period starts when the ball comes alive after a long break.
+fn read_alone(tracking: &Input, recording: &mut Recording) -> Result<()> {
+    let detail = || "names are unknown, and the periods are told by the breaks in play".into();
+    recording.warnings.add("missing the Tracab metadata file", None, detail);
+    recording.set_pitch(None);
+    let mut ranges = FrameRanges::unknown(recording.count_frames_at(None)?);
+    let (mut period, mut last_live) = (1, None);
+    read_frames(tracking, &mut ranges, recording, |mut frame, recording| {
+        if frame.live == Some(true) {
+            let is_after_break = last_live.replace(frame.t).is_some_and(|last| frame.t - last > MIN_BREAK_MS);
+            period = (period + u8::from(is_after_break)).min(SHOOTOUT - 1);
+            recording.period_starts.entry(period).or_insert(frame.t);
+        }
+        frame.period = period;
+        recording.frames.push(&frame);
+    })
+}
+
+fn read_frames(
+    tracking: &Input,
+    ranges: &mut FrameRanges,
+    recording: &mut Recording,
+    mut keep: impl FnMut(Frame, &mut Recording),
+) -> Result<()> {
+    recording.axes = Axes::new(Unit::Centimetres, Origin::Centre, recording.pitch);
+    let mut keep =
+        |frame: Option<Frame>, recording: &mut Recording| frame.map_or((), |frame| keep(frame, recording));
     if tracking.head.contains("\"Frame") {
         tracking.each_record(Some("FrameData"), recording, |recording, record| {
-            read_record(record, &mut ranges, recording)
-        })?;
+            read_record(record, ranges, recording).map(|frame| keep(frame, recording))
+        })
     } else {
-        tracking.each_line(recording, |recording, _, line| read_line(line, &mut ranges, recording))?;
+        tracking.each_line(recording, |recording, _, line| {
+            read_line(line, ranges, recording).map(|frame| keep(frame, recording))
+        })
     }
-    substitutions(root, &ranges, recording);
-    ranges.finish(tracking)
 }
 
 /// JSON lists a team's players directly; XML wraps them.
@@ -101,13 +139,17 @@ fn periods(root: &Node) -> Vec<(f64, Option<f64>, Option<f64>)> {
     elements.chain(phases).collect()
 }
 
-fn read_line(line: &str, ranges: &mut FrameRanges, recording: &mut Recording) -> Result<(), Damage> {
+fn read_line(
+    line: &str,
+    ranges: &mut FrameRanges,
+    recording: &mut Recording,
+) -> Result<Option<Frame>, Damage> {
     let mut sections = line.split(':');
     let (Some(number), Some(targets), Some(ball)) = (sections.next(), sections.next(), sections.next())
     else {
         return Err("it is not frame:targets:ball".into());
     };
-    let Some(mut frame) = ranges.frame(value::whole(number)?) else { return Ok(()) };
+    let Some(mut frame) = ranges.frame(value::whole(number)?) else { return Ok(None) };
     for target in value::split(targets, b';').filter(|target| !target.trim_ascii().is_empty()) {
         let [team, track, shirt, x, y] = value::fields(target)?;
         let target =
@@ -121,8 +163,7 @@ fn read_line(line: &str, ranges: &mut FrameRanges, recording: &mut Recording) ->
         frame.possession = recording.possession(owner);
         frame.live = value::status(state)?;
     }
-    recording.frames.push(&frame);
-    Ok(())
+    Ok(Some(frame))
 }
 
 struct Target {
@@ -169,9 +210,13 @@ struct Object {
     ball_status: Text,
 }
 
-fn read_record(record: Record, ranges: &mut FrameRanges, recording: &mut Recording) -> Result<(), Damage> {
+fn read_record(
+    record: Record,
+    ranges: &mut FrameRanges,
+    recording: &mut Recording,
+) -> Result<Option<Frame>, Damage> {
     let Some(mut frame) = ranges.frame(record.frame_count.required("FrameCount")? as i64) else {
-        return Ok(());
+        return Ok(None);
     };
     for (track, object) in (0..).zip(record.player_positions.iter().flatten()) {
         let target =
@@ -183,6 +228,5 @@ fn read_record(record: Record, ranges: &mut FrameRanges, recording: &mut Recordi
         (frame.possession, frame.live) =
             (recording.possession(&ball.ball_owning_team.0), value::status(&ball.ball_status.0)?);
     }
-    recording.frames.push(&frame);
-    Ok(())
+    Ok(Some(frame))
 }

@@ -2,7 +2,7 @@
 
 use crate::Format;
 use crate::delivery::Role;
-use crate::formats::{event_table, last_row, metrica_csv, metrica_events, table};
+use crate::formats::{databallpy, event_table, last_row, metrica_csv, metrica_events, table};
 use crate::input::table::Table;
 use crate::input::{Input, zip};
 use crate::value;
@@ -35,6 +35,14 @@ const JSON_MARKS: &[(&[&str], Format, Role)] = &[
     (&["\"hometeamstartleft\"", "\"hometeam\"", "\"fps\""], Format::Pff, Role::Metadata),
     (&["\"hometeamkit\"", "\"hometeam\""], Format::Pff, Role::Metadata),
     (&["\"shirtnumber\"", "\"positiongrouptype\"", "\"started\""], Format::Pff, Role::Rosters),
+    (&["\"pitch_side\"", "\"person_name\""], Format::Respovision, Role::Tracking),
+    (&["\"frame_id\"", "\"timestamp\"", "\"teams\"", "\"home\"", "\"players\""], Format::Cdf, Role::Tracking),
+    (&["\"teams\"", "\"is_starter\"", "\"jersey_number\""], Format::Cdf, Role::Metadata),
+    (&["\"match_time\"", "\"phase\"", "\"home_team\""], Format::Signality, Role::Tracking),
+    (&["\"team_home_name\"", "\"team_home_players\""], Format::Signality, Role::Metadata),
+    (&["\"pitch_size\"", "\"activity\""], Format::Signality, Role::Venue),
+    (&["\"tracking_data_frame_rate\""], Format::Databallpy, Role::Metadata),
+    (&["\"event_uuid\"", "\"freeze_frame\""], Format::StatsBomb, Role::FreezeFrames),
     (&["\"gameclock\"", "\"homeplayers\""], Format::SecondSpectrum, Role::Tracking),
     (&["\"homeplayers\"", "\"awayplayers\"", "\"name\"", "\"number\""], Format::SecondSpectrum, Role::Metadata),
     (&["\"pitchlength\"", "\"fps\""], Format::SecondSpectrum, Role::Metadata),
@@ -54,6 +62,8 @@ const XML_MARKS: &[(&[&str], Format, Role)] = &[
     (&["<frameset"], Format::Sportec, Role::Tracking),
     (&["<matchinformation"], Format::Sportec, Role::Metadata),
     (&["<event ", "eventtime=", "putdatarequest"], Format::Sportec, Role::Events),
+    (&["<game ", "home_team_id=", "type_id="], Format::Opta, Role::Events),
+    (&["<soccerdocument", "<teamdata"], Format::Opta, Role::Metadata),
     (&["istartframe"], Format::Tracab, Role::Metadata),
     (&["<phase1startframe"], Format::Tracab, Role::Metadata),
     (&["globalconfig"], Format::Epts, Role::Metadata),
@@ -110,6 +120,10 @@ fn delimited(input: &Input) -> Option<Kind> {
         Kind::Part(Format::Metrica, Role::Tracking)
     } else if last_row::find_table(input).is_some() {
         Kind::Part(Format::LastRow, Role::Tracking)
+    } else if databallpy::find_players(input).is_some() {
+        Kind::Part(Format::Databallpy, Role::Rosters)
+    } else if databallpy::find_events(input).is_some() {
+        Kind::Part(Format::Databallpy, Role::Events)
     } else if event_table::find_table(input).is_some() {
         Kind::EventTable
     } else if table::find_corners(input).is_some() {

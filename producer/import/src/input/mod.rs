@@ -109,6 +109,13 @@ impl Input {
         Ok(())
     }
 
+    pub fn report_outside_periods(&self, frames: u64, recording: &mut Recording) {
+        if frames > 0 {
+            let kind = format!("{}: skipped frames outside the periods of play", self.name);
+            recording.warnings.advise(&kind, None, || format!("{frames} of them"));
+        }
+    }
+
     pub fn over(&self, limit: Limit) -> ImportError {
         ImportError::over(&self.name, limit)
     }

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use super::parquet::Parquet;
 pub use super::row::Row;
-use super::row::{Cells, has_decimal_comma};
+use super::row::{Cells, decimal_commas};
 use super::{Input, Tally};
 use crate::error::{Damage, Result};
 use crate::limits::MAX_COLUMNS;
@@ -97,11 +97,11 @@ impl<'a> Table<'a> {
         recording: &mut Recording,
         mut read: impl FnMut(&mut Recording, &Row<'_>) -> Result<(), Damage>,
     ) -> Result<()> {
-        let (width, has_decimal_comma) =
-            (self.titles.len(), has_decimal_comma(&self.head_rows().collect::<Vec<_>>()));
+        let width = self.titles.len();
+        let decimal_commas = &decimal_commas(&self.head_rows().collect::<Vec<_>>(), width);
         if let Some(parquet) = self.input.source.parquet() {
             let parquet = parquet.map_err(|cause| self.input.source.unreadable(cause))?;
-            return self.each_parquet_row(parquet, has_decimal_comma, recording, &mut read);
+            return self.each_parquet_row(parquet, decimal_commas, recording, &mut read);
         }
         self.input.each_line(recording, |recording, number, line| {
             let mut cells = Vec::with_capacity(width + 1);
@@ -112,7 +112,7 @@ impl<'a> Table<'a> {
             } else if cells.len() < min_cells || cells.iter().skip(width).any(|cell| !cell.is_empty()) {
                 Err(format!("it has {} cells under {width} titles", cells.len()))
             } else {
-                read(recording, &Row { cells: Cells::Text(cells), has_decimal_comma })
+                read(recording, &Row { cells: Cells::Text(cells), decimal_commas })
             }
         })
     }
@@ -120,7 +120,7 @@ impl<'a> Table<'a> {
     fn each_parquet_row(
         &self,
         parquet: Parquet,
-        has_decimal_comma: bool,
+        decimal_commas: &[bool],
         recording: &mut Recording,
         read: &mut dyn FnMut(&mut Recording, &Row<'_>) -> Result<(), Damage>,
     ) -> Result<()> {
@@ -136,7 +136,7 @@ impl<'a> Table<'a> {
             for row in 0..rows {
                 line += 1;
                 let outcome =
-                    read(recording, &Row { cells: Cells::Parquet { batch: &batch, row }, has_decimal_comma });
+                    read(recording, &Row { cells: Cells::Parquet { batch: &batch, row }, decimal_commas });
                 tally.count(outcome, line, recording)?;
             }
             self.input.progress.read((rows as f64 * bytes_a_row) as u64);

@@ -37,6 +37,12 @@ named! {
         LastRow = "lastrow",
         StatsBomb = "statsbomb",
         Table = "table",
+        Databallpy = "databallpy",
+        /// The Common Data Format.
+        Cdf = "cdf",
+        Signality = "signality",
+        Respovision = "respovision",
+        Opta = "opta",
     }
 }
 
@@ -169,6 +175,16 @@ impl Format {
             Self::LastRow => "Last Row",
             Self::StatsBomb => "StatsBomb",
             Self::Table => "plain table",
+            Self::Databallpy => "DataBallPy",
+            Self::Cdf => "Common Data Format",
+            Self::Signality => "Signality",
+            Self::Respovision => "Respovision",
+            Self::Opta => "Opta",
         }
+    }
+
+    /// It has events and no tracking, so positions are estimated.
+    pub(crate) fn is_reconstructed(self) -> bool {
+        matches!(self, Self::StatsBomb | Self::Opta)
     }
 }

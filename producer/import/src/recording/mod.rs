@@ -1,8 +1,10 @@
 //! A match as its provider recorded it: what every reader fills in, and all that the later stages see.
 
 mod axes;
+mod frame;
 mod roster;
 mod spool;
+mod team_sheet;
 
 use std::collections::BTreeMap;
 
@@ -11,8 +13,10 @@ use glam::{Vec2, Vec3};
 use touchline_model::{Anim, Color, EventKind, Id, Kit, Millis, Severity, Side, Warnings};
 
 pub use axes::Axes;
+pub use frame::{Frame, Placed};
 pub use roster::{Person, Roster, Who};
 pub use spool::{Cursor, Spool};
+pub use team_sheet::TeamSheet;
 
 use crate::error::{ImportError, Result};
 use crate::limits::{Limit, MAX_EVENTS};
@@ -22,46 +26,6 @@ use crate::{Options, Reading};
 const DEFAULT_PITCH: Vec2 = touchline_model::Pitch::STANDARD.size;
 pub const SHOOTOUT: u8 = 5;
 const MAX_CARD_DELAY_MS: Millis = 60_000;
-
-/// One instant, or part of one: frames pushed with the same period and time are joined.
-#[derive(Clone, Debug, Default)]
-pub struct Frame {
-    pub period: u8,
-    /// On any clock that the reader likes; see [`Recording::period_starts`].
-    pub t: Millis,
-    /// z is NaN where the source has no height.
-    pub ball: Option<Vec3>,
-    pub live: Option<bool>,
-    pub possession: Option<Side>,
-    pub carrier: Option<Who>,
-    /// In order of `who` when read back.
-    pub people: Vec<Placed>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Placed {
-    pub who: Who,
-    pub pos: Vec2,
-    pub estimated: bool,
-}
-
-impl Frame {
-    pub fn new(period: u8, t: Millis) -> Self {
-        Self { period, t, people: Vec::with_capacity(26), ..Self::default() }
-    }
-
-    pub fn place(&mut self, who: Who, pos: Vec2) {
-        self.people.push(Placed { who, pos, estimated: false });
-    }
-
-    pub fn place_ball(&mut self, pos: Option<Vec2>, height: Option<f64>) {
-        self.ball = pos.map(|pos| pos.extend(height.map_or(f32::NAN, |height| height as f32)));
-    }
-
-    pub fn position(&self, who: Who) -> Option<Vec2> {
-        self.people.binary_search_by_key(&who, |placed| placed.who).ok().map(|index| self.people[index].pos)
-    }
-}
 
 /// An event, on the same clock as the frames of its period, with its target in centred metres.
 #[derive(Clone, Debug)]
@@ -75,26 +39,16 @@ pub struct Happening {
     pub is_derived: bool,
 }
 
-#[derive(Clone, Debug)]
-pub struct TeamSheet {
-    pub name: String,
-    pub short_name: String,
-    pub kit: Kit,
-}
-
-impl TeamSheet {
-    /// Takes the names that are not empty.
-    pub fn call(&mut self, name: &str, short_name: &str) {
-        if let Some(name) = [name, short_name].into_iter().find(|name| !name.is_empty()) {
-            (self.name, self.short_name) = (name.to_owned(), short_name.to_owned());
+impl Happening {
+    /// Turns its target by 180° if `sign` is −1.
+    pub fn turn(&mut self, sign: f32) {
+        match &mut self.kind {
+            EventKind::Pass { target, .. } => *target *= sign,
+            EventKind::Shot { target, .. } | EventKind::PenaltyAttempt { target: Some(target), .. } => {
+                *target *= Vec3::new(sign, sign, 1.0);
+            }
+            _ => {}
         }
-    }
-
-    pub fn dress(&mut self, shirt: Option<Color>, shorts: Option<Color>, numbers: Option<Color>) {
-        let Some(shirt) = shirt else { return };
-        let is_light = shirt.to_linear().dot(Vec3::new(0.21, 0.72, 0.07)) > 0.3;
-        let legible = if is_light { Color::hex(0x14181F) } else { Color::WHITE };
-        self.kit = Kit { text: Some(numbers.unwrap_or(legible)), ..Kit::new(shirt, shorts.unwrap_or(shirt)) };
     }
 }
 
@@ -117,8 +71,16 @@ pub struct Recording {
     pub events: Vec<Happening>,
     /// Whether the events include all goals, even if that is none.
     pub knows_goals: bool,
-    /// The events were timed by hand, so are moved to the touches that they describe.
+    /// The events were timed by eye, so are moved to the touches that they describe.
     pub has_loose_event_times: bool,
+    /// The events' targets have home attacking +x in every period, whichever way the tracking has it.
+    pub has_events_with_home_left: bool,
+    /// The final score in the metadata.
+    pub stated_score: Option<[u32; 2]>,
+    /// For each goal in the metadata, who scored and the side credited.
+    pub stated_scorers: Vec<(Who, Side)>,
+    /// How long the metadata says that the periods last, together.
+    pub stated_play_ms: Option<Millis>,
     /// Ids were joined from a video tracker's, so one coming or going is no substitution.
     pub has_joined_tracks: bool,
     /// Worn sensors, which follow one team and no ball.
@@ -151,6 +113,10 @@ impl Recording {
             events: Vec::new(),
             knows_goals: false,
             has_loose_event_times: false,
+            has_events_with_home_left: false,
+            stated_score: None,
+            stated_scorers: Vec::new(),
+            stated_play_ms: None,
             has_joined_tracks: false,
             is_one_team: false,
             reading: None,
@@ -172,6 +138,12 @@ impl Recording {
                 "105 x 68 m is assumed; give another with --pitch".to_owned()
             }),
         }
+    }
+
+    pub fn state_score(&mut self, home: Option<f64>, away: Option<f64>) {
+        let goals =
+            |goals: Option<f64>| goals.filter(|goals| (0.0..100.0).contains(goals)).map(|goals| goals as u32);
+        self.stated_score = goals(home).zip(goals(away)).map(Into::into).or(self.stated_score);
     }
 
     /// Makes frame numbers the clock, at the user's rate or else the files'. Returns the rate.

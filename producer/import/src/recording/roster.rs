@@ -10,7 +10,7 @@ pub type Who = u16;
 
 /// Stand-ins a side has for tracks that nobody identified. Broadcast tracking makes thousands of those.
 const STAND_INS: usize = 24;
-/// A stand-in rests this long before taking another track, so that the viewer has faded him out.
+/// A stand-in is unused for this long before taking another track, so that the viewer has faded him out.
 const STAND_IN_REST_MS: u64 = 3000;
 
 #[derive(Clone, Debug)]
@@ -69,6 +69,11 @@ impl Roster {
         (person.name, person.is_listed) = (name.to_owned(), true);
         person.play_at(position);
         who
+    }
+
+    /// Makes another provider's id stand for `who`.
+    pub fn alias(&mut self, key: &str, who: Who) {
+        self.keys.insert(key.into(), who);
     }
 
     pub fn find(&self, key: &str) -> Option<Who> {

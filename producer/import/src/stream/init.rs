@@ -37,7 +37,7 @@ pub fn match_init(format: Format, recording: &Recording, derived: &Derived) -> M
     }
     (init.venue, init.competition) = (text(&recording.venue), text(&recording.competition));
     init.producer = Some(format!("Touchline, from {}", format.title()));
-    if format == Format::StatsBomb {
+    if format.is_reconstructed() {
         init.extra.insert("x_estimated".into(), true.into());
     }
     init

@@ -173,7 +173,7 @@ impl Import {
             possession: now.possession.map(team_id),
             ..State::default()
         };
-        if self.format == Format::StatsBomb {
+        if self.format.is_reconstructed() {
             state.ball.extra.insert("x_estimated".into(), true.into());
         }
         self.motion.advance(now.t);

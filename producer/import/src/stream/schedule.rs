@@ -149,12 +149,6 @@ impl Slot {
     fn place(&self, happening: &mut Happening) {
         happening.t += self.shift;
         happening.kind.map_coordinates(|value| value.clamp(-200.0, 200.0));
-        match &mut happening.kind {
-            EventKind::Pass { target, .. } => *target *= self.turn,
-            EventKind::Shot { target, .. } | EventKind::PenaltyAttempt { target: Some(target), .. } => {
-                *target *= Vec3::new(self.turn, self.turn, 1.0);
-            }
-            _ => {}
-        }
+        happening.turn(self.turn);
     }
 }

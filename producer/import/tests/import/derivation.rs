@@ -10,7 +10,7 @@ use touchline_model::{Anim, EventKind, Restart};
 use crate::{Imported, folder_with};
 
 /// Home's 1 to 11, and then away's. Home attacks +x.
-fn stations() -> Vec<Vec2> {
+pub fn stations() -> Vec<Vec2> {
     let home = [
         (-50, 0),
         (-35, -20),

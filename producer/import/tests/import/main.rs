@@ -1,16 +1,20 @@
 //! The importers, through their public interface.
 
+mod containers;
 mod deliveries;
 mod derivation;
+mod events;
 mod formats;
 mod limits;
 mod misreads;
+mod more_samples;
 mod questions;
 mod samples;
 mod saved_files;
 mod supplied;
 mod tables;
 mod variants;
+mod vests;
 mod zips;
 
 use std::fs;

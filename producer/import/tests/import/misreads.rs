@@ -211,8 +211,16 @@ fn tables_for_each_team_half_or_player_are_one_match() {
 #[test]
 fn tables_of_two_matches_are_refused() {
     let folder = folder_with("a.csv", text_of("player-off-the-pitch.csv"));
-    fs::write(folder.path().join("b.csv"), text_of("staggered-sensors.csv").replace(",-3", ",-2")).unwrap();
-    assert_refused(folder.path(), &Options::default(), "more than one match");
+    let own = text_of("player-off-the-pitch.csv");
+    let other_teams = own.replace("home", "Larks").replace("away", "Wrens");
+    for other in [
+        own.replace(",-3", ",-2"),
+        other_teams,
+        own.replace('\n', "\n9999").trim_end_matches("9999").to_owned(),
+    ] {
+        fs::write(folder.path().join("b.csv"), other).unwrap();
+        assert_refused(folder.path(), &Options::default(), "more than one match");
+    }
 }
 
 #[test]
@@ -224,13 +232,15 @@ fn thousands_are_read_with_either_decimal_mark() {
             text.replace(&format!(".{word}"), &format!(";{word}"))
                 .replace(&format!("{word}."), &format!("{word};"))
         });
+    let one_mark_for_both = continental.replace('.', ",");
     let whole_times = text
         .replace("\n0.", "\n")
         .replace("\n1.", "\n1")
         .replace("\n2.", "\n2")
         .replace("\n3.", "\n3")
         .replacen("time", "frame", 1);
-    for (text, flags) in [(text, ""), (continental, ""), (whole_times, "--rate 10")] {
+    for (text, flags) in [(text, ""), (continental, ""), (one_mark_for_both, ""), (whole_times, "--rate 10")]
+    {
         assert_near(
             Imported::with(&[folder_with("a.csv", text).path()], &options(flags)).player(0, Home, 1).pos,
             -49.0,
@@ -255,4 +265,28 @@ fn events_beyond_an_excerpt_keep_their_minutes() {
     let goals = timeline.events().iter().filter(|event| matches!(event.kind, EventKind::Goal { .. }));
     let minutes: Vec<_> = goals.map(|goal| timeline.clock_at(goal.t as f64).seconds / 60 + 1).collect();
     assert_eq!(minutes, [13, 35]);
+}
+
+#[test]
+fn tracab_with_no_metadata_needs_only_its_rate() {
+    let imported = read("tracab-alone.dat", "--rate 25 --pitch 105x68");
+    imported.assert_whole(100);
+    imported.assert_warns("missing the Tracab metadata");
+    assert_refused(&misread("tracab-alone.dat"), &Options::default(), "--rate");
+    let with_break = (50..100).fold(text_of("tracab-alone.dat"), |text, frame| {
+        text.replace(&format!("12000{frame}:"), &format!("12300{frame}:"))
+    });
+    let imported = Imported::with(&[folder_with("a.dat", with_break).path()], &options("--rate 25"));
+    assert_eq!(imported.moment(imported.frames[51].t), (2, 0.04));
+}
+
+#[test]
+fn files_of_no_known_format_are_described() {
+    let folder = folder_with("frames.json", r#"{"frames":[]}"#);
+    assert!(touchline_import::is_unknown_folder(&[folder.path()]));
+    assert_refused(
+        folder.path(),
+        &Options::default(),
+        "frames.json (which seems to be JSON of another kind); the formats",
+    );
 }

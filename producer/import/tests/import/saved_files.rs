@@ -22,7 +22,7 @@ fn assert_same<B: AsRef<[u8]>>(name: &str, how: &str, save: impl Fn(String) -> B
 
 #[test]
 fn encodings_line_ends_and_compression_change_nothing() {
-    for name in TRACKING.map(|(name, _)| name).into_iter().chain(["last_row", "statsbomb"]) {
+    for name in TRACKING.map(|(name, _)| name).into_iter().chain(["last_row", "statsbomb", "opta"]) {
         assert_same(name, "byte-order mark", |text| format!("\u{feff}{text}"));
         assert_same(name, "UTF-16", |text| {
             format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()

@@ -1,38 +1,44 @@
-//! StatsBomb has events and no tracking, so a match is reconstructed: the ball goes from event to event, and
-//! players pass through the places where they are known to have been, keeping a formation in between.
+//! StatsBomb: events and no tracking, so the match is reconstructed. 360 frames add where everyone on camera stood.
 
-mod ball;
-mod entry;
-mod events;
-mod formation;
-mod players;
-mod spacing;
 mod words;
 
+use rustc_hash::FxHashMap;
+use serde_json::Value;
 use touchline_model::{Millis, Side};
 
+use super::reconstruction;
 use crate::delivery::{Delivery, Role};
 use crate::error::Result;
 use crate::input::Input;
 use crate::input::tree::Node;
-use crate::recording::{Frame, Recording};
-use ball::BallPath;
-use entry::Entry;
-use players::Squads;
-use spacing::Spacing;
+use crate::recording::Recording;
 
-const FRAME_MS: Millis = 50;
 const STRAY_MS: Millis = 30_000;
 
 pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
     let input = delivery.need(Role::Events)?;
-    let mut nodes = Vec::new();
-    input.each_record(None, recording, |recording, mut record| {
+    let (mut nodes, mut visible) = (Vec::new(), FxHashMap::default());
+    if let Some(frames) = delivery.get(Role::FreezeFrames) {
+        frames.each_record(None, recording, |_, mut record: serde_json::Map<String, Value>| {
+            let id =
+                record.get("event_uuid").and_then(Value::as_str).ok_or("it has no event_uuid")?.to_owned();
+            visible.insert(id, record.remove("freeze_frame").unwrap_or_default());
+            Ok(())
+        })?;
+    }
+    input.each_record(None, recording, |recording, mut record: Value| {
+        if let Some(people) = record["id"].as_str().and_then(|id| visible.remove(id)) {
+            record["x_visible"] = people;
+        }
         words::respell(&mut record, recording);
         let node = Node::from_json(record);
-        nodes.push((entry::moment(&node)?, node));
+        nodes.push((reconstruction::moment(&node)?, node));
         Ok(())
     })?;
+    if !visible.is_empty() {
+        let detail = || format!("{} of them; check that the files are of one match", visible.len());
+        recording.warnings.add("skipped 360 frames that are of no event", None, detail);
+    }
     nodes.sort_by_key(|((period, _), node)| (*period, node.number("index").map(|index| index as i64)));
 
     // Now and then an event has a time from elsewhere in the half. Its place in the order is right.
@@ -59,19 +65,7 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
         read_lineups(lineups, &team_ids, recording)?;
     }
     recording.set_pitch(None);
-    let mut entries: Vec<_> =
-        nodes.iter().filter_map(|(moment, node)| Entry::new(node, *moment, &team_ids, recording)).collect();
-    entries.sort_by_key(|entry| (entry.period, entry.t));
-    events::translate(&entries, recording);
-    recording.knows_goals = true;
-
-    let mut squads = Squads::default();
-    for period in entries.chunk_by(|a, b| a.period == b.period) {
-        reconstruct(period, &mut squads, recording);
-    }
-    recording.warnings.advise("this is a reconstruction from events", None, || {
-        "positions between them are estimated".into()
-    });
+    reconstruction::rebuild(&nodes, &team_ids, recording);
     Ok(())
 }
 
@@ -90,22 +84,4 @@ fn read_lineups(input: &Input, team_ids: &[&str], recording: &mut Recording) -> 
         }
     }
     Ok(())
-}
-
-fn reconstruct(entries: &[Entry<'_>], squads: &mut Squads, recording: &mut Recording) {
-    let (period, last_t) = (entries[0].period, entries[entries.len() - 1].t);
-    let ball = BallPath::new(entries, recording.pitch);
-    let end = last_t.max(ball.end());
-    let paths = squads.paths(entries, &ball, end, recording);
-    let mut spacing = Spacing::default();
-    for t in (0..end + FRAME_MS).step_by(FRAME_MS as usize) {
-        if recording.limit_passed().is_some() {
-            return;
-        }
-        let mut frame = Frame::new(period, t);
-        frame.people.extend(paths.iter().filter_map(|path| path.at(t, FRAME_MS / 2)));
-        ball.place(&mut frame, &paths);
-        spacing.apply(&mut frame);
-        recording.frames.push(&frame);
-    }
 }

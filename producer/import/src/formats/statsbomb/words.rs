@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::formats::reconstruction::RESTARTS;
 use crate::recording::Recording;
 use crate::value;
 
@@ -38,7 +39,6 @@ const CLOSED_LISTS: &[(&str, &str, &[&str])] = &[
     ("/bad_behaviour/card/name", "card", CARDS),
 ];
 
-pub const RESTARTS: &[&str] = &["Throw-in", "Corner", "Goal Kick", "Free Kick", "Kick Off", "Penalty"];
 const CARDS: &[&str] = &["Yellow Card", "Second Yellow", "Red Card"];
 
 pub fn respell(event: &mut Value, recording: &mut Recording) {

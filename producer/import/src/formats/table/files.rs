@@ -18,6 +18,7 @@ use crate::{Column, Setting, value};
 
 /// More people than this in a file are not one team's squad.
 const MAX_SQUAD: usize = 18;
+const MAX_APART_MS: i64 = 4 * 3_600_000;
 
 /// One file, and how it is laid out.
 pub struct Layout<'a> {
@@ -202,11 +203,21 @@ enum Overlap {
     None,
     /// The same table again, perhaps in another container.
     Copy,
-    /// The same people elsewhere at the same times.
+    /// The same people elsewhere at the same times, or one period hours apart.
     Clash,
 }
 
 fn overlap(known: &Tracks, new: &Tracks) -> Overlap {
+    let middle = |tracks: &Tracks| {
+        let points = &tracks.people.iter().max_by_key(|track| track.points.len())?.points;
+        Some(points.get(points.len() / 2)?.stamp)
+    };
+    if middle(known)
+        .zip(middle(new))
+        .is_some_and(|(a, b)| a.period() == b.period() && a.since(b).abs() > MAX_APART_MS)
+    {
+        return Overlap::Clash;
+    }
     let places = places(known);
     let (mut same, mut different, mut fresh) = (0, 0, 0);
     for track in &new.people {

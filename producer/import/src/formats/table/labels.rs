@@ -176,7 +176,9 @@ fn side_in(label: &str) -> Option<Side> {
     value::side(word).filter(|_| !is_other)
 }
 
-/// Longer numbers at the end of a label are ids.
+/// A longer number at the end of a label is an id, and so is one that ends a code such as `002G68`.
 fn shirt_in(label: &str) -> Option<u16> {
-    value::trailing_shirt(label).filter(|&shirt| shirt < 100)
+    let last_word = label.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let is_code = last_word.trim_end_matches(char::is_numeric).contains(char::is_numeric);
+    value::trailing_shirt(label).filter(|&shirt| shirt < 100 && !is_code)
 }

@@ -44,8 +44,8 @@ use tracks::{Stamp, Tracks};
 
 /// For a table of one frame.
 const USUAL_STEP_MS: f64 = 40.0;
-/// Two sides of more than this each are two matches.
-const MAX_SIDE: u32 = 18;
+/// Tables with more players than this at once are of two matches.
+const MAX_AT_ONCE: usize = 38;
 
 pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
     delivery.need(Role::Tracking)?;
@@ -73,6 +73,10 @@ pub fn read_files(
     let (stamps, step_ms) = common_frames(tracks, first_fix.is_some(), questions, recording);
 
     let snapshots = tracks.snapshots(&stamps);
+    if inputs.len() > 1 && first_fix.is_none() && snapshots.iter().any(|own| own.players.len() > MAX_AT_ONCE)
+    {
+        return Err(several_matches(inputs.iter().copied()));
+    }
     let teams = Teams::of(tracks, &snapshots, first_fix.is_some(), questions, recording)?;
     match first_fix {
         Some(first_fix) => gps::place(tracks, first_fix, corners, questions, recording)?,
@@ -98,8 +102,6 @@ pub fn read_files(
     let is_lopsided = teams.are_inferred && recording.options.home.is_empty() && home.max(away) > 12;
     if (teams.are_unknown && !snapshots.is_empty()) || is_lopsided {
         return Err(teams::ask(tracks, &snapshots, recording.pitch, questions));
-    } else if inputs.len() > 1 && home.min(away) > MAX_SIDE {
-        return Err(several_matches(inputs.iter().copied()));
     }
     checks::speeds(tracks, &snapshots, &layout, step_ms, recording.pitch, questions)?;
     ends::turn(tracks, &snapshots, &teams, questions, recording);

@@ -1,14 +1,14 @@
-//! One StatsBomb event, with its players named and its places on one pitch.
+//! One event, with its players named and its places on one pitch.
 
 use glam::{Vec2, Vec3};
 use touchline_model::{Millis, Side};
 
-use super::words::RESTARTS;
 use crate::error::Damage;
 use crate::input::tree::Node;
 use crate::recording::{Recording, SHOOTOUT, Who, millis};
 use crate::value;
 
+pub const RESTARTS: &[&str] = &["Throw-in", "Corner", "Goal Kick", "Free Kick", "Kick Off", "Penalty"];
 const GRID: Vec2 = Vec2::new(120.0, 80.0);
 /// A location names a cell of a tenth of a yard, by its far corner.
 const HALF_CELL: f32 = 0.05;

@@ -1,4 +1,4 @@
-//! StatsBomb's events as the stream's.
+//! The feed's events as the stream's.
 
 use touchline_model::{Anim, EventKind, Id, PenaltyOutcome, Restart, Severity, ShootoutScore, Side};
 

@@ -11,6 +11,7 @@ use touchline_model::{Millis, Side};
 use super::ball::BallPath;
 use super::entry::{Entry, person};
 use super::formation::{Formation, Position};
+use super::visible;
 use crate::recording::{Placed, Recording, Who};
 
 const KNOT_MS: Millis = 1200;
@@ -44,6 +45,7 @@ pub struct Path {
 pub struct Squads(BTreeMap<Who, (Side, Position)>);
 
 /// A player's time on the pitch in one period.
+#[derive(Clone)]
 struct Stint {
     side: Side,
     from: Millis,
@@ -105,11 +107,16 @@ impl Squads {
             }
         }
         let formation = Formation::new(entries, ball, recording.pitch);
-        stints
-            .into_iter()
-            .filter(|(_, stint)| stint.from < stint.until)
-            .map(|(who, stint)| Path { who, knots: stint.knots(&formation) })
-            .collect()
+        stints.retain(|_, stint| stint.from < stint.until);
+        let paths = |stints: BTreeMap<Who, Stint>| -> Vec<_> {
+            stints.into_iter().map(|(who, stint)| Path { who, knots: stint.knots(&formation) }).collect()
+        };
+        let guessed = paths(stints.clone());
+        let seen = visible::identify(entries, &guessed, recording);
+        for &(who, t, pos) in &seen {
+            stints.entry(who).and_modify(|stint| stint.known.push(Knot { t, pos, source: Source::Sighting }));
+        }
+        if seen.is_empty() { guessed } else { paths(stints) }
     }
 }
 
