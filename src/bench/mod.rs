@@ -4,6 +4,7 @@ mod analysis;
 mod fanout;
 mod faults;
 mod load;
+mod motion;
 #[cfg(feature = "viewer")]
 mod render;
 mod simulate;
@@ -18,6 +19,8 @@ pub enum Bench {
     Faults(faults::Args),
     /// Time loading a match and seeking in it, beside `gzip -dc`
     Load(load::Args),
+    /// Measure how footballers move: sliding feet, bodies that overlap, and poses beside measured ones
+    Motion(motion::Args),
     /// Set the means of simulated matches beside real football's
     Simulate(simulate::Args),
     /// Time frames drawn off screen
@@ -31,6 +34,7 @@ pub fn run(bench: Bench) -> anyhow::Result<()> {
         Bench::Faults(args) => faults::run(args),
         Bench::Fanout(args) => fanout::run(args),
         Bench::Load(args) => load::run(args),
+        Bench::Motion(args) => motion::run(args),
         Bench::Simulate(args) => simulate::run(args),
         #[cfg(feature = "viewer")]
         Bench::Render(args) => render::run(args),

@@ -1,9 +1,11 @@
+mod joints;
 mod words;
 
 use std::io::{BufWriter, Write};
 
 use anyhow::{Result, ensure};
 use touchline_model::{Millis, TimeSpec, to_json};
+use touchline_scene::{Animator, Cast};
 
 use crate::report::Misuse;
 use crate::source::SourceArgs;
@@ -28,6 +30,10 @@ pub struct Args {
     /// Print one `state` message a line, in metres, with the score
     #[arg(long)]
     json: bool,
+
+    /// Give each person his `joints`, as they are drawn
+    #[arg(long, requires = "json")]
+    joints: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -37,11 +43,15 @@ pub fn run(args: Args) -> Result<()> {
     ensure!(to >= from, Misuse("--to is before --at; give the earlier time first".to_owned()));
     let step = args.step.unwrap_or(if args.json { 20 } else { 1000 });
 
+    let mut posing = args.joints.then(|| (Animator::default(), Cast::of(&timeline)));
     let mut out = BufWriter::new(std::io::stdout().lock());
     for sample in (from..=to).step_by(step as usize).filter_map(|t| timeline.sample(t as f64)) {
         if args.json {
             let mut state = timeline.to_state(&sample);
             state.extra.insert("score".to_owned(), timeline.score_at(sample.t).into());
+            if let Some((animator, cast)) = &mut posing {
+                joints::add(&mut state, &timeline, &animator.animate(&timeline, cast, sample.t).0);
+            }
             writeln!(out, "{}", to_json(&state.into()))?;
         } else {
             writeln!(out, "{}\n{}", words::sentences(&timeline, &sample), words::map(&timeline, &sample))?;

@@ -4,7 +4,7 @@ use touchline_model::Warnings;
 
 use crate::Format;
 use crate::error::{ImportError, Result, SEVERAL_MATCHES};
-use crate::input::{Input, Progress};
+use crate::input::{Input, Progress, Source};
 use crate::value::listed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,6 +16,8 @@ pub enum Role {
     Venue,
     /// StatsBomb 360.
     FreezeFrames,
+    /// Joints that come apart from the tracking.
+    Skeletons,
 }
 
 pub struct Delivery {
@@ -61,14 +63,14 @@ impl Delivery {
 
     /// The tracking file, or else the most important one there is.
     pub fn main(&self) -> Option<&Input> {
-        [Role::Tracking, Role::Events, Role::Metadata, Role::Rosters]
+        [Role::Tracking, Role::Skeletons, Role::Events, Role::Metadata, Role::Rosters]
             .into_iter()
             .find_map(|role| self.get(role))
     }
 
     pub fn report_progress(&mut self, report: impl Fn(f32) + Send + Sync + 'static) -> Progress {
-        let sizes = self.parts.iter().map(|(_, input)| input.source.packed_bytes());
-        let progress = Progress::new(sizes.sum(), report);
+        let sources = self.parts.iter().flat_map(|(_, input)| input.series.iter().chain([&input.source]));
+        let progress = Progress::new(sources.map(Source::packed_bytes).sum(), report);
         self.parts.iter_mut().for_each(|(_, input)| input.progress = progress.clone());
         progress
     }
@@ -103,6 +105,7 @@ fn companion(format: Format, role: Role) -> &'static str {
         (Format::Respovision, _) => "the Respovision tracking file (.jsonl)",
         (Format::Opta, Role::Events) => "the Opta F24 events XML",
         (Format::Opta, _) => "the Opta F7 XML",
+        (Format::HawkEye, _) => "the Hawk-Eye feeds (.football.samples.ball, and .centroids or .joints)",
         (Format::LastRow | Format::Table, _) => "a table of positions",
     }
 }

@@ -16,6 +16,10 @@ pub const FREE_UNPACKED_BYTES: u64 = 128 << 20;
 pub const MAX_NESTING: usize = 128;
 pub const MAX_COLUMNS: usize = 2000;
 pub const MAX_FILES: usize = 1000;
+/// Hawk-Eye's live feeds are three files a frame: a million for a match.
+pub const MAX_SERIES_FILES: usize = 2_000_000;
+/// In a file that is read whole. A minute of Hawk-Eye's centroids has 450,000.
+pub const MAX_HELD_OBJECTS: usize = 2_000_000;
 pub const MAX_USELESS_LINES: u32 = 1_000_000;
 /// A match has 150,000 at 25 Hz.
 pub const MAX_FRAMES: u64 = 2_000_000;
@@ -80,6 +84,8 @@ pub enum Limit {
     PagesHeld,
     #[error("the limit of 512 MiB for a sheet, or for a Parquet file or workbook in a zip")]
     HeldBytes,
+    #[error("the limit of 512 MiB and 2 million objects for a file of Hawk-Eye's")]
+    LargeRecord,
     #[error("the limit of 32 MiB for a workbook's strings or styles; save it as CSV")]
     WorkbookPart,
     #[error("the limit of 64 sheets")]

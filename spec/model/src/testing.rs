@@ -3,8 +3,8 @@
 use glam::{Vec2, Vec3};
 
 use crate::{
-    Anim, BALL_RADIUS, BallState, Color, Field, Kit, MatchInit, Message, Millis, Player, PlayerState, State,
-    Team, Timeline, Writer,
+    Anim, BALL_RADIUS, BallState, Color, Field, Kit, Landmark, MatchInit, Message, Millis, Player,
+    PlayerState, Skeleton, State, Team, Timeline, Writer,
 };
 
 /// Teams `H` in red and `A` in blue on 105 x 68 m. Players are `H1` to `H14` and `A1` to `A14`; 1 keeps goal.
@@ -56,6 +56,32 @@ pub fn jogging_frame(t: Millis) -> State {
         }
     }
     state
+}
+
+/// Someone 1.8 m tall who faces `facing`, with his left arm `raised` sideways by that angle from hanging.
+pub fn skeleton(facing: f32, raised: f32) -> Skeleton {
+    use Landmark::*;
+    let arm =
+        |length: f32, angle: f32| Vec3::new(0.0, 0.19 + length * angle.sin(), 1.45 - length * angle.cos());
+    let point = |landmark| {
+        let is_right = Landmark::LEGS[1].contains(&landmark) || Landmark::ARMS[1].contains(&landmark);
+        let (angle, side) = if is_right { (0.1, -1.0) } else { (raised, 1.0) };
+        let point = match landmark {
+            LeftHip | RightHip => Vec3::new(0.0, 0.1, 0.93),
+            LeftKnee | RightKnee => Vec3::new(0.04, 0.1, 0.51),
+            LeftAnkle | RightAnkle => Vec3::new(0.0, 0.1, 0.09),
+            LeftHeel | RightHeel => Vec3::new(-0.05, 0.1, 0.01),
+            LeftToe | RightToe => Vec3::new(0.17, 0.1, 0.0),
+            Neck => Vec3::new(0.0, 0.0, 1.49),
+            Head => Vec3::new(0.02, 0.0, 1.68),
+            Nose => Vec3::new(0.16, 0.0, 1.64),
+            LeftShoulder | RightShoulder => arm(0.0, angle),
+            LeftElbow | RightElbow => arm(0.3, angle),
+            LeftWrist | RightWrist => arm(0.55, angle),
+        };
+        Some(Vec2::from_angle(facing).rotate(Vec2::new(point.x, point.y * side)).extend(point.z))
+    };
+    Skeleton::new(point).expect("it has every point")
 }
 
 /// `match.init`, then [`jogging_frame`]s from 0 to `duration`, `step` apart.

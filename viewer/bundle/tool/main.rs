@@ -37,7 +37,9 @@ fn main() -> Result<()> {
     let (bindings, app) = (out.join("bindings"), out.join("app"));
     for name in MODULES {
         let shrink = |module: &mut [u8]| match name {
-            "viewer" => fonts::shrink(module).and_then(|()| tables::blank_unused(module, &fs::read_to_string(&map)?)),
+            "viewer" => {
+                fonts::shrink(module).and_then(|()| tables::blank_unused(module, &fs::read_to_string(&map)?))
+            }
             _ => Ok(()),
         };
         bind(&modules.join(format!("{name}.wasm")), &format!("{name}_module"), &bindings, shrink)?;
@@ -86,12 +88,23 @@ fn main() -> Result<()> {
 }
 
 /// Gives the folder that they are in. The linker's map of the viewer goes to `map`.
-fn build_modules(package: &Path, target_dir: &Path, map: &Path, toolchain: Option<&PathBuf>) -> Result<PathBuf> {
+fn build_modules(
+    package: &Path,
+    target_dir: &Path,
+    map: &Path,
+    toolchain: Option<&PathBuf>,
+) -> Result<PathBuf> {
     let run = |arguments: &[String]| {
         let mut cargo = Command::new(toolchain.map_or(env!("CARGO").into(), |folder| folder.join("cargo")));
         cargo.envs(toolchain.map(|folder| ("RUSTC", folder.join("rustc"))));
-        cargo.env("CARGO_ENCODED_RUSTFLAGS", RUSTFLAGS).current_dir(package).env("CARGO_TARGET_DIR", target_dir);
-        cargo.arg(&arguments[0]).args(["--locked", "--profile", "web", "--target", TARGET]).args(&arguments[1..]);
+        cargo
+            .env("CARGO_ENCODED_RUSTFLAGS", RUSTFLAGS)
+            .current_dir(package)
+            .env("CARGO_TARGET_DIR", target_dir);
+        cargo
+            .arg(&arguments[0])
+            .args(["--locked", "--profile", "web", "--target", TARGET])
+            .args(&arguments[1..]);
         ensure!(cargo.status().context("cannot run cargo")?.success(), "the modules could not be built");
         Ok(())
     };
@@ -104,7 +117,9 @@ fn build_modules(package: &Path, target_dir: &Path, map: &Path, toolchain: Optio
 /// Does what the `wasm-bindgen` program does, at the lock file's version.
 fn bind(module: &Path, name: &str, folder: &Path, shrink: impl Fn(&mut [u8]) -> Result<()>) -> Result<()> {
     let changed = |path: &Path| fs::metadata(path).and_then(|about| about.modified()).ok();
-    if changed(&folder.join(format!("{name}_bg.wasm"))) > changed(module).max(changed(&std::env::current_exe()?)) {
+    if changed(&folder.join(format!("{name}_bg.wasm")))
+        > changed(module).max(changed(&std::env::current_exe()?))
+    {
         return Ok(());
     }
     let mut bytes = fs::read(module)?;

@@ -12,6 +12,8 @@ mod mood;
 mod playhead;
 mod scene;
 mod stage;
+#[doc(hidden)]
+pub mod testing;
 
 pub use animation::{Action, Animator, Gait};
 pub use camera::Camera;

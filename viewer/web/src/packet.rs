@@ -5,7 +5,7 @@
 use std::collections::VecDeque;
 
 use serde_json::{Value, json};
-use touchline_model::{Decoder, Message, State, Strictness, Warnings, to_json};
+use touchline_model::{Decoder, Message, Skeleton, State, Strictness, Warnings, to_json};
 use touchline_wire::{FeedError, Link, Question, Update, compact};
 
 /// So that the page can store a packet in a small part of a frame.
@@ -72,8 +72,11 @@ impl Packer {
 
 /// A Timeline does not keep them, and with them a frame would have to go as JSON.
 fn drop_unknown_fields(frame: &mut State) {
-    let people = frame.players.iter_mut().chain(&mut frame.officials).map(|person| &mut person.extra);
-    people.chain([&mut frame.extra, &mut frame.ball.extra]).for_each(|extra| extra.clear());
+    for person in frame.players.iter_mut().chain(&mut frame.officials) {
+        person.extra.retain(|name, _| name == Skeleton::FIELD);
+    }
+    frame.extra.clear();
+    frame.ball.extra.clear();
 }
 
 fn write_record(packet: &mut Vec<u8>, kind: u8, bytes: &[u8]) {

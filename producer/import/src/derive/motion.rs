@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
-use touchline_model::{Anim, EventKind, Millis};
+use touchline_model::{Anim, EventKind, Millis, Skeleton};
 
 use super::MAX_STEP_MS;
 use crate::recording::{Frame, Happening, Placed, Roster, Who};
@@ -13,9 +13,7 @@ use crate::recording::{Frame, Happening, Placed, Roster, Who};
 pub const WINDOW_MS: Millis = 200;
 /// Radians a second.
 const MAX_TURN_RATE: f32 = 7.0;
-const TURN_SECONDS: f32 = 0.16;
-/// Below the first speed a player watches the ball, and above the second he looks where he runs.
-const WATCH_TO_RUN: (f32, f32) = (0.6, 2.6);
+const TURN_SECONDS: f32 = 0.05;
 /// A player turns to his target this long before he plays the ball.
 const WIND_UP_MS: Millis = 350;
 /// Gaits from slow to fast, each with the speed at which it begins and the speed below which it ends.
@@ -142,29 +140,23 @@ impl Motion {
         let bearing = &mut self.bearings[usize::from(placed.who)];
 
         let to_ball = around.ball - placed.pos;
-        let watching = if to_ball.length_squared() > 0.09 {
-            to_ball.normalize()
-        } else {
-            Vec2::from_angle(bearing.facing)
-        };
-        let running =
-            if has_ball { speed } else { (speed - WATCH_TO_RUN.0) / (WATCH_TO_RUN.1 - WATCH_TO_RUN.0) };
-        let gaze = watching.lerp(velocity.normalize_or_zero(), running.clamp(0.0, 1.0));
+        let is_watching = !has_ball && around.now.live != Some(false);
+        let stance = hips(velocity, to_ball, is_watching).unwrap_or(bearing.facing);
         let aim = cues
             .clone()
             .filter(|cue| t <= cue.t + 200)
             .find_map(|cue| cue.target)
             .map(|target| target - placed.pos);
-        let wanted = aim.unwrap_or(gaze).to_angle();
+        let wanted = aim.map_or(stance, Vec2::to_angle);
         bearing.facing = match bearing.last_seen.replace(t).filter(|last| t - last <= 2 * MAX_STEP_MS) {
             Some(last) => {
                 let seconds = (t - last) as f32 / 1000.0;
-                let turn = wrapped(wanted - bearing.facing) * seconds
-                    / (seconds + TURN_SECONDS / if aim.is_some() { 3.0 } else { 1.0 });
+                let turn = wrapped(wanted - bearing.facing) * seconds / (seconds + TURN_SECONDS);
                 wrapped(bearing.facing + turn.clamp(-MAX_TURN_RATE * seconds, MAX_TURN_RATE * seconds))
             }
             None => wanted,
         };
+        bearing.facing = around.now.skeleton(placed.who).and_then(Skeleton::facing).unwrap_or(bearing.facing);
 
         while GAITS.get(bearing.gait + 1).is_some_and(|&(_, begins, _)| speed >= begins) {
             bearing.gait += 1;
@@ -175,6 +167,23 @@ impl Motion {
         let gait = if has_ball && speed > 1.5 { Anim::Dribble } else { GAITS[bearing.gait].0 };
         (bearing.facing, cues.rfind(|cue| cue.t <= t).map_or(gait, |cue| cue.anim))
     }
+}
+
+/// Where a player's hips point: along his way while his neck can keep the ball in sight, and beyond that turned
+/// towards it, so that he gives ground sideways or backwards. The amounts are fitted to measured skeletons.
+fn hips(velocity: Vec2, to_ball: Vec2, is_watching: bool) -> Option<f32> {
+    let ramp = |from: f32, to: f32, value: f32| ((value - from) / (to - from)).clamp(0.0, 1.0);
+    let (speed, distance) = (velocity.length(), to_ball.length());
+    if speed < 0.3 && distance < 0.3 {
+        return None;
+    }
+    let bearing = wrapped(to_ball.to_angle() - velocity.to_angle());
+    let neck = 0.8 + ramp(5.0, 30.0, distance);
+    let turn = (0.2 * bearing.abs().min(neck) + 1.6 * (bearing.abs() - neck).max(0.0)).min(bearing.abs());
+    let turn =
+        turn.copysign(bearing) * f32::from(is_watching) * ramp(5.5, 3.5, speed) * ramp(50.0, 35.0, distance);
+    let turn = (turn + (bearing - turn) * ramp(0.9, 0.1, speed)) * ramp(0.3, 1.5, distance);
+    Some(wrapped(velocity.to_angle() + turn))
 }
 
 /// An angle of at most one and a half turns either way, brought into −π..π.

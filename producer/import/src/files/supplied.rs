@@ -15,7 +15,16 @@ impl Supplied {
             path: file.path.components().filter(|part| matches!(part, Component::Normal(_))).collect(),
             ..file.clone()
         };
-        Self(files.iter().map(relative).collect())
+        let mut files: Vec<_> = files.iter().map(relative).collect();
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        Self(files)
+    }
+
+    /// The file at `path`, or else the first inside it.
+    fn first_at(&self, path: &Path) -> Option<&SourceFile> {
+        self.0
+            .get(self.0.partition_point(|file| *file.path < *path))
+            .filter(|file| file.path.starts_with(path))
     }
 
     /// The files and folders that the user chose.
@@ -32,7 +41,7 @@ impl Supplied {
 
 impl FileSystem for Supplied {
     fn entry(&self, path: &Path) -> Entry {
-        match self.0.iter().find(|file| file.path.starts_with(path)) {
+        match self.first_at(path) {
             Some(file) if file.path == path => Entry::File,
             Some(_) => Entry::Folder,
             None => Entry::Missing,
@@ -44,6 +53,6 @@ impl FileSystem for Supplied {
     }
 
     fn open(&self, path: &Path) -> io::Result<SourceFile> {
-        self.0.iter().find(|file| file.path == path).cloned().ok_or(io::ErrorKind::NotFound.into())
+        self.first_at(path).filter(|file| file.path == path).cloned().ok_or(io::ErrorKind::NotFound.into())
     }
 }

@@ -1,13 +1,14 @@
-//! The Common Data Format: JSON lines in centred metres, and metadata as JSON.
+//! The Common Data Format: JSON lines in centred metres, for tracking and for skeletons, and metadata as JSON.
 
+use glam::Vec2;
 use serde::Deserialize;
-use touchline_model::Side;
+use touchline_model::{Side, Skeleton};
 
 use crate::delivery::{Delivery, Role};
 use crate::error::{Damage, Result};
 use crate::input::json::{Number, Text};
 use crate::input::tree::Node;
-use crate::recording::{Frame, Placed, Recording, millis};
+use crate::recording::{Frame, JointName, Joints, Placed, Recording, millis};
 use crate::value;
 
 #[derive(Default, Deserialize)]
@@ -46,23 +47,50 @@ struct Object {
     y: Number,
     z: Number,
     is_visible: Number,
+    landmarks: Option<Vec<Mark>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Mark {
+    name: Option<JointName>,
+    x: Number,
+    y: Number,
+    z: Number,
 }
 
 pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
-    let tracking = delivery.need(Role::Tracking)?;
+    let skeletons = delivery.get(Role::Skeletons);
+    if skeletons.is_none() {
+        delivery.need(Role::Tracking)?;
+    }
     let metadata =
         delivery.want(Role::Metadata, "shirts and the pitch size are unknown", &mut recording.warnings);
     let tree = metadata.map(|metadata| metadata.tree()).transpose()?.unwrap_or_default();
     describe_match(&tree, recording);
     // Converters write timestamps that start again each half, so frame numbers are better where the rate is known.
-    let rate = recording.options.rate.or(tree.number("meta.tracking.fps"));
+    let skeleton_rate =
+        ["meta.landmarks.fps", "meta.limb.fps"].into_iter().find_map(|path| tree.number(path));
+    let stated_rate =
+        delivery.get(Role::Tracking).map_or(skeleton_rate, |_| None).or(tree.number("meta.tracking.fps"));
+    let rate = recording.options.rate.or(stated_rate);
     let rate = rate.map(|rate| recording.count_frames_at(Some(rate))).transpose()?;
-    let mut outside = 0;
-    tracking.each_record(None, recording, |recording, record: Record| {
-        outside += u64::from(record.period.0.is_empty());
-        if record.period.0.is_empty() { Ok(()) } else { read_record(record, rate, recording) }
-    })?;
-    tracking.report_outside_periods(outside, recording);
+    // Skeletons at another rate go to the nearest frame of the tracking.
+    let skeletons_a_frame =
+        skeleton_rate.zip(stated_rate).map(|(own, rate)| own / rate).filter(|ratio| ratio.is_normal());
+    let files = [(delivery.get(Role::Tracking), 1.0), (skeletons, skeletons_a_frame.unwrap_or(1.0))];
+    for (input, ids_a_frame) in files.into_iter().filter_map(|(input, ids)| Some((input?, ids))) {
+        let mut outside = 0;
+        input.each_record(None, recording, |recording, record: Record| {
+            outside += u64::from(record.period.0.is_empty());
+            if record.period.0.is_empty() {
+                Ok(())
+            } else {
+                read_record(record, rate, ids_a_frame, recording)
+            }
+        })?;
+        input.report_outside_periods(outside, recording);
+    }
     for (period, (first, _)) in recording.frames.spans() {
         let mut stated = tree
             .at("match")
@@ -99,11 +127,16 @@ fn describe_match(tree: &Node, recording: &mut Recording) {
     }
 }
 
-fn read_record(record: Record, rate: Option<f64>, recording: &mut Recording) -> Result<(), Damage> {
+fn read_record(
+    record: Record,
+    rate: Option<f64>,
+    ids_a_frame: f64,
+    recording: &mut Recording,
+) -> Result<(), Damage> {
     let period =
         value::period_named(&record.period.0).ok_or_else(|| value::not_a("period", &record.period.0))?;
     let seconds = match rate {
-        Some(rate) => record.frame_id.required("frame_id")? / rate,
+        Some(rate) => (record.frame_id.required("frame_id")? / ids_a_frame).round() / rate,
         None => {
             value::any_time(&record.timestamp.0).ok_or_else(|| value::not_a("time", &record.timestamp.0))?
         }
@@ -114,7 +147,11 @@ fn read_record(record: Record, rate: Option<f64>, recording: &mut Recording) -> 
         [(Some(Side::Home), &home.players), (Some(Side::Away), &away.players), (None, &record.referees)]
     {
         for (place, person) in (0..).zip(people.iter().flatten()) {
-            let Some(pos) = value::pair(person.x.0, person.y.0) else { continue };
+            let pos = value::pair(person.x.0, person.y.0);
+            let skeleton = person.landmarks.as_deref().and_then(|marks| skeleton(marks, recording));
+            if pos.is_none() && skeleton.is_none() {
+                continue;
+            }
             let who = match person.id.0.as_str() {
                 "" => recording.roster.stand_in(side, place, frame.t),
                 id => recording
@@ -122,7 +159,9 @@ fn read_record(record: Record, rate: Option<f64>, recording: &mut Recording) -> 
                     .find(id)
                     .unwrap_or_else(|| recording.roster.list(side, id, shirt_in(id), "", "")),
             };
-            frame.people.push(Placed { who, pos, estimated: person.is_visible.truth() == Some(false) });
+            let estimated = person.is_visible.truth() == Some(false);
+            frame.people.extend(pos.map(|pos| Placed { who, pos, estimated }));
+            frame.pose(who, skeleton);
         }
     }
     for (side, team) in Side::BOTH.into_iter().zip([home, away]) {
@@ -140,6 +179,19 @@ fn read_record(record: Record, rate: Option<f64>, recording: &mut Recording) -> 
     }
     recording.frames.push(&frame);
     Ok(())
+}
+
+fn skeleton(marks: &[Mark], recording: &mut Recording) -> Option<(Vec2, Skeleton)> {
+    let mut joints = Joints::default();
+    for mark in marks {
+        joints.add(mark.name.unwrap_or(JointName::Unused), [mark.x.0, mark.y.0, mark.z.0]);
+    }
+    let skeleton = joints.skeleton();
+    if skeleton.is_none() && marks.iter().any(|mark| mark.x.0.is_some()) {
+        let detail = || "each needs both hips, named like hip_left or lHip".to_owned();
+        recording.warnings.add("left out skeletons that could not be placed", None, detail);
+    }
+    skeleton
 }
 
 /// The shirt in an id such as `home_7`.

@@ -5,6 +5,7 @@ pub mod databallpy;
 mod epts;
 pub mod event_table;
 mod frame_ranges;
+pub mod hawkeye;
 pub mod last_row;
 pub mod metrica_csv;
 pub mod metrica_events;
@@ -50,6 +51,7 @@ pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
         Format::Signality => signality::read,
         Format::Respovision => respovision::read,
         Format::Opta => opta::read,
+        Format::HawkEye => hawkeye::read,
     };
     reader(delivery, recording)?;
     let main = delivery.main().map_or_else(|| delivery.need(Role::Tracking), Ok)?;

@@ -1,4 +1,5 @@
 //! SkillCorner, made from television: version 2 (one JSON list) and version 3 (JSON lines), in centred metres.
+//! Its body pose is version 3 at 25 Hz, with joints.
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
@@ -9,7 +10,7 @@ use crate::delivery::{Delivery, Role};
 use crate::error::{Damage, Result};
 use crate::input::json::{Number, Text};
 use crate::input::tree::Node;
-use crate::recording::{Frame, Placed, Recording, Who, clock_at_start, millis};
+use crate::recording::{Frame, JointName, Joints, Placed, Recording, Who, clock_at_start, millis};
 use crate::value;
 
 const RATE: f64 = 10.0;
@@ -40,6 +41,13 @@ struct Object {
     group_name: Text,
     #[serde(alias = "is_visible")]
     is_detected: Number,
+    joints: Option<FxHashMap<String, Option<Joint>>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Joint {
+    xyz: Option<[Number; 3]>,
 }
 
 /// The two ways in which frames name people.
@@ -51,7 +59,12 @@ struct Names {
 }
 
 pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
-    let (tracking, metadata) = (delivery.need(Role::Tracking)?, delivery.need(Role::Metadata)?);
+    let tracking = delivery.get(Role::Skeletons).map_or_else(|| delivery.need(Role::Tracking), Ok)?;
+    let metadata = delivery.need(Role::Metadata)?;
+    if let Some(spare) = delivery.get(Role::Skeletons).and(delivery.get(Role::Tracking)) {
+        let kind = format!("read {}, which has the positions as well as the joints", tracking.name);
+        recording.warnings.advise(&kind, None, || format!("{} was skipped", spare.name));
+    }
     let tree = metadata.tree()?;
     let names = describe_match(&tree, recording);
     let mut outside = 0;
@@ -158,6 +171,13 @@ fn read_record(record: Record, names: &Names, recording: &mut Recording) -> Resu
             }
         };
         frame.people.push(Placed { who, pos, estimated: object.is_detected.truth() == Some(false) });
+        if let Some(named) = &object.joints {
+            let mut joints = Joints::default();
+            for (name, point) in named.iter().filter_map(|(name, joint)| Some((name, joint.as_ref()?.xyz?))) {
+                joints.add(JointName::of(name), point.map(|axis| axis.0));
+            }
+            frame.pose(who, joints.skeleton());
+        }
     }
     if let Some(possession) = &record.possession {
         (frame.possession, frame.carrier) =

@@ -17,7 +17,7 @@ pub fn files_per_match(format: Format, role: Role) -> usize {
     match (format, role) {
         (Format::Metrica, Role::Tracking) | (Format::Databallpy, Role::Rosters) => 2,
         (Format::Signality, Role::Tracking) => 5,
-        (Format::Table, Role::Tracking) => usize::MAX,
+        (Format::Table | Format::HawkEye, Role::Tracking) => usize::MAX,
         _ => 1,
     }
 }
@@ -64,7 +64,7 @@ pub fn leading_format(files: &[(Kind, Input)]) -> Result<Format> {
     let rank = |format, role| match (format, role) {
         (Format::Databallpy, Role::Metadata) => 1,
         (Format::Table, Role::Tracking) => 2,
-        (_, Role::Tracking) => 0,
+        (_, Role::Tracking | Role::Skeletons) => 0,
         (Format::StatsBomb | Format::Opta, Role::Events) => 3,
         (_, Role::Metadata) => 4,
         _ => 5,

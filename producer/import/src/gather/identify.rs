@@ -28,6 +28,10 @@ pub enum Kind {
 /// Keys or tags that a file has all of, in lower case. The first match wins.
 #[rustfmt::skip]
 const JSON_MARKS: &[(&[&str], Format, Role)] = &[
+    (&["\"samples\"", "\"heid\""], Format::HawkEye, Role::Tracking),
+    (&["\"samples\"", "\"personid\""], Format::HawkEye, Role::Tracking),
+    (&["\"samples\"", "\"details\"", "\"bounds\""], Format::HawkEye, Role::Tracking),
+    (&["\"kickofftime\"", "\"matchday\"", "\"stadium\"", "\"pitchlength\""], Format::HawkEye, Role::Metadata),
     (&["\"playerpositions\""], Format::Tracab, Role::Tracking),
     (&["\"framedata\""], Format::Tracab, Role::Tracking),
     (&["\"phase1startframe\""], Format::Tracab, Role::Metadata),
@@ -36,6 +40,7 @@ const JSON_MARKS: &[(&[&str], Format, Role)] = &[
     (&["\"hometeamkit\"", "\"hometeam\""], Format::Pff, Role::Metadata),
     (&["\"shirtnumber\"", "\"positiongrouptype\"", "\"started\""], Format::Pff, Role::Rosters),
     (&["\"pitch_side\"", "\"person_name\""], Format::Respovision, Role::Tracking),
+    (&["\"frame_id\"", "\"teams\"", "\"players\"", "\"landmarks\""], Format::Cdf, Role::Skeletons),
     (&["\"frame_id\"", "\"timestamp\"", "\"teams\"", "\"home\"", "\"players\""], Format::Cdf, Role::Tracking),
     (&["\"teams\"", "\"is_starter\"", "\"jersey_number\""], Format::Cdf, Role::Metadata),
     (&["\"match_time\"", "\"phase\"", "\"home_team\""], Format::Signality, Role::Tracking),
@@ -47,6 +52,7 @@ const JSON_MARKS: &[(&[&str], Format, Role)] = &[
     (&["\"homeplayers\"", "\"awayplayers\"", "\"name\"", "\"number\""], Format::SecondSpectrum, Role::Metadata),
     (&["\"pitchlength\"", "\"fps\""], Format::SecondSpectrum, Role::Metadata),
     (&["\"pitchlength\"", "\"jerseynumber\""], Format::SecondSpectrum, Role::Metadata),
+    (&["\"frame\"", "\"player_data\"", "\"joints\""], Format::SkillCorner, Role::Skeletons),
     (&["\"frame\"", "\"player_data\""], Format::SkillCorner, Role::Tracking),
     (&["\"frame\"", "\"possession\"", "\"data\""], Format::SkillCorner, Role::Tracking),
     (&["\"trackable_object\"", "\"team_id\"", "\"last_name\""], Format::SkillCorner, Role::Metadata),
@@ -67,6 +73,7 @@ const XML_MARKS: &[(&[&str], Format, Role)] = &[
     (&["istartframe"], Format::Tracab, Role::Metadata),
     (&["<phase1startframe"], Format::Tracab, Role::Metadata),
     (&["globalconfig"], Format::Epts, Role::Metadata),
+    (&["<kickofftime", "<matchday", "<stadium", "<pitch>"], Format::HawkEye, Role::Metadata),
     (&["<matchinfo", "<contestant"], Format::StatsPerform, Role::Metadata),
 ];
 

@@ -78,8 +78,11 @@ pub fn gather<P: AsRef<Path>>(
     }
     fetch_companions(&mut delivery, Finder(system), warnings);
     keep_one_match(&mut delivery, warnings)?;
-    let others =
-        delivery.parts.iter_mut().chain(&mut delivery.opta).filter(|(role, _)| *role != Role::Tracking);
+    let others = delivery
+        .parts
+        .iter_mut()
+        .chain(&mut delivery.opta)
+        .filter(|(role, _)| !matches!(role, Role::Tracking | Role::Skeletons));
     for input in others.map(|(_, input)| input).chain(&mut delivery.event_table) {
         input.is_document = true;
     }
@@ -89,7 +92,7 @@ pub fn gather<P: AsRef<Path>>(
 /// Lets one file stand for its delivery, where its folder leaves no doubt about the rest.
 fn fetch_companions(delivery: &mut Delivery, finder: Finder<'_>, warnings: &mut Warnings) {
     let [(_, only)] = &delivery.parts[..] else { return };
-    if matches!(delivery.format, Format::Table | Format::LastRow) {
+    if matches!(delivery.format, Format::Table | Format::LastRow) || !only.series.is_empty() {
         return;
     }
     let inputs = finder.beside(only.source.path()).into_iter();
@@ -118,6 +121,9 @@ fn fetch_companions(delivery: &mut Delivery, finder: Finder<'_>, warnings: &mut 
 /// Refuses two matches' frames. Of several metadata or event files, keeps the likeliest.
 fn keep_one_match(delivery: &mut Delivery, warnings: &mut Warnings) -> Result<()> {
     let main_role = main_role(delivery.format);
+    if delivery.all(Role::Skeletons).count() > 1 {
+        return Err(several_matches(delivery.all(Role::Skeletons)));
+    }
     let mains: Vec<_> = delivery.all(main_role).map(|input| input.name.clone()).collect();
     if mains.len() > files_per_match(delivery.format, main_role) {
         return Err(several_matches(delivery.all(main_role)));

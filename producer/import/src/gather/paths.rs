@@ -6,10 +6,13 @@ use std::path::{Path, PathBuf};
 use touchline_model::Warnings;
 
 use super::identify::{Kind, identify};
+use crate::Format;
+use crate::delivery::Role;
 use crate::error::{ImportError, Result};
 use crate::files::{Entry, FileSystem};
+use crate::formats::hawkeye::is_feed_name;
 use crate::input::{Input, Source, parquet, zip};
-use crate::limits::{Limit, MAX_FILES};
+use crate::limits::{Limit, MAX_FILES, MAX_SERIES_FILES};
 
 /// A folder that holds more than this is not one match's, but somewhere like Downloads.
 const MAX_ENTRIES: usize = 12;
@@ -96,9 +99,19 @@ impl Finder<'_> {
     /// Looks one level down if there is nothing at the top, as some deliveries have a folder for each kind of file.
     fn files_in(self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         let (mut files, folders) = self.entries(folder)?;
-        if (1..=MAX_ENTRIES).contains(&folders.len()) && !files.iter().any(|file| self.is_tracking_data(file))
-        {
-            files.extend(folders.iter().flat_map(|folder| self.few_files_in(folder)));
+        if (1..=MAX_ENTRIES).contains(&folders.len()) {
+            let is_feed = |file: &PathBuf| file.to_str().is_some_and(is_feed_name);
+            let has_own = files.iter().any(|file| self.is_tracking_data(file));
+            // Hawk-Eye's metadata lies above its feeds.
+            let is_sheet = |kind| kind == Kind::Part(Format::HawkEye, Role::Metadata);
+            let wants_feeds = !has_own
+                || files.len() <= MAX_ENTRIES && files.iter().any(|file| self.kinds_in(file).any(is_sheet));
+            for (inner, _) in
+                folders.iter().filter(|_| wants_feeds).filter_map(|folder| self.entries(folder).ok())
+            {
+                let takes_all = !has_own && inner.len() <= MAX_ENTRIES;
+                files.extend(inner.into_iter().filter(|file| takes_all || is_feed(file)));
+            }
         }
         Ok(files)
     }
@@ -119,7 +132,8 @@ impl Finder<'_> {
     }
 
     /// Every file that `path` stands for. One that cannot be read is an error only if nothing else can.
-    fn inputs_at(self, path: &Path, warnings: &mut Warnings) -> Result<Vec<Input>> {
+    /// Hawk-Eye's feeds go to `series` unread.
+    fn inputs_at(self, path: &Path, series: &mut Vec<Source>, warnings: &mut Warnings) -> Result<Vec<Input>> {
         let name = path.display().to_string();
         let files = match self.0.entry(path) {
             Entry::Special => {
@@ -131,15 +145,19 @@ impl Finder<'_> {
         };
         let (mut sources, mut failures) = (Vec::new(), Vec::new());
         for file in files.map_err(|cause| ImportError::Read { file: name.clone(), cause })? {
-            self.sources_in(&file).map_or_else(|error| failures.push(error), |found| sources.extend(found));
-            if sources.len() > MAX_FILES {
+            for source in self.sources_in(&file).map_err(|error| failures.push(error)).unwrap_or_default() {
+                if is_feed_name(&source.name()) { series.push(source) } else { sources.push(source) }
+            }
+            if series.len() > MAX_SERIES_FILES {
+                return Err(ImportError::over(name, Limit::Frames));
+            } else if sources.len() > MAX_FILES {
                 return Err(ImportError::over(name, Limit::Files));
             }
         }
         let peeked =
             sources.into_iter().map(|source| Input::peek(source).map_err(|error| failures.push(error)));
         let inputs: Vec<_> = peeked.flatten().collect();
-        if inputs.is_empty() && !failures.is_empty() {
+        if inputs.is_empty() && series.is_empty() && !failures.is_empty() {
             return Err(failures.swap_remove(0));
         }
         for error in failures {
@@ -153,9 +171,9 @@ impl Finder<'_> {
         paths: &[P],
         warnings: &mut Warnings,
     ) -> Result<Vec<(Kind, Input)>> {
-        let mut inputs = Vec::new();
+        let (mut inputs, mut series) = (Vec::new(), Vec::new());
         for path in paths {
-            inputs.extend(self.inputs_at(path.as_ref(), warnings)?);
+            inputs.extend(self.inputs_at(path.as_ref(), &mut series, warnings)?);
             if inputs.len() > MAX_FILES {
                 return Err(ImportError::over("the delivery", Limit::Files));
             }
@@ -171,6 +189,9 @@ impl Finder<'_> {
             if !files.iter().any(is_copy) {
                 files.push((identify(&input), input));
             }
+        }
+        if !series.is_empty() {
+            files.push((Kind::Part(Format::HawkEye, Role::Tracking), Input::of_series(series)?));
         }
         Ok(files)
     }

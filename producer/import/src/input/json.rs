@@ -1,14 +1,14 @@
 //! The records of a JSON file too big to hold: one a line, or the items of a list.
 
 use std::fmt;
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Read};
 
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, Visitor};
 use touchline_model::{JsonSplitter, decode_text};
 
 use super::{Input, Tally};
 use crate::error::{Damage, Result};
-use crate::limits::{Limit, clipped};
+use crate::limits::{Limit, MAX_HELD_BYTES, MAX_HELD_OBJECTS, clipped};
 use crate::recording::Recording;
 use crate::value;
 
@@ -21,12 +21,7 @@ impl Input {
         mut read: impl FnMut(&mut Recording, T) -> Result<(), Damage>,
     ) -> Result<()> {
         let mut take = |recording: &mut Recording, text: &str| {
-            let record = parse(text.trim_end_matches(',')).map_err(|why| match limit_behind(&why) {
-                Some(limit) => format!("it is over {limit}"),
-                // serde counts lines from the start of the record, which would mislead.
-                None => clipped(why.to_string().split(" at line ").next().unwrap_or_default()).to_owned(),
-            })?;
-            read(recording, record)
+            read(recording, parse(text.trim_end_matches(',')).map_err(damage)?)
         };
         let list_start = list_key.and_then(|key| {
             let key_at = self.head.find(&format!("\"{key}\""))?;
@@ -76,6 +71,49 @@ impl Input {
                 return Ok(());
             }
         }
+    }
+
+    /// Calls `read` with each object of a file whose objects are too long for a line. The file is held whole,
+    /// and damage loses the rest of it.
+    pub fn each_large_record<T: DeserializeOwned>(
+        &self,
+        recording: &mut Recording,
+        mut read: impl FnMut(&mut Recording, T) -> Result<(), Damage>,
+    ) -> Result<()> {
+        let mut bytes = Vec::new();
+        if let Err(cause) = self.open()?.take(MAX_HELD_BYTES + 1).read_to_end(&mut bytes) {
+            self.report_cut(&mut recording.warnings, 1, cause)?;
+        }
+        if bytes.len() as u64 > MAX_HELD_BYTES || memchr::memchr_iter(b'{', &bytes).count() > MAX_HELD_OBJECTS
+        {
+            return Err(self.over(Limit::LargeRecord));
+        }
+        let mut text = decode_text(&bytes);
+        if text.contains("NaN") {
+            text = text.replace("\"NaN\"", "null").replace("NaN", "null").into();
+        }
+        let mut tally = Tally::of(self);
+        for record in serde_json::Deserializer::from_str(text.trim_end_matches('\x1a')).into_iter() {
+            match record {
+                Ok(record) => tally.count(read(recording, record), 1, recording)?,
+                Err(why) => {
+                    return self.report_cut(
+                        &mut recording.warnings,
+                        why.line() as u64,
+                        io::Error::other(damage(why)),
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn damage(why: serde_json::Error) -> Damage {
+    match limit_behind(&why) {
+        Some(limit) => format!("it is over {limit}"),
+        // serde counts lines from the start of the record, which would mislead.
+        None => clipped(why.to_string().split(" at line ").next().unwrap_or_default()).to_owned(),
     }
 }
 

@@ -35,12 +35,35 @@ pub struct Input {
     /// Metadata or events, which are held in memory and so have tighter limits than tracking.
     pub is_document: bool,
     pub progress: Progress,
+    /// More files of its kind, which have not been looked into.
+    pub series: Vec<Source>,
 }
 
 impl Input {
     pub fn peek(source: Source) -> Result<Self> {
         let head = source.head().map_err(|cause| source.unreadable(cause))?;
-        Ok(Self { name: source.name(), source, head, is_document: false, progress: Progress::silent() })
+        Ok(Self {
+            name: source.name(),
+            source,
+            head,
+            is_document: false,
+            progress: Progress::silent(),
+            series: Vec::new(),
+        })
+    }
+
+    /// One input that stands for them all: the first that can be read. There must be one at least.
+    pub fn of_series(mut series: Vec<Source>) -> Result<Self> {
+        series.sort_by_cached_key(Source::name);
+        let first = series.iter().position(|source| source.head().is_ok()).unwrap_or(0);
+        let first = Self::peek(series.remove(first))?;
+        Ok(Self { series, ..first })
+    }
+
+    /// This file, and then each of its series.
+    pub fn with_series(&self) -> impl Iterator<Item = Result<Self>> {
+        let sources = [&self.source].into_iter().chain(&self.series);
+        sources.map(|source| Ok(Self { progress: self.progress.clone(), ..Self::peek(source.clone())? }))
     }
 
     pub fn open(&self) -> Result<impl BufRead + use<>> {

@@ -9,7 +9,8 @@ use touchline_model::decode_text;
 
 use super::{BUFFER_BYTES, Progress};
 use crate::files::SourceFile;
-use crate::limits::{Limit, MAX_FILES, clipped};
+use crate::formats::hawkeye::is_feed_name;
+use crate::limits::{Limit, MAX_FILES, MAX_SERIES_FILES, clipped};
 
 pub const MAGIC: &[u8] = b"PK\x03\x04";
 /// Excel's and OpenDocument's files are zips that hold one of these.
@@ -35,7 +36,7 @@ impl Archive {
         let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
         let archive = archive(file, &mut buffer)?;
         let (mut entries, mut members) = (archive.entries(&mut buffer), Vec::new());
-        let mut is_office_document = false;
+        let (mut is_office_document, mut feeds) = (false, 0);
         while let Some(entry) = entries.next_entry().map_err(damaged)? {
             let inner_path = decode_text(entry.file_path().as_bytes()).into_owned();
             is_office_document |= OFFICE_PARTS.contains(&inner_path.as_str());
@@ -43,7 +44,8 @@ impl Archive {
             if name.is_empty() || name.starts_with('.') {
                 continue;
             }
-            if members.len() == MAX_FILES {
+            feeds += usize::from(is_feed_name(name));
+            if members.len() + 1 - feeds > MAX_FILES || feeds > MAX_SERIES_FILES {
                 return Err(io::Error::other(Limit::Files));
             }
             members.push(Member {

@@ -43,6 +43,7 @@ named! {
         Signality = "signality",
         Respovision = "respovision",
         Opta = "opta",
+        HawkEye = "hawkeye",
     }
 }
 
@@ -180,6 +181,7 @@ impl Format {
             Self::Signality => "Signality",
             Self::Respovision => "Respovision",
             Self::Opta => "Opta",
+            Self::HawkEye => "Hawk-Eye",
         }
     }
 

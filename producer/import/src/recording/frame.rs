@@ -1,5 +1,5 @@
 use glam::{Vec2, Vec3};
-use touchline_model::{Millis, Side};
+use touchline_model::{Millis, Side, Skeleton};
 
 use super::Who;
 
@@ -16,6 +16,15 @@ pub struct Frame {
     pub carrier: Option<Who>,
     /// In order of `who` when read back.
     pub people: Vec<Placed>,
+    pub skeletons: Vec<Posed>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Posed {
+    pub who: Who,
+    pub hips: Vec2,
+    /// Measured from `hips`.
+    pub skeleton: Skeleton,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +45,10 @@ impl Frame {
 
     pub fn place_ball(&mut self, pos: Option<Vec2>, height: Option<f64>) {
         self.ball = pos.map(|pos| pos.extend(height.map_or(f32::NAN, |height| height as f32)));
+    }
+
+    pub fn skeleton(&self, who: Who) -> Option<&Skeleton> {
+        self.skeletons.iter().rfind(|posed| posed.who == who).map(|posed| &posed.skeleton)
     }
 
     pub fn position(&self, who: Who) -> Option<Vec2> {

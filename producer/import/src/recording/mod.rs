@@ -2,6 +2,7 @@
 
 mod axes;
 mod frame;
+mod joints;
 mod roster;
 mod spool;
 mod team_sheet;
@@ -13,7 +14,8 @@ use glam::{Vec2, Vec3};
 use touchline_model::{Anim, Color, EventKind, Id, Kit, Millis, Severity, Side, Warnings};
 
 pub use axes::Axes;
-pub use frame::{Frame, Placed};
+pub use frame::{Frame, Placed, Posed};
+pub use joints::{JointName, Joints};
 pub use roster::{Person, Roster, Who};
 pub use spool::{Cursor, Spool};
 pub use team_sheet::TeamSheet;

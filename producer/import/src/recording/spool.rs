@@ -11,9 +11,9 @@ use std::ops::Bound;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use touchline_model::{Millis, Side};
+use touchline_model::{Millis, Side, Skeleton};
 
-use super::{Axes, Frame, Placed, Who};
+use super::{Axes, Frame, Placed, Posed, Who};
 use crate::limits::{Limit, MAX_POSITIONS, MAX_POSITIONS_AT_ONCE, MAX_SPREAD_MS};
 
 const BUCKET_MS: Millis = 16_384;
@@ -25,6 +25,9 @@ const MAX_DISTANCE: f32 = 1000.0;
 
 /// Values of `Sample::subject` other than a [`Who`].
 const ESTIMATED: u16 = 1 << 14;
+/// His hips. The samples that follow are the bytes of his skeleton.
+const POSED: u16 = 1 << 13;
+const SKELETON_SAMPLES: usize = Skeleton::BYTES.div_ceil(size_of::<[f32; 3]>());
 const BALL: u16 = u16::MAX;
 const STATUS: u16 = u16::MAX - 1;
 
@@ -84,18 +87,24 @@ impl Spool {
         for placed in &frame.people {
             add(placed.who | if placed.estimated { ESTIMATED } else { 0 }, placed.pos.extend(0.0).to_array());
         }
+        for posed in &frame.skeletons {
+            let mut parts = [[0.0_f32; 3]; SKELETON_SAMPLES];
+            bytemuck::bytes_of_mut(&mut parts)[..Skeleton::BYTES].copy_from_slice(&posed.skeleton.to_bytes());
+            add(posed.who | POSED, posed.hips.extend(0.0).to_array());
+            parts.into_iter().for_each(|part| add(POSED, part));
+        }
         if let Some(ball) = frame.ball {
             add(BALL, ball.to_array());
         }
         let status = [frame.live.map(u16::from), frame.possession.map(|side| side as u16), frame.carrier];
-        if frame.people.is_empty() || status != [None; 3] {
+        if frame.people.is_empty() && frame.skeletons.is_empty() || status != [None; 3] {
             add(STATUS, status.map(|value| value.map_or(-1.0, f32::from)));
         }
         let added = bucket.pending.len() - before;
         bucket.span = (bucket.span.0.min(frame.t), bucket.span.1.max(frame.t));
         bucket.count += added;
         self.pending_samples += added;
-        self.samples += added;
+        self.samples += added - SKELETON_SAMPLES * frame.skeletons.len();
         if bucket.count > MAX_POSITIONS_AT_ONCE {
             self.limit_passed = Some(Limit::PositionsAtOnce);
         } else if self.samples > MAX_POSITIONS {
@@ -194,7 +203,8 @@ impl Spool {
 
 impl Cursor {
     fn assemble(&mut self, mut frame: Frame, samples: &[Sample], axes: &Axes) {
-        for &Sample { subject, values, .. } in samples {
+        let mut samples = samples.iter();
+        while let Some(&Sample { subject, values, .. }) = samples.next() {
             if subject == STATUS {
                 let [live, side, carrier] = values.map(|value| (value >= 0.0).then_some(value as Who));
                 frame.live = live.map(|live| live == 1).or(frame.live);
@@ -203,13 +213,25 @@ impl Cursor {
                 continue;
             }
             let pos = axes.ball(Vec3::from(values));
+            let skeleton = (subject != BALL && subject & POSED != 0).then(|| {
+                let parts =
+                    [(); SKELETON_SAMPLES].map(|()| samples.next().map_or([0.0; 3], |part| part.values));
+                Skeleton::from_bytes(bytemuck::from_bytes(&bytemuck::bytes_of(&parts)[..Skeleton::BYTES]))
+            });
             if !(pos.x.abs() < MAX_DISTANCE && pos.y.abs() < MAX_DISTANCE) || pos.z.abs() > MAX_DISTANCE {
                 self.wild_positions += 1;
             } else if subject == BALL {
                 frame.ball = Some(pos);
+            } else if let Some(skeleton) = skeleton {
+                frame.skeletons.push(Posed { who: subject & !POSED, hips: pos.truncate(), skeleton });
             } else {
                 let (who, estimated) = (subject & !ESTIMATED, subject & ESTIMATED != 0);
                 frame.people.push(Placed { who, pos: pos.truncate(), estimated });
+            }
+        }
+        for &Posed { who, hips, .. } in frame.skeletons.iter().rev() {
+            if frame.people.iter().all(|placed| placed.who != who) {
+                frame.people.push(Placed { who, pos: hips, estimated: false });
             }
         }
         frame.people.sort_by_key(|placed| placed.who);

@@ -183,6 +183,7 @@ impl Import {
             let added = group.push_mut(PlayerState::new(person.id.clone(), placed.pos, facing, anim));
             (added.has_ball, added.estimated) =
                 ((carrier == Some(placed.who)).then_some(true), placed.estimated);
+            now.skeleton(placed.who).into_iter().for_each(|skeleton| added.set_skeleton(skeleton));
         }
         self.next += 1;
         self.frames_sent += 1;

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec3;
-use touchline_model::{Clock, Event, EventKind, Millis};
+use touchline_model::{Clock, Event, EventKind, Millis, Skeleton};
 
 use crate::Orient;
 use crate::derive::Derived;
 use crate::derive::motion::Cue;
-use crate::recording::{Frame, Happening, Recording, SHOOTOUT, clock_at_start};
+use crate::recording::{Frame, Happening, Posed, Recording, SHOOTOUT, clock_at_start};
 
 /// An interval lasts this long in the stream, plus what it takes to start on a whole second.
 const INTERVAL_MS: Millis = 2000;
@@ -83,7 +83,12 @@ impl Schedule {
         frame.t += shift;
         if turn < 0.0 {
             frame.people.iter_mut().for_each(|placed| placed.pos = -placed.pos);
-            frame.ball = frame.ball.map(|ball| ball * Vec3::new(-1.0, -1.0, 1.0));
+            let turned = |point: Vec3| point * Vec3::new(-1.0, -1.0, 1.0);
+            frame.ball = frame.ball.map(turned);
+            for Posed { skeleton, .. } in &mut frame.skeletons {
+                *skeleton =
+                    Skeleton::new(|landmark| skeleton.point(landmark).map(turned)).unwrap_or(*skeleton);
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use touchline_model::{Color, EventKind, ShootoutScore};
 use crate::{Imported, assert_near, assert_refused, fixture, resaved};
 
 /// Each fixture with two periods, and the seconds into a period of its second frame.
-pub const TRACKING: [(&str, f64); 15] = [
+pub const TRACKING: [(&str, f64); 16] = [
     ("tracab_dat", 0.04),
     ("tracab_json", 0.04),
     ("metrica_csv", 0.08),
@@ -22,6 +22,7 @@ pub const TRACKING: [(&str, f64); 15] = [
     ("cdf", 0.04),
     ("signality", 0.04),
     ("respovision", 0.04),
+    ("hawkeye", 0.04),
     ("table_long", 0.04),
     ("table_wide", 0.04),
 ];
@@ -57,7 +58,7 @@ fn names_and_keepers_carry_over_or_are_worked_out() {
                 team.players.iter().filter(|player| player.is_keeper()).map(|player| player.number).collect();
             assert_eq!(keepers, [1], "{name}");
         }
-        if !["metrica_csv", "table_wide"].contains(&name) {
+        if !["metrica_csv", "table_wide", "hawkeye"].contains(&name) {
             assert_eq!([&init.teams[0].name, &init.teams[1].name], ["Fjällby", "Port Orrin"], "{name}");
             assert!(
                 init.teams[0].players.iter().any(|player| player.number == 7 && player.name == "Joël Marrow"),
@@ -69,8 +70,16 @@ fn names_and_keepers_carry_over_or_are_worked_out() {
 
 #[test]
 fn the_dead_ball_kits_referees_and_estimates_carry_over() {
-    for name in ["tracab_dat", "tracab_json", "second_spectrum", "pff", "stats_perform", "cdf", "table_wide"]
-    {
+    for name in [
+        "tracab_dat",
+        "tracab_json",
+        "second_spectrum",
+        "pff",
+        "stats_perform",
+        "cdf",
+        "hawkeye",
+        "table_wide",
+    ] {
         let frames = Imported::from(&fixture(name)).frames;
         assert_eq!([frames[4].live, frames[5].live], [Some(true), Some(false)], "{name}");
         assert!(name == "stats_perform" || frames[4].possession == Some("home".into()), "{name}");

@@ -11,6 +11,7 @@ mod more_samples;
 mod questions;
 mod samples;
 mod saved_files;
+mod skeletons;
 mod supplied;
 mod tables;
 mod variants;

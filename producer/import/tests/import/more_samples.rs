@@ -4,15 +4,15 @@ use serde_json::Value;
 
 use super::*;
 
-fn sample(name: &str) -> PathBuf {
+pub fn sample(name: &str) -> PathBuf {
     Path::new(&std::env::var_os("TOUCHLINE_SAMPLES").unwrap()).join("deliveries").join(name)
 }
 
-fn expected(name: &str) -> Value {
+pub fn expected(name: &str) -> Value {
     serde_json::from_slice(&fs::read(sample(name).join("expected.json")).unwrap()).unwrap()
 }
 
-fn point(x: &Value, y: &Value) -> Option<Vec2> {
+pub fn point(x: &Value, y: &Value) -> Option<Vec2> {
     Some(Vec2::new(x.as_f64()? as f32, y.as_f64()? as f32))
 }
 

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use touchline_client::compact::{Decoder, Encoder};
-use touchline_model::{Anim, PlayerState, State, testing, wrap_angle};
+use touchline_model::{Anim, PlayerState, Skeleton, State, testing, wrap_angle};
 
 /// Sends frames through the encoding, holds each to the promised error, and gives the mean size.
 fn bytes_a_frame(frames: impl IntoIterator<Item = State>) -> f64 {
@@ -52,6 +52,40 @@ fn a_frame_with_unknown_fields_is_left_to_json_and_the_next_still_decodes() {
     let next = encoder.encode(&testing::jogging_frame(80)).unwrap();
     assert!(Decoder::default().decode(&next.bytes).is_err(), "it is not a keyframe");
     assert_eq!(decoder.decode(&next.bytes).unwrap().t, 80);
+}
+
+/// Most people have joints, some lack a few, and now and then nobody has any.
+pub fn frame_with_joints(n: i64) -> State {
+    let mut frame = testing::jogging_frame(n * 40);
+    for (index, player) in
+        (0..).zip(&mut frame.players).filter(|(index, _)| (n + index) % 17 > 1 && n % 30 != 9)
+    {
+        let whole = testing::skeleton(player.facing, (n as f32 * 0.3).sin() + 1.0);
+        let is_seen = |landmark| index % 5 > 0 || (landmark as i64 + n) % 7 > 0;
+        player.set_skeleton(
+            &Skeleton::new(|landmark| whole.point(landmark).filter(|_| is_seen(landmark))).unwrap(),
+        );
+    }
+    frame
+}
+
+#[test]
+fn joints_come_through_exactly_and_follow_a_frame_that_is_as_it_would_be_without_them() {
+    assert!(bytes_a_frame((0..120).map(frame_with_joints)) < 600.0);
+    let (mut plain, mut jointed) = (Encoder::default(), Encoder::default());
+    for n in 0..120 {
+        let without = plain.encode(&testing::jogging_frame(n * 40)).unwrap().bytes;
+        let with = jointed.encode(&frame_with_joints(n)).unwrap().bytes;
+        let (last, start) = without.split_last().unwrap();
+        assert!(with.starts_with(start) && with[start.len()] & last == *last, "frame {n}");
+    }
+}
+
+#[test]
+fn joints_of_another_shape_are_left_to_json() {
+    let mut odd = testing::jogging_frame(0);
+    odd.players[3].extra.insert(Skeleton::FIELD.to_owned(), [1, 2, 3].into());
+    assert!(Encoder::default().encode(&odd).is_none());
 }
 
 /// The example in docs/compact.md. If this changes, so must the subprotocol's version.

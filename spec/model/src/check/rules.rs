@@ -23,6 +23,8 @@ pub(crate) enum Shape {
     Pair(&'static Shape),
     /// An object of strings and numbers.
     Meta,
+    /// A skeleton's coordinates.
+    Joints,
 }
 
 pub(crate) struct Field {
@@ -97,6 +99,7 @@ const fn person_state(id: Shape) -> [Field; 7] {
         must("anim", OneOf(&Anim::NAMES)),
         may("has_ball", Bool),
         may("fatigue", Fraction),
+        may("x_joints", Joints),
         may("x_estimated", Bool),
     ]
 }

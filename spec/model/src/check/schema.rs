@@ -1,7 +1,7 @@
 use serde_json::{Map, Value, json};
 
 use super::rules::{Field, MESSAGES, Shape};
-use crate::SPEC_VERSION;
+use crate::{Landmark, SPEC_VERSION};
 
 /// The JSON Schema (draft 2020-12) of one message. Types that it does not list are allowed if they are
 /// extensions, which start with `x_`.
@@ -55,6 +55,7 @@ fn schema(shape: Shape) -> Value {
         Shape::Fraction => json!({ "type": "number", "minimum": 0, "maximum": 1 }),
         Shape::Whole(minimum) => json!({ "type": "integer", "minimum": minimum }),
         Shape::Point(count) => exactly(count, schema(Shape::Number)),
+        Shape::Joints => exactly(3 * Landmark::COUNT, json!({ "type": ["number", "null"] })),
         Shape::OneOf(names) => json!({ "enum": names }),
         Shape::Object(fields) => object(fields, &[]),
         Shape::List(item) => json!({ "type": "array", "items": schema(*item) }),

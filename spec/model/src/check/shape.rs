@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::rules::{Field, Shape, message_fields};
 use crate::text::excerpt;
-use crate::{Color, Extra, MatchInit, Warnings};
+use crate::{Color, Extra, MatchInit, Skeleton, Warnings};
 
 pub(super) struct ShapeCheck<'a> {
     pub init: Option<&'a MatchInit>,
@@ -84,6 +84,7 @@ impl<'a> ShapeCheck<'a> {
             Shape::Meta => {
                 value.as_object().is_some_and(|meta| meta.values().all(|v| v.is_string() || v.is_number()))
             }
+            Shape::Joints => Skeleton::fits(value),
             Shape::Object(_) | Shape::List(_) | Shape::Pair(_) => false,
         }
     }
@@ -130,6 +131,7 @@ fn describe(shape: Shape) -> String {
         Shape::Object(_) => "an object".into(),
         Shape::List(_) => "a list".into(),
         Shape::Pair(_) => "a list of exactly two".into(),
+        Shape::Joints => "a list of 57 numbers or nulls".into(),
         Shape::Meta => "an object of strings and numbers".into(),
     }
 }

@@ -9,12 +9,14 @@ mod identity;
 mod init;
 pub(crate) mod lenient;
 mod size;
+mod skeleton;
 mod state;
 
 pub use color::Color;
 pub use event::*;
 pub use id::Id;
 pub use init::*;
+pub use skeleton::{Landmark, Skeleton};
 pub use state::*;
 
 use crate::Millis;

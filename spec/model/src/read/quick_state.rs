@@ -7,9 +7,10 @@
 //! type from lines already cut: 396 against 550 million for `replays/goal.ndjson.gz`, by `examples/parse_frames.rs`.
 
 use glam::{Vec2, Vec3};
+use serde_json::Value;
 
 use crate::limits::{MAX_ABS_T, MAX_COORDINATE};
-use crate::{Anim, BallState, Millis, PlayerState, State};
+use crate::{Anim, BallState, Landmark, Millis, PlayerState, Skeleton, State};
 
 /// The frame at the start of `bytes`, and its length. A missing `facing` is NaN.
 pub(super) fn parse(bytes: &[u8]) -> Option<(State, usize)> {
@@ -89,11 +90,28 @@ impl<'a> Cursor<'a> {
                 b"has_ball" => player.has_ball = Some(cursor.boolean()?),
                 b"fatigue" => player.fatigue = Some(cursor.coordinate()?),
                 b"x_estimated" => player.estimated = cursor.boolean()?,
+                b"x_joints" => _ = player.extra.insert(Skeleton::FIELD.to_owned(), cursor.joints()?),
                 _ => return None,
             }
             Some(())
         })?;
         (!player.id.is_empty() && !player.pos.x.is_nan()).then_some(())
+    }
+
+    /// A whole skeleton, in whole centimetres.
+    #[inline(never)]
+    fn joints(&mut self) -> Option<Value> {
+        let mut values = Vec::with_capacity(3 * Landmark::COUNT);
+        for index in 0..3 * Landmark::COUNT {
+            self.expect(if index == 0 { b'[' } else { b',' })?;
+            let sign = if self.eat(b'-') { -1 } else { 1 };
+            let digits = self.rest.iter().take(5).position(|byte| !byte.is_ascii_digit())?;
+            let (whole, rest) = self.rest.split_at(digits);
+            let whole = whole.iter().fold(0, |whole, digit| whole * 10 + i64::from(digit - b'0'));
+            values.push((digits > 0).then(|| Value::from(sign * whole))?);
+            self.rest = rest;
+        }
+        self.expect(b']').map(|()| values.into())
     }
 
     #[inline(always)]

@@ -10,8 +10,8 @@ use crate::limits::MAX_ABS_T;
 use crate::message::lenient;
 use crate::text::{decode_text, excerpt};
 use crate::{
-    Anim, BallState, Color, Event, EventKind, Extra, Limit, MatchInit, Message, Millis, PlayerState, State,
-    StreamError, Warnings,
+    Anim, BallState, Color, Event, EventKind, Extra, Limit, MatchInit, Message, Millis, PlayerState,
+    Skeleton, State, StreamError, Warnings,
 };
 
 pub(super) const BAD_LINE: &str = "bad line skipped";
@@ -144,6 +144,9 @@ impl Parser<'_> {
             Some(None) => None,
             known => fields.remove("anim").and(known.flatten()),
         };
+        if fields.get(Skeleton::FIELD).is_some_and(|joints| !joints.is_null() && !Skeleton::fits(joints)) {
+            self.warn("x_joints that are not a list of 57 numbers or nulls ignored", || excerpt(&id));
+        }
         Some(PlayerState {
             id,
             pos: pos.truncate(),

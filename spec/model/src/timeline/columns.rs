@@ -1,4 +1,4 @@
-//! Frame storage: a row per frame, and a column of 12-byte cells per person.
+//! Frame storage: a row per frame, a column of 12-byte cells per person, and one of skeletons where he has any.
 //!
 //! Rows stay in order of arrival and only a small index is kept in order of time, so a late frame moves
 //! little. Columns are paged: a substitute costs nothing on the bench, and growing never copies.
@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3};
 
 use super::by_time::ByTime;
 use super::{PersonIx, Placement, wrap_angle};
-use crate::{Anim, MatchInit, Millis, PlayerState, Side, State};
+use crate::{Anim, MatchInit, Millis, PlayerState, Side, Skeleton, State};
 
 const PAGE_ROWS: usize = 128;
 const FACING_STEPS_PER_RADIAN: f32 = i16::MAX as f32 / PI;
@@ -41,10 +41,14 @@ pub(super) struct Row {
 
 #[derive(Clone, Default)]
 pub(super) struct Track {
-    pages: Vec<Option<Box<[Cell; PAGE_ROWS]>>>,
+    cells: Paged<Cell>,
+    pub skeletons: Paged<Option<Skeleton>>,
     /// The first and last time at which this person was seen.
     pub seen: Option<(Millis, Millis)>,
 }
+
+#[derive(Clone, Default)]
+pub(super) struct Paged<T>(Vec<Option<Box<[T; PAGE_ROWS]>>>);
 
 #[derive(Clone, Copy, Default)]
 struct Cell {
@@ -90,32 +94,53 @@ impl Cell {
     }
 }
 
-impl Track {
+impl<T: Copy + Default> Paged<T> {
     #[inline]
-    pub fn get(&self, row: usize) -> Option<Placement> {
-        self.pages.get(row / PAGE_ROWS)?.as_ref()?[row % PAGE_ROWS].unpack()
+    pub fn get(&self, row: usize) -> Option<&T> {
+        Some(&self.0.get(row / PAGE_ROWS)?.as_ref()?[row % PAGE_ROWS])
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// Gives how many bytes it grew by.
-    fn set(&mut self, row: usize, t: Millis, cell: Cell) -> usize {
+    fn set(&mut self, row: usize, value: T) -> usize {
         let mut grown = 0;
-        if self.pages.len() <= row / PAGE_ROWS {
-            grown += (row / PAGE_ROWS + 1 - self.pages.len()) * size_of::<usize>();
-            self.pages.resize(row / PAGE_ROWS + 1, None);
+        if self.0.len() <= row / PAGE_ROWS {
+            grown += (row / PAGE_ROWS + 1 - self.0.len()) * size_of::<usize>();
+            self.0.resize(row / PAGE_ROWS + 1, None);
         }
-        let page = self.pages[row / PAGE_ROWS].get_or_insert_with(|| {
-            grown += size_of::<[Cell; PAGE_ROWS]>();
-            Box::new([Cell::default(); PAGE_ROWS])
+        let page = self.0[row / PAGE_ROWS].get_or_insert_with(|| {
+            grown += size_of::<[T; PAGE_ROWS]>();
+            Box::new([T::default(); PAGE_ROWS])
         });
-        page[row % PAGE_ROWS] = cell;
-        self.seen = Some(self.seen.map_or((t, t), |(first, last)| (first.min(t), last.max(t))));
+        page[row % PAGE_ROWS] = value;
         grown
     }
 
     fn clear(&mut self, row: usize) {
-        if let Some(Some(page)) = self.pages.get_mut(row / PAGE_ROWS) {
-            page[row % PAGE_ROWS] = Cell::default();
+        if let Some(Some(page)) = self.0.get_mut(row / PAGE_ROWS) {
+            page[row % PAGE_ROWS] = T::default();
         }
+    }
+}
+
+impl Track {
+    #[inline]
+    pub fn get(&self, row: usize) -> Option<Placement> {
+        self.cells.get(row)?.unpack()
+    }
+
+    /// Gives how many bytes it grew by.
+    fn set(&mut self, row: usize, t: Millis, cell: Cell) -> usize {
+        self.seen = Some(self.seen.map_or((t, t), |(first, last)| (first.min(t), last.max(t))));
+        self.cells.set(row, cell)
+    }
+
+    fn clear(&mut self, row: usize) {
+        self.cells.clear(row);
+        self.skeletons.clear(row);
     }
 }
 
@@ -138,7 +163,11 @@ impl Columns {
             if self.tracks.len() <= ix.index() {
                 self.tracks.resize_with(ix.index() + 1, Track::default);
             }
-            self.bytes += self.tracks[ix.index()].set(row, state.t, Cell::pack(player, metres_per_unit));
+            let track = &mut self.tracks[ix.index()];
+            self.bytes += track.set(row, state.t, Cell::pack(player, metres_per_unit));
+            if let Some(skeleton) = player.skeleton() {
+                self.bytes += track.skeletons.set(row, Some(skeleton));
+            }
         }
         row
     }

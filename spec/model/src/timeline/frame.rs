@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::columns::{Columns, Row};
 use super::{MAX_GAP_MS, PersonIx, Timeline};
-use crate::{Anim, Millis, Side};
+use crate::{Anim, Millis, Side, Skeleton};
 
 // A move is a jump if it beats the fastest real speed by more than tracking noise explains.
 const PERSON_MAX_SPEED: f32 = 12.5;
@@ -69,6 +69,11 @@ impl Timeline {
     /// The first and last time at which someone is in a frame.
     pub fn seen_span(&self, ix: PersonIx) -> Option<(Millis, Millis)> {
         self.columns.tracks.get(ix.index())?.seen
+    }
+
+    /// Whether any frame has given this person a [skeleton](Frame::skeleton).
+    pub fn has_skeletons(&self, ix: PersonIx) -> bool {
+        self.columns.tracks.get(ix.index()).is_some_and(|track| !track.skeletons.is_empty())
     }
 }
 
@@ -140,6 +145,12 @@ impl<'a> Frame<'a> {
     #[inline]
     pub fn person(self, ix: PersonIx) -> Option<Placement> {
         self.columns.tracks.get(ix.index())?.get(self.row)
+    }
+
+    /// His measured joints in this frame, if it has them.
+    #[inline]
+    pub fn skeleton(self, ix: PersonIx) -> Option<&'a Skeleton> {
+        self.columns.tracks.get(ix.index())?.skeletons.get(self.row)?.as_ref()
     }
 
     /// Everyone in the frame, officials included, in order of index.

@@ -8,6 +8,7 @@ mod play;
 mod properties;
 mod reading;
 mod records;
+mod skeletons;
 
 use touchline_model::{Decoder, Message, Reader, StreamError, Strictness, Timeline, testing, to_json};
 

@@ -1,7 +1,9 @@
-//! Bits, most significant first, and Exp-Golomb codes on them.
+//! Bits, most significant first, and Exp-Golomb and Rice codes on them.
 
 /// No value in a frame needs more; a longer code is damage.
 const MAX_CODE_BITS: u32 = 56;
+/// A Rice code counts no more zeros than this, so that one wild value cannot take thousands.
+const MAX_RICE_ZEROS: u64 = 8;
 const MAX_TEXT_BYTES: u64 = 255;
 
 #[derive(Default)]
@@ -36,6 +38,16 @@ impl BitWriter {
         self.unsigned(zigzag(value), order);
     }
 
+    pub fn rice(&mut self, value: i64, order: u32) {
+        let (value, high) = (zigzag(value), zigzag(value) >> order);
+        if high < MAX_RICE_ZEROS {
+            self.bits(1 << order | value & ((1 << order) - 1), high as u32 + 1 + order);
+        } else {
+            self.bits(0, MAX_RICE_ZEROS as u32);
+            self.unsigned(value, order + 3);
+        }
+    }
+
     pub fn text(&mut self, text: &str) {
         self.unsigned(text.len() as u64, 0);
         text.bytes().for_each(|byte| self.bits(byte.into(), 8));
@@ -53,6 +65,17 @@ pub(super) fn fits(text: &str) -> bool {
 
 pub(super) fn signed_bits(value: i64, order: u32) -> u32 {
     2 * (zigzag(value) + (1 << order)).ilog2() + 1 - order
+}
+
+pub(super) fn rice_bits(value: i64, order: u32) -> u32 {
+    match zigzag(value) >> order {
+        high @ ..MAX_RICE_ZEROS => high as u32 + 1 + order,
+        _ => MAX_RICE_ZEROS as u32 + signed_bits(value, order + 3),
+    }
+}
+
+fn unzigzag(value: u64) -> i64 {
+    (value >> 1) as i64 ^ -((value & 1) as i64)
 }
 
 fn zigzag(value: i64) -> u64 {
@@ -92,7 +115,16 @@ impl<'a> BitReader<'a> {
     }
 
     pub fn signed(&mut self, order: u32) -> Option<i64> {
-        self.unsigned(order).map(|value| (value >> 1) as i64 ^ -((value & 1) as i64))
+        self.unsigned(order).map(unzigzag)
+    }
+
+    pub fn rice(&mut self, order: u32) -> Option<i64> {
+        for high in 0..MAX_RICE_ZEROS {
+            if self.flag()? {
+                return Some(unzigzag(high << order | self.bits(order)?));
+            }
+        }
+        self.signed(order + 3)
     }
 
     pub fn text(&mut self) -> Option<String> {

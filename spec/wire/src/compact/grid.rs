@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use touchline_model::{Anim, BallState, Id, MAX_PLAYERS, Millis, PlayerState, State};
+use touchline_model::{Anim, BallState, Id, MAX_PLAYERS, Millis, PlayerState, Skeleton, State};
 
 use super::bits;
 
@@ -75,7 +75,9 @@ impl Grid {
             && ball.extra.is_empty()
             && state.t.unsigned_abs() <= MAX_ABS_T as u64
             && grid.ids.len() <= MAX_PLAYERS
-            && people().all(|person| person.extra.is_empty() && bits::fits(&person.id))
+            && people().all(|person| {
+                person.extra.keys().all(|name| name == Skeleton::FIELD) && bits::fits(&person.id)
+            })
             && grid.texts.iter().flatten().all(|text| bits::fits(text));
         fits.then_some(grid)
     }

@@ -5,13 +5,15 @@
 
 mod bits;
 mod grid;
+mod joints;
 
 use touchline_model::{Id, MAX_PLAYERS, Millis, State};
 
 use bits::{BitReader, BitWriter, signed_bits};
 use grid::{Grid, MAX_ABS_T, MAX_VALUE, Run, wrap_facing};
+use joints::Joints;
 
-/// The WebSocket subprotocol that asks for this encoding. Any change to the format changes its number.
+/// The WebSocket subprotocol that asks for this encoding. A change that an older decoder would misread changes its number.
 pub const SUBPROTOCOL: &str = "touchline.compact.v1";
 
 /// A joiner starts at the latest keyframe, so this bounds how much old play he is sent.
@@ -35,6 +37,7 @@ pub struct Encoded {
 struct Memory {
     last: Grid,
     before: Option<Grid>,
+    joints: Joints,
 }
 
 impl Memory {
@@ -58,11 +61,11 @@ impl Memory {
     }
 
     fn then(self, grid: Grid, is_keyframe: bool) -> Self {
-        Self { last: grid, before: (!is_keyframe).then_some(self.last) }
+        Self { last: grid, before: (!is_keyframe).then_some(self.last), joints: self.joints }
     }
 
     fn blank(ids: Vec<Id>, officials: usize) -> Self {
-        Self { last: Grid::blank(ids, officials), before: None }
+        Self { last: Grid::blank(ids, officials), before: None, joints: Joints::default() }
     }
 }
 
@@ -76,13 +79,20 @@ impl Encoder {
     /// `None` for a frame with unknown fields: send it as JSON, which leaves the prediction as it was.
     pub fn encode(&mut self, state: &State) -> Option<Encoded> {
         let grid = Grid::from_state(state)?;
+        let people = state.players.iter().chain(&state.officials);
+        // Joints that are not a skeleton are one more unknown field.
+        let skeletons = people.map(|person| match person.extra.is_empty() {
+            true => Some(None),
+            false => person.skeleton().map(Some),
+        });
+        let skeletons = skeletons.collect::<Option<Vec<_>>>()?;
         let mut out = BitWriter::default();
         let carried = self.memory.take().filter(|memory| {
             (0..KEYFRAME_EVERY_MS).contains(&(grid.t - self.keyframe_t))
                 && (memory.last.officials, &memory.last.ids) == (grid.officials, &grid.ids)
         });
         let is_keyframe = out.flag(carried.is_none());
-        let memory = carried.unwrap_or_else(|| {
+        let mut memory = carried.unwrap_or_else(|| {
             self.keyframe_t = grid.t;
             out.unsigned(grid.ids.len() as u64, 0);
             out.unsigned(grid.officials as u64, 0);
@@ -97,6 +107,7 @@ impl Encoder {
             let misses = misses.map(|miss| if run == Run::Facings { wrap_facing(miss) } else { miss });
             write_run(&mut out, &misses.collect::<Vec<_>>());
         }
+        memory.joints.write(&mut out, &skeletons);
         self.memory = Some(memory.then(grid, is_keyframe));
         Some(Encoded { bytes: out.finish(), is_keyframe })
     }
@@ -145,7 +156,7 @@ impl Decoder {
     fn read(&mut self, bits: &mut BitReader) -> Option<State> {
         let carried = self.memory.take();
         let is_keyframe = bits.flag()?;
-        let memory = if is_keyframe {
+        let mut memory = if is_keyframe {
             let count = bits.unsigned(0).filter(|&count| count <= MAX_PLAYERS as u64)?;
             let officials = bits.unsigned(0).filter(|&officials| officials <= count)?;
             let ids = (0..count).map(|_| bits.text().map(Id::from)).collect::<Option<_>>()?;
@@ -169,7 +180,11 @@ impl Decoder {
             }
             grid.runs[run as usize] = values;
         }
-        let state = grid.to_state()?;
+        let mut state = grid.to_state()?;
+        let skeletons = memory.joints.read(bits, grid.ids.len())?;
+        for (person, skeleton) in state.players.iter_mut().chain(&mut state.officials).zip(&skeletons) {
+            skeleton.iter().for_each(|skeleton| person.set_skeleton(skeleton));
+        }
         self.memory = Some(memory.then(grid, is_keyframe));
         Some(state)
     }

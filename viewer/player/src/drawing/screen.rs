@@ -193,7 +193,13 @@ impl Screen {
     fn settings(&self, player: &Player, auto: Quality) -> Settings {
         let choices = &player.choices;
         let quality = choices.quality.fixed().unwrap_or(auto).at_most_for(self.gpu());
-        Settings { quality, fx: choices.fx, theme: choices.theme.theme(), render_scale: 1.0, pixel_ratio: 1.0 }
+        Settings {
+            quality,
+            fx: choices.fx,
+            theme: choices.theme.theme(),
+            render_scale: 1.0,
+            pixel_ratio: 1.0,
+        }
     }
 
     fn take_screenshots(&mut self, player: &mut Player) {

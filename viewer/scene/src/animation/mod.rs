@@ -4,14 +4,17 @@
 //! movement is planned a second at a time from the stream around it: his [`track`] is smoothed into a
 //! [`path`], his [`gait`] sets a rhythm, events and tags become [`cues`], and [`steps`] fixes his footprints.
 //! The pose at any instant is a closed form of that [`plan`], so seeking, reversing and playing all agree.
+//! Where the stream has his own joints, they are [`measured`] and take over.
 
 mod action;
+mod apart;
 mod arrival;
 mod correction;
 mod cues;
 mod curve;
 mod gait;
 mod locomotion;
+mod measured;
 mod moves;
 mod path;
 mod plan;
@@ -25,8 +28,10 @@ use glam::{Vec2, Vec3};
 use touchline_model::{PersonSample, Role, Timeline, wrap_angle};
 
 pub use action::Action;
+pub(crate) use apart::trunk_gap;
 use correction::Correction;
 pub use gait::Gait;
+use measured::Captured;
 use plan::{Plan, Posed};
 
 use crate::{Ball, Bone, Cast, Figure, Look};
@@ -91,11 +96,16 @@ impl Animator {
         let mut ball =
             ball_pos.map(|pos| Ball { pos, vel: sample.ball.vel, rotation: spin::rotation(timeline, t) });
         self.people.resize(timeline.people().len(), None);
+        let (posed, captured): (Vec<_>, Vec<_>) =
+            sample.people.iter().map(|person| self.pose(timeline, person, cast.look(person.ix), t)).unzip();
+        if let Some(ball) = &mut ball {
+            let crown = crown_under(ball.pos.truncate(), &posed, &captured);
+            ball.pos.z = (ball.pos.z - crown).max(timeline.pitch().ball_radius);
+        }
         let mut figures = Vec::with_capacity(sample.people.len());
-        for person in &sample.people {
-            let Posed { root, pose, vel, gait, action, grip, .. } =
-                self.pose(timeline, person, cast.look(person.ix), t);
-            let figure = Figure {
+        for ((person, posed), captured) in sample.people.iter().zip(posed).zip(captured) {
+            let Posed { root, pose, vel, gait, action, grip, .. } = posed;
+            let mut figure = Figure {
                 ix: person.ix,
                 pos: root.pos,
                 vel,
@@ -109,6 +119,12 @@ impl Animator {
                 shout: pose.shout.clamp(0.0, 1.0),
                 joints: pose.joints(&root),
             };
+            if let Some(captured) = captured {
+                figure.joints = captured.over(&figure.joints);
+                figure.pos = figure.pos.lerp(figure.joint(Bone::Pelvis).pos.truncate(), captured.weight());
+                figure.yaw =
+                    wrap_angle(figure.yaw + wrap_angle(person.facing - figure.yaw) * captured.weight());
+            }
             if let Some(ball) = ball.as_mut().filter(|_| grip != Vec2::ZERO) {
                 let is_at_hand = curve::ease(8.0, 5.0, ball.pos.truncate().distance(figure.pos));
                 ball.pos = ball.pos.lerp(in_hand(&figure, grip), grip.element_sum().min(1.0) * is_at_hand);
@@ -119,7 +135,13 @@ impl Animator {
         (figures, ball)
     }
 
-    fn pose(&mut self, timeline: &Timeline, person: &PersonSample, look: &Look, t: f64) -> Posed {
+    fn pose(
+        &mut self,
+        timeline: &Timeline,
+        person: &PersonSample,
+        look: &Look,
+        t: f64,
+    ) -> (Posed, Option<Captured>) {
         let (last_t, revision) = (self.last_t, timeline.revision());
         let is_playing = (0.0..LONGEST_FRAME_MS).contains(&(t - last_t));
         let slot = &mut self.people[person.ix.index()];
@@ -156,9 +178,20 @@ impl Animator {
             .filter(|_| is_playing)
             .and_then(|correction| correction.faded(t - last_t, &right));
         let posed = Correction::apply(planned.correction, right);
-        *slot = Some(planned);
-        posed
+        (posed, slot.insert(planned).plan.captured(t))
     }
+}
+
+/// How far above z = 0 the stream has the grass at a place, going by the feet of those who are measured.
+/// A real pitch is crowned and ours is flat, so a rolling ball would otherwise float.
+fn crown_under(place: Vec2, posed: &[Posed], captured: &[Option<Captured>]) -> f32 {
+    let known = posed.iter().zip(captured).filter_map(|(posed, captured)| {
+        let captured = captured.as_ref()?;
+        let weight = captured.weight() / (25.0 + posed.root.pos.distance_squared(place)).powi(2);
+        Some(Vec2::new(captured.ground.clamp(0.0, 0.15), 1.0) * weight)
+    });
+    let sum = known.sum::<Vec2>();
+    sum.x / (sum.y + 1e-7)
 }
 
 fn in_hand(figure: &Figure, grip: Vec2) -> Vec3 {

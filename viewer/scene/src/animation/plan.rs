@@ -6,6 +6,7 @@ use touchline_model::{PersonSample, Role, Timeline, wrap_angle};
 use super::action::{Action, Cue};
 use super::curve::ease;
 use super::gait::{self, ANCHOR_TICKS, FIRST_ANCHOR, Gait, Phase};
+use super::measured::{Captured, Measured};
 use super::path::{Body, Path};
 use super::pose::{Pose, Root};
 use super::steps::{Foot, Steps};
@@ -33,6 +34,7 @@ pub struct Plan {
     phase: Phase,
     path: Path,
     steps: Steps,
+    measured: Option<Measured>,
 }
 
 /// What a pose is made from.
@@ -105,6 +107,7 @@ impl Plan {
             phase,
             path,
             steps,
+            measured: Measured::plan(timeline, person.ix, valid, track.shown, scale),
         }
     }
 
@@ -121,6 +124,16 @@ impl Plan {
         self.reads
     }
 
+    /// His body as it was measured, if it was.
+    pub fn captured(&self, t: f64) -> Option<Captured> {
+        self.measured.as_ref()?.at(t, 1.0 - self.unseen(((t - self.origin) / 1000.0) as f32))
+    }
+
+    /// From 0 to 1, as the time since his last frame grows.
+    fn unseen(&self, clock: f32) -> f32 {
+        ease(0.15, 0.6, clock - self.last_seen.secs)
+    }
+
     pub fn pose(&self, look: &Look, t: f64) -> Posed {
         let clock = ((t - self.origin) / 1000.0) as f32;
         let secs = clock.min(self.last_seen.secs);
@@ -132,7 +145,7 @@ impl Plan {
         let mut gait = self.gaits[((secs / TICK_SECS + 0.002) as usize).min(self.gaits.len() - 1)];
 
         // With no frames to go on he stops where he was last seen, rather than hang in mid-stride.
-        let unseen = ease(0.15, 0.6, clock - secs);
+        let unseen = self.unseen(clock);
         if unseen > 0.0 {
             pose = pose.stepped_to(Pose::STANDING, unseen);
             now.root.pos = root.pos.lerp(self.last_seen.pos, unseen);

@@ -12,7 +12,7 @@ use crate::{Bone, Joint};
 
 /// The sign of y on the left, then on the right.
 pub const SIDES: [f32; 2] = [1.0, -1.0];
-const LEG_BONE: f32 = 0.43;
+pub const LEG_BONE: f32 = 0.43;
 /// Just short of straight, where a knee would snap.
 pub const LEG_REACH: f32 = 0.857;
 const UPPER_ARM: f32 = 0.3;
@@ -254,9 +254,12 @@ impl Leg {
         let hanging = child(knee, shin, foot, Quat::from_rotation_y(0.35));
         let placed = turn(Vec3::new(0.0, self.pitch, self.yaw));
         let ankle = Joint { rotation: placed.lerp(hanging.rotation, self.relax), ..hanging };
-        // Toes bend to lie flat on the grass.
         let tip = child(ankle, foot, toes, Quat::IDENTITY);
-        let dip = (-(ankle.rotation * Vec3::X).z).clamp(0.0, 0.85).asin() * ease(0.1, 0.03, tip.pos.z);
-        [hip, knee, ankle, Joint { rotation: tip.rotation * Quat::from_rotation_y(-dip), ..tip }]
+        [hip, knee, ankle, Joint { rotation: flat_toes(ankle.rotation, tip.pos.z), ..tip }]
     }
+}
+
+/// Toes bend to lie flat on the grass.
+pub fn flat_toes(foot: Quat, height: f32) -> Quat {
+    foot * Quat::from_rotation_y(-(-(foot * Vec3::X).z).clamp(0.0, 0.85).asin() * ease(0.1, 0.03, height))
 }

@@ -7,3 +7,4 @@ mod gaits;
 mod measure;
 mod real;
 mod seeking;
+mod skeletons;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use glam::Vec2;
 use touchline_model::{Millis, Timeline};
+pub use touchline_scene::testing::Slides;
 use touchline_scene::{Animator, Ball, Bone, Cast, Figure};
 
 use crate::drills::{Drill, LENGTH, OTHERS};
@@ -49,37 +49,4 @@ pub fn spells<T: PartialEq>(values: impl IntoIterator<Item = T>) -> Vec<(T, usiz
 pub fn jolt([before, now, after]: [&Figure; 3]) -> (f32, Bone) {
     let jolt = |bone| (before.joint(bone).pos + after.joint(bone).pos - 2.0 * now.joint(bone).pos).length();
     Bone::ALL.map(|bone| (jolt(bone), bone)).into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
-}
-
-/// How far each foot moves while the ball of it is on the grass, judged from the joints alone.
-#[derive(Default)]
-pub struct Slides {
-    /// For each person's feet: where it came down, and the furthest it has been from there.
-    down: Vec<[Option<(Vec2, f32)>; 2]>,
-    /// In metres, with when and whose it was.
-    pub finished: Vec<(f32, Millis, usize)>,
-}
-
-impl Slides {
-    pub fn watch(&mut self, t: Millis, figure: &Figure) {
-        self.down.resize(self.down.len().max(figure.ix.index() + 1), [None; 2]);
-        for (down, bone) in self.down[figure.ix.index()].iter_mut().zip([Bone::LeftToes, Bone::RightToes]) {
-            let toes = figure.joint(bone).pos;
-            if figure.joint(Bone::Pelvis).pos.z < 0.7 * figure.scale {
-                // He is off his feet, as in a sliding tackle.
-                *down = None;
-            } else if toes.z < bone.rest().z * figure.scale + 0.002 {
-                let (print, slide) = down.get_or_insert((toes.truncate(), 0.0));
-                *slide = slide.max(print.distance(toes.truncate()));
-            } else if let Some((_, slide)) = down.take() {
-                self.finished.push((slide, t, figure.ix.index()));
-            }
-        }
-    }
-
-    /// The slide that this share of steps stay within.
-    pub fn quantile(&mut self, share: f32) -> f32 {
-        self.finished.sort_by(|a, b| a.0.total_cmp(&b.0));
-        self.finished[((self.finished.len() - 1) as f32 * share) as usize].0
-    }
 }
