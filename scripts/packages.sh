@@ -3,7 +3,7 @@
 
 BUILD_PACKAGES=(build-essential pkg-config libasound2-dev)
 RUN_PACKAGES=(ca-certificates mesa-vulkan-drivers libvulkan1 libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 ffmpeg)
-TEST_PACKAGES=(xvfb xauth xdotool libegl1 libgl1-mesa-dri nginx espeak-ng nodejs node-ws)
+TEST_PACKAGES=(xvfb xauth xdotool libegl1 libgl1-mesa-dri nginx libnginx-mod-rtmp espeak-ng nodejs node-ws)
 
 install_missing() {
     if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then

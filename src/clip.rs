@@ -84,6 +84,6 @@ pub fn run(args: Args) -> Result<()> {
     clip.export(&timeline, || args.view.headless(&args.source.sources, &timeline), &progress)
 }
 
-fn parse_fps(text: &str) -> Result<f64, &'static str> {
+pub fn parse_fps(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|fps| (1.0..=240.0).contains(fps)).ok_or("give a rate from 1 to 240")
 }

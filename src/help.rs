@@ -33,6 +33,14 @@ fn examples(command: &str) -> Examples {
             ("Half a minute", "touchline clip sim:7 --from 67:10 --to 67:40 -o chance.mp4"),
             ("A reel for a phone", "touchline clip sim:7 --highlights --size 1080x1920 -o reel.mp4"),
         ],
+        "air" => &[
+            (
+                "A live match, to a streaming service",
+                "touchline air ws://127.0.0.1:4001 -o rtmp://127.0.0.1/live/KEY",
+            ),
+            ("A replay, as HLS for a web server", "touchline air match.ndjson.gz -o tv/index.m3u8"),
+            ("Look at what would go out", "touchline air sim:7 -o - | ffplay -"),
+        ],
         "info" => &[
             ("A summary, with the goals' times", "touchline info match.ndjson.gz"),
             ("The same for a script", "touchline info delivery/ --json"),

@@ -1,5 +1,7 @@
 //! The `touchline` command line: a file per subcommand, wiring only.
 
+#[cfg(feature = "viewer")]
+mod air;
 mod bench;
 mod check;
 #[cfg(feature = "viewer")]
@@ -53,6 +55,9 @@ enum Command {
     /// Export a stretch of a match, or its highlights, as video
     #[cfg(feature = "viewer")]
     Clip(clip::Args),
+    /// Send a match out as live video: to RTMP, SRT, an HLS folder or a pipe
+    #[cfg(feature = "viewer")]
+    Air(air::Args),
     /// Summarise a match: teams, score, frames, events and warnings
     Info(info::Args),
     /// Check a stream strictly against the spec
@@ -89,6 +94,8 @@ fn main() -> ExitCode {
         Command::Shot(args) => shot::run(args),
         #[cfg(feature = "viewer")]
         Command::Clip(args) => clip::run(args),
+        #[cfg(feature = "viewer")]
+        Command::Air(args) => air::run(args),
         Command::Info(args) => info::run(args),
         Command::Check(args) => check::run(args),
         Command::Look(args) => look::run(args),
@@ -117,9 +124,8 @@ fn parse(mut args: Vec<OsString>) -> Result<Cli, clap::Error> {
     let is_bare_word =
         !first.is_empty() && first.chars().all(char::is_alphabetic) && !std::path::Path::new(&first).exists();
     let is_watch = !is_command && !is_bare_word;
-    if !cfg!(feature = "viewer") && (is_watch || ["watch", "shot", "clip"].contains(&&*first)) {
-        let reason =
-            "this build has no viewer, so it cannot watch, shot or clip; build with the default features";
+    if !cfg!(feature = "viewer") && (is_watch || ["watch", "shot", "clip", "air"].contains(&&*first)) {
+        let reason = "this build has no viewer, so it cannot watch, shot, clip or air; build with the default features";
         return Err(command().error(ErrorKind::InvalidSubcommand, reason));
     }
     if is_watch {

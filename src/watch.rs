@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<()> {
     let view = args.view.options()?;
     let options = WindowOptions {
         exit_after: args.exit_after,
-        commands: args.commands.as_deref().map(open_commands).transpose()?,
+        commands: args.commands.as_deref().map(|path| open_commands(path, &sources)).transpose()?,
         trace: args.trace.as_deref().map(create_trace).transpose()?,
         should_stop: interrupt::was_requested,
     };
@@ -101,7 +101,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// The flags describe the sources on the command line, and not those opened later in the window.
-fn opener(first_sources: Vec<String>, flags: SourceFlags) -> Opener {
+pub fn opener(first_sources: Vec<String>, flags: SourceFlags) -> Opener {
     let open = move |words: &[String]| -> Result<Feed> {
         let sources: Vec<_> =
             words.iter().filter(|word| Answer::parse_flag(word).is_none()).cloned().collect();
@@ -115,12 +115,6 @@ fn opener(first_sources: Vec<String>, flags: SourceFlags) -> Opener {
 }
 
 fn check_files(args: &Args) -> Result<()> {
-    let reads_stdin_twice =
-        args.commands.as_deref().is_some_and(is_dash) && args.sources.iter().any(|source| source == "-");
-    ensure!(
-        !reads_stdin_twice,
-        Misuse("standard input cannot carry both the match and --commands".to_owned())
-    );
     let commands = args.commands.iter().map(|path| path.to_string_lossy().into_owned());
     let inputs: Vec<_> = args.sources.iter().cloned().chain(commands).collect();
     for path in [&args.record, &args.trace].into_iter().flatten().filter(|path| !is_dash(path)) {
@@ -130,8 +124,12 @@ fn check_files(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn open_commands(path: &Path) -> Result<Box<dyn BufRead + Send>> {
+pub fn open_commands(path: &Path, sources: &[String]) -> Result<Box<dyn BufRead + Send>> {
     if is_dash(path) {
+        ensure!(
+            sources.iter().all(|source| source != "-"),
+            Misuse("standard input cannot carry both the match and --commands".to_owned())
+        );
         return Ok(Box::new(BufReader::new(std::io::stdin())));
     }
     Ok(Box::new(BufReader::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?)))
@@ -148,7 +146,7 @@ fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
     let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
     let secs =
         units.into_iter().find_map(|(unit, secs)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * secs));

@@ -44,7 +44,7 @@ fn a_clip_is_h264_and_aac_with_an_exact_number_of_frames() {
 
 /// An ffmpeg that fails with any of these encoders, and is otherwise the real one. Gives the PATH.
 #[cfg(unix)]
-fn ffmpeg_without(encoders: &str, scratch: &Scratch) -> String {
+pub fn ffmpeg_without(encoders: &str, scratch: &Scratch) -> String {
     use std::os::unix::fs::PermissionsExt;
     let (path, ours) = (std::env::var("PATH").unwrap(), scratch.path("ffmpeg"));
     let script =

@@ -1,6 +1,8 @@
 //! The binary, end to end.
 
 #[cfg(feature = "viewer")]
+mod air;
+#[cfg(feature = "viewer")]
 mod bench_render;
 #[cfg(feature = "viewer")]
 mod clip;

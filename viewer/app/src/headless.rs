@@ -13,8 +13,6 @@ use touchline_scene::Scene;
 
 use crate::desktop::{self, Desktop};
 
-/// A larger picture is this many points on its short side, so the board's lines and labels keep their share.
-const SHORT_SIDE_POINTS: f32 = 720.0;
 /// A still or a clip waits this long for faces and avatars, and then goes on without the rest.
 const MAX_WAIT: Duration = Duration::from_secs(35);
 
@@ -62,16 +60,7 @@ impl Headless {
         let scene = self.studio.scene(timeline, t, size.x / size.y, 1.0);
         self.studio.wait_for_images(MAX_WAIT);
         self.studio.give_avatars(&mut self.compositor);
-        let pixels_per_point = (size.min_element() / SHORT_SIDE_POINTS).max(1.0);
-        let picture =
-            egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(size.x, size.y) / pixels_per_point);
-        let mut input = egui::RawInput {
-            screen_rect: Some(picture),
-            max_texture_side: Some(self.compositor.gpu.max_texture_side() as usize),
-            ..Default::default()
-        };
-        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
-            Some(pixels_per_point);
+        let (input, picture) = self.compositor.input_without_window(self.size());
         let mut output =
             self.ctx.run_ui(input, |ui| self.studio.paint(ui.painter(), picture, timeline, &scene, t));
         let graphics = self.compositor.prepare(&self.ctx, &mut output);
@@ -80,14 +69,18 @@ impl Headless {
 
     /// Records the drawing of the last [`update`](Self::update).
     pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder) -> FrameStats {
+        self.draw_on(encoder, None)
+    }
+
+    /// On `other`, if there is one, in place of its own target.
+    pub(crate) fn draw_on(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        other: Option<&Offscreen>,
+    ) -> FrameStats {
         let Some((scene, graphics)) = &self.frame else { return FrameStats::default() };
-        self.compositor.draw(
-            encoder,
-            self.studio.backdrop(scene),
-            graphics,
-            self.target.view(),
-            self.target.size(),
-        )
+        let target = other.unwrap_or(&self.target);
+        self.compositor.draw(encoder, self.studio.backdrop(scene), graphics, target.view(), target.size())
     }
 
     /// Submits `encoder`, and waits for the picture.

@@ -1,6 +1,7 @@
-//! The desktop shell: the window round a [`touchline_player::Player`], its files, and pictures and clips
-//! without a window.
+//! The desktop shell: the window round a [`touchline_player::Player`], its files, and pictures, clips and
+//! live video without a window.
 
+mod air;
 mod compat;
 mod desktop;
 mod export;
@@ -8,6 +9,7 @@ mod headless;
 mod still;
 mod window;
 
+pub use air::{AirError, AirOptions, Aired, Target, air};
 pub use compat::*;
 pub use desktop::{Launch, Opener, settings_path};
 pub use export::{Clip, ExportError};
@@ -17,3 +19,8 @@ pub use touchline_board::{BoardFlag, Overlay};
 pub use touchline_hud::Sheet;
 pub use touchline_player::{Compositor, Presentation, QualityChoice, ViewOptions};
 pub use window::{Ending, WindowError, WindowOptions, watch};
+
+/// A thread that panicked while it held the lock has been reported already.
+fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -9,6 +9,7 @@ mod compat;
 mod cues;
 mod fonts;
 mod glyphs;
+mod holding_card;
 mod marks;
 mod nameplate;
 mod names;
@@ -33,6 +34,7 @@ use touchline_scene::{Scene, Shot};
 pub use compat::*;
 pub use fonts::{Weight, install_fonts};
 pub use glyphs::without_missing_symbols;
+pub use holding_card::Hold;
 pub use names::shown_name;
 pub use radar::paint_pitch_preview;
 pub use text::one_line;
@@ -152,6 +154,19 @@ impl Hud {
         if let Some(progress) = scene.direction.wipe {
             wipe::paint(&canvas, &moment, progress);
         }
+    }
+
+    /// Covers `picture` with the card that live video shows while it has no play. `so_far` is the match and the
+    /// playhead, if there is one.
+    pub fn paint_holding_card(
+        &self,
+        painter: &Painter,
+        picture: Rect,
+        so_far: Option<(&Timeline, &Scene, f64)>,
+        hold: Hold,
+    ) {
+        let moment = so_far.map(|(timeline, scene, t)| Moment { timeline, scene, t, hud: self });
+        holding_card::paint(&self.canvas(painter, picture), moment.as_ref(), hold);
     }
 
     /// The points at the top of the tactical board that the score bug takes.

@@ -19,7 +19,7 @@ mod view;
 pub use address::Address;
 pub use command::Command;
 pub use controls::show_fault;
-pub use drawing::{Backdrop, Compositor, Frame, Graphics, Pipelines, Screen, Shown};
+pub use drawing::{Backdrop, Compositor, Frame, Graphics, Pipelines, Programme, Screen, Shown};
 pub use platform::{Abilities, Fetched, Fetcher, Notes, Platform, SoundOutput, Source, SourceName};
 pub use player::{ClipRequest, Player, Progress, Request, SaveAs, Start, Summary};
 pub use preferences::Preferences;

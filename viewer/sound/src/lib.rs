@@ -10,6 +10,8 @@ mod mixer;
 mod output;
 mod playback;
 mod remote;
+#[cfg(feature = "speakers")]
+mod samples;
 mod soundtrack;
 #[cfg(feature = "speakers")]
 mod speakers;
@@ -20,6 +22,8 @@ mod tests;
 mod vorbis;
 
 pub use remote::{RemoteMixer, RemoteOrders};
+#[cfg(feature = "speakers")]
+pub use samples::Samples;
 pub use soundtrack::Soundtrack;
 #[cfg(feature = "speakers")]
 pub use speakers::Speakers;

@@ -1,8 +1,10 @@
 //! The player's [`Platform`] on a desktop: threads, files, sockets and the sound device.
 
 mod fetcher;
+mod remote;
 mod saving;
 mod settings;
+mod sound_tap;
 mod source;
 mod system_fonts;
 #[cfg(test)]
@@ -20,8 +22,10 @@ use touchline_scene::Motion;
 use touchline_sound::Speakers;
 
 pub use fetcher::blocking;
+pub use remote::Remote;
 pub use saving::Saving;
 pub use settings::{SettingsFile, settings_path};
+pub use sound_tap::SoundTap;
 
 use crate::ViewOptions;
 
@@ -53,6 +57,8 @@ pub struct Desktop {
     notes_folder: Option<PathBuf>,
     started: Instant,
     wake: Wake,
+    /// Takes the sound, in place of the machine's speakers.
+    tap: OnceLock<SoundTap>,
 }
 
 impl Desktop {
@@ -81,7 +87,13 @@ impl Desktop {
             notes_folder: notes_folder(),
             started: Instant::now(),
             wake: Wake::default(),
+            tap: OnceLock::new(),
         }
+    }
+
+    /// Call it before the player's first frame.
+    pub fn tap_sound(&self) -> SoundTap {
+        self.tap.get_or_init(SoundTap::default).clone()
     }
 
     /// `wake` is called from another thread when updates are waiting.
@@ -167,7 +179,10 @@ impl Platform for Desktop {
     }
 
     fn sound(&self) -> Box<dyn SoundOutput> {
-        Box::new(Device(Speakers::start()))
+        match self.tap.get() {
+            Some(tap) => Box::new(tap.output()),
+            None => Box::new(Device(Speakers::start())),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 use directories::UserDirs;
 use image::RgbaImage;
 use touchline_model::Timeline;
-use touchline_player::{ClipRequest, Progress, SaveAs};
+use touchline_player::{ClipRequest, Player, Progress, Request, SaveAs};
 use touchline_render::Gpu;
 
 use crate::{Clip, ExportError, Headless, StillFormat};
@@ -19,6 +19,16 @@ pub struct Saving {
 }
 
 impl Saving {
+    /// Starts on a request to save something, and gives back any other.
+    pub fn serve(&mut self, request: Request, player: &Player) -> Option<Request> {
+        match (request, player.timeline()) {
+            (Request::SavePicture(save_as, picture), _) => self.picture(save_as, picture),
+            (Request::SaveClip(clip), Some(timeline)) => self.clip(*clip, timeline.clone()),
+            (other, _) => return Some(other),
+        }
+        None
+    }
+
     pub fn picture(&mut self, save_as: SaveAs, picture: RgbaImage) {
         self.start(save_as, UserDirs::picture_dir, "png", move |path, _| {
             let format = StillFormat::of(path).ok_or("end the name with .png or .jpg")?;

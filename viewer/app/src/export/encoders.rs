@@ -1,14 +1,13 @@
 //! Finds a video encoder that this machine's ffmpeg can run. Builds differ, and many list encoders that lack
 //! their library or their hardware, so each is tried on one frame.
 
-use std::io::Write;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
 use glam::UVec2;
 
 use super::ExportError;
-use super::ffmpeg::{cannot_run, ffmpeg};
+use super::ffmpeg::{Process, ffmpeg};
 
 /// For encoders that cannot aim at a quality. Grass in motion needs about this.
 const BITS_PER_PIXEL: f64 = 0.25;
@@ -45,17 +44,14 @@ impl VideoEncoder {
         let input =
             format!("-v quiet -f rawvideo -pix_fmt yuv420p -s {}x{} -i pipe:0", TRIAL_SIZE.x, TRIAL_SIZE.y);
         command.args(input.split(' ')).args(self.arguments(TRIAL_SIZE, 25.0)).args(["-f", "null", "-"]);
-        let mut trial = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .map_err(cannot_run)?;
-        let frame = vec![128; TRIAL_SIZE.element_product() as usize * 3 / 2];
-        // One that fails may not read it.
-        _ = trial.stdin.take().map(|mut pipe| pipe.write_all(&frame));
-        Ok(trial.wait().map_err(cannot_run)?.success())
+        succeeds(command, &vec![128; TRIAL_SIZE.element_product() as usize * 3 / 2])
     }
+}
+
+/// Whether an ffmpeg ends well on this input. It is an error if there is none to run.
+pub(crate) fn succeeds(command: Command, input: &[u8]) -> Result<bool, ExportError> {
+    let mut trial = Process::start(command, Stdio::null())?;
+    Ok(trial.write(input).and_then(|()| trial.finish()).is_ok())
 }
 
 pub(super) fn choose() -> Result<VideoEncoder, ExportError> {

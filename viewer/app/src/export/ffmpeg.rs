@@ -4,21 +4,24 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
 
 use glam::UVec2;
-use image::RgbaImage;
 
 use super::{ExportError, encoders};
+use crate::locked;
 
 /// H.264 needs even sides. Players assume BT.709 for HD, while ffmpeg would convert with BT.601. ffmpeg 9
 /// takes the tags from the frames, where `setparams` puts them, and older ones from [`COLOR`].
-const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
+pub(crate) const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
                        setparams=range=tv:color_primaries=bt709:color_trc=bt709:colorspace=bt709";
-const COLOR: &str = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
+pub(crate) const COLOR: &str = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
+pub(crate) const AAC: &str = "-c:a aac -b:a 160k";
 
 /// Out of reach of the terminal's Ctrl-C, which is for us to act on. It ends by itself when its input closes.
-pub(super) fn ffmpeg() -> Command {
+pub(crate) fn ffmpeg() -> Command {
     let mut command = Command::new("ffmpeg");
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -30,58 +33,49 @@ pub(super) fn ffmpeg() -> Command {
     command
 }
 
-/// Dropping it stops ffmpeg.
-pub(super) struct Encoder {
-    ffmpeg: Child,
+/// A running ffmpeg that reads from us. Dropping it stops it.
+pub(crate) struct Process {
+    child: Arc<Mutex<Child>>,
+    input: Option<ChildStdin>,
     /// A file and not a pipe, which ffmpeg could fill while we wait for it to read.
     messages: File,
 }
 
-impl Encoder {
-    pub fn start(
-        size: UVec2,
-        fps: f64,
-        sound: Option<&Path>,
-        container: &str,
-        out: &Path,
-    ) -> Result<Self, ExportError> {
-        let mut command = ffmpeg();
-        command.args("-v error -y -f rawvideo -pix_fmt rgba".split(' '));
-        command.args([
-            "-s",
-            &format!("{}x{}", size.x, size.y),
-            "-framerate",
-            &fps.to_string(),
-            "-i",
-            "pipe:0",
-        ]);
-        if let Some(sound) = sound {
-            command.args(["-f", "wav", "-i"]).arg(as_file(sound)).args(["-c:a", "aac", "-b:a", "160k"]);
-        }
-        command.args(["-vf", FILTERS]).args(encoders::choose()?.arguments(size, fps)).args(COLOR.split(' '));
-        if container != "matroska" {
-            command.args(["-movflags", "+faststart"]);
-        }
-        command.args(["-f", container]).arg(as_file(out));
+/// Stops a [`Process`] from another thread than the one that is waiting for it.
+#[derive(Default)]
+pub(crate) struct Stopper(Weak<Mutex<Child>>);
 
+impl Process {
+    pub fn start(mut command: Command, output: Stdio) -> Result<Self, ExportError> {
         let messages = tempfile::tempfile().map_err(failed)?;
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(messages.try_clone().map_err(failed)?);
-        Ok(Self { ffmpeg: command.spawn().map_err(cannot_run)?, messages })
+        command.stdin(Stdio::piped()).stdout(output).stderr(messages.try_clone().map_err(failed)?);
+        let mut child = command.spawn().map_err(cannot_run)?;
+        Ok(Self { input: child.stdin.take(), child: Arc::new(Mutex::new(child)), messages })
     }
 
-    pub fn add(&mut self, picture: &RgbaImage) -> Result<(), ExportError> {
-        let pipe = self.ffmpeg.stdin.as_mut().expect("the pipe is open until finish");
-        pipe.write_all(picture).or_else(|error| self.wait().and(Err(failed(error))))
+    pub fn stopper(&self) -> Stopper {
+        Stopper(Arc::downgrade(&self.child))
     }
 
-    pub fn finish(mut self) -> Result<(), ExportError> {
-        self.wait()
+    /// If ffmpeg has gone, the error is its reason.
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), ExportError> {
+        let written = self.input.as_mut().map_or(Ok(()), |pipe| pipe.write_all(bytes));
+        written.or_else(|error| self.finish().and(Err(failed(error))))
     }
 
-    fn wait(&mut self) -> Result<(), ExportError> {
-        let status = self.ffmpeg.wait().map_err(failed)?;
-        let mut messages = String::new();
-        _ = self.messages.rewind().and_then(|()| self.messages.read_to_string(&mut messages));
+    pub fn finish(&mut self) -> Result<(), ExportError> {
+        self.input = None;
+        // Polled, so that a `Stopper` can have the lock.
+        let status = loop {
+            let status = locked(&self.child).try_wait().map_err(failed)?;
+            match status {
+                Some(status) => break status,
+                None => std::thread::sleep(Duration::from_millis(2)),
+            }
+        };
+        let mut messages = Vec::new();
+        _ = self.messages.rewind().and_then(|()| self.messages.read_to_end(&mut messages));
+        let messages = String::from_utf8_lossy(&messages);
         // ffmpeg can exit with 0 after failing to write the file's end, as on a full disk.
         if status.success() && !messages.contains("Error") {
             return Ok(());
@@ -90,11 +84,39 @@ impl Encoder {
     }
 }
 
-impl Drop for Encoder {
+impl Drop for Process {
     fn drop(&mut self) {
-        _ = self.ffmpeg.kill();
-        _ = self.ffmpeg.wait();
+        self.stopper().stop();
+        _ = locked(&self.child).wait();
     }
+}
+
+impl Stopper {
+    pub fn stop(&self) {
+        self.0.upgrade().into_iter().for_each(|child| _ = locked(&child).kill());
+    }
+}
+
+/// Takes raw pictures, and writes a video file.
+pub(super) fn start_clip(
+    size: UVec2,
+    fps: f64,
+    sound: Option<&Path>,
+    container: &str,
+    out: &Path,
+) -> Result<Process, ExportError> {
+    let mut command = ffmpeg();
+    command.args("-v error -y -f rawvideo -pix_fmt rgba".split(' '));
+    command.args(["-s", &format!("{}x{}", size.x, size.y), "-framerate", &fps.to_string(), "-i", "pipe:0"]);
+    if let Some(sound) = sound {
+        command.args(["-f", "wav", "-i"]).arg(as_file(sound)).args(AAC.split(' '));
+    }
+    command.args(["-vf", FILTERS]).args(encoders::choose()?.arguments(size, fps)).args(COLOR.split(' '));
+    if container != "matroska" {
+        command.args(["-movflags", "+faststart"]);
+    }
+    command.args(["-f", container]).arg(as_file(out));
+    Process::start(command, Stdio::null())
 }
 
 /// Without the prefix, ffmpeg reads a colon in a path as a protocol.
@@ -104,7 +126,7 @@ fn as_file(path: &Path) -> OsString {
     argument
 }
 
-pub(super) fn cannot_run(error: io::Error) -> ExportError {
+fn cannot_run(error: io::Error) -> ExportError {
     if error.kind() == io::ErrorKind::NotFound { ExportError::NoFfmpeg } else { failed(error) }
 }
 

@@ -1,12 +1,14 @@
 //! Stretches of a match as video, PNG frames or sound, at an exact frame rate and with no display.
 
-mod encoders;
-mod ffmpeg;
+pub(crate) mod encoders;
+pub(crate) mod ffmpeg;
 mod frames;
+pub(crate) mod readback;
 
 use std::io::{self, BufWriter};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use image::RgbaImage;
 use touchline_files::Draft;
@@ -95,7 +97,7 @@ impl Clip {
             Format::Frames => {
                 let mut folder = frames::FrameFolder::create(&self.path).map_err(self.cannot_write())?;
                 self.each_picture(timeline, headless()?, progress, |picture| {
-                    folder.add(picture).map_err(self.cannot_write())
+                    folder.add(picture.clone()).map_err(self.cannot_write())
                 })?;
                 folder.finish()
             }
@@ -105,9 +107,9 @@ impl Clip {
                 let headless = headless()?;
                 let sound_path = sound.as_ref().map(|sound| sound.path());
                 let mut encoder =
-                    ffmpeg::Encoder::start(headless.size(), self.fps, sound_path, container, draft.path())?;
+                    ffmpeg::start_clip(headless.size(), self.fps, sound_path, container, draft.path())?;
                 let encoded =
-                    self.each_picture(timeline, headless, progress, |picture| encoder.add(&picture));
+                    self.each_picture(timeline, headless, progress, |picture| encoder.write(picture));
                 // Whatever stops us may have stopped ffmpeg first.
                 let blame = |error| if progress(1.0) { error } else { ExportError::Cancelled };
                 encoded.and_then(|()| encoder.finish()).map_err(blame)?;
@@ -121,24 +123,40 @@ impl Clip {
         ((span.end - span.start) / 1000.0 * self.fps).round().max(1.0) as u32
     }
 
+    /// `take` runs on a thread of its own, while the next pictures are drawn.
     fn each_picture(
         &self,
         timeline: &Timeline,
         mut headless: Headless,
         progress: &dyn Fn(f32) -> bool,
-        mut take: impl FnMut(RgbaImage) -> Result<(), ExportError>,
+        mut take: impl FnMut(&RgbaImage) -> Result<(), ExportError> + Send,
     ) -> Result<(), ExportError> {
         let total: f32 = self.spans.iter().map(|span| self.frames_in(span) as f32).sum();
         let times = self.spans.iter().flat_map(|span| {
             (0..self.frames_in(span)).map(|frame| span.start + f64::from(frame) * 1000.0 / self.fps)
         });
-        for (done, t) in times.enumerate() {
-            if !progress(done as f32 / total) {
-                return Err(ExportError::Cancelled);
+        let (frames, mut pictures) = readback::channel(&headless.compositor.gpu, headless.size())?;
+        std::thread::scope(|scope| {
+            let taker = scope.spawn(move || {
+                while let Some((picture, ())) = pictures.take()? {
+                    take(picture)?;
+                }
+                Ok(())
+            });
+            for (done, t) in times.enumerate() {
+                if !progress(done as f32 / total) {
+                    drop(frames);
+                    return Err(ExportError::Cancelled);
+                }
+                headless.update(timeline, t);
+                let Some(target) = frames.free_target(Duration::MAX) else { break };
+                let mut encoder = headless.compositor.gpu.encoder();
+                headless.draw_on(&mut encoder, Some(&target));
+                frames.send(Some((target, encoder)), ());
             }
-            take(headless.picture(timeline, t)?)?;
-        }
-        Ok(())
+            drop(frames);
+            taker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
     }
 
     /// Each span lasts exactly as long as its frames, so that sound and picture never drift.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use touchline_player::Command;
 use winit::window::Window;
 
-use super::remote::Remote;
+use crate::desktop::Remote;
 
 /// No one cancels this quickly, so an empty answer this soon means that no dialog appeared.
 const NO_DIALOG_WITHIN: Duration = Duration::from_millis(400);

@@ -4,7 +4,6 @@ mod dialog;
 mod keep_awake;
 mod no_gpu;
 mod open_window;
-mod remote;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 
@@ -24,11 +23,10 @@ use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{Fullscreen, Window, WindowId};
 
 use crate::Launch;
-use crate::desktop::{self, Desktop, Saving, SettingsFile};
+use crate::desktop::{self, Desktop, Remote, Saving, SettingsFile};
 use keep_awake::KeepAwake;
 use no_gpu::NoGpuWindow;
 use open_window::OpenWindow;
-use remote::Remote;
 
 const TITLE: &str = "Touchline";
 /// How often the theme's file is looked at, and a hidden window's match moves on.
@@ -248,14 +246,8 @@ impl Shell {
                 Request::Browse => dialog::browse(window, self.remote.clone()),
                 // A script that has stopped listening is no reason to stop the match.
                 Request::Print(line) => _ = writeln!(std::io::stdout(), "{line}"),
-                Request::SavePicture(save_as, picture) => self.saving.picture(save_as, picture),
-                Request::SaveClip(clip) => {
-                    if let Some(timeline) = self.player.timeline() {
-                        self.saving.clip(*clip, timeline.clone());
-                    }
-                }
                 Request::Quit => event_loop.exit(),
-                _ => {}
+                other => _ = self.saving.serve(other, &self.player),
             }
         }
     }

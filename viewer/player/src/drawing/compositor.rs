@@ -6,11 +6,15 @@ use std::sync::Arc;
 use egui::epaint::textures::TexturesDelta;
 use egui::{ClippedPrimitive, Color32};
 use glam::UVec2;
+use touchline_model::Timeline;
 use touchline_render::figure::Avatar;
 use touchline_render::{FrameStats, Gpu, Renderer, Settings};
-use touchline_scene::Scene;
+use touchline_scene::{Scene, Stage};
 
 use super::graphics_pass::GraphicsPass;
+
+/// A larger picture is this many points on its short side, so the board's lines and labels keep their share.
+const SHORT_SIDE_POINTS: f32 = 720.0;
 
 #[derive(Clone, Copy)]
 #[non_exhaustive]
@@ -60,6 +64,21 @@ impl Compositor {
         Self { gpu, renderer, format, egui, retired: Vec::new(), avatars: HashMap::new() }
     }
 
+    /// egui's input for a picture of `size` pixels that is in no window, and the picture's place in points.
+    pub fn input_without_window(&self, size: UVec2) -> (egui::RawInput, egui::Rect) {
+        let size = egui::vec2(size.x as f32, size.y as f32);
+        let pixels_per_point = (size.min_elem() / SHORT_SIDE_POINTS).max(1.0);
+        let picture = egui::Rect::from_min_size(egui::Pos2::ZERO, size / pixels_per_point);
+        let mut input = egui::RawInput {
+            screen_rect: Some(picture),
+            max_texture_side: Some(self.gpu.max_texture_side() as usize),
+            ..Default::default()
+        };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
+            Some(pixels_per_point);
+        (input, picture)
+    }
+
     /// Takes the shapes and texture changes out of a pass. Every pass must come here, drawn or not.
     pub fn prepare(&mut self, ctx: &egui::Context, output: &mut egui::FullOutput) -> Graphics {
         self.update_textures(&mut output.textures_delta);
@@ -101,6 +120,13 @@ impl Compositor {
         });
         stats.draw_calls += self.egui.draw(&self.gpu, &mut pass, primitives, *pixels_per_point, size);
         stats
+    }
+
+    /// Has the driver finish the pipelines that the renderer's settings call for.
+    pub(super) fn warm_up(&mut self) {
+        let timeline =
+            Timeline::read(&include_bytes!("warm_up.ndjson")[..]).expect("the built-in match is valid");
+        self.renderer.warm_up(&self.gpu, &Stage::default().scene(&timeline, 0.0, 1.0, 0.0));
     }
 
     /// True if it is new.

@@ -4,10 +4,12 @@
 mod compositor;
 mod graphics_pass;
 mod held_picture;
+mod programme;
 mod screen;
 mod screenshot;
 mod surface;
 
 pub use compositor::{Backdrop, Compositor, Graphics};
+pub use programme::Programme;
 pub use screen::{Pipelines, Screen, Shown};
 pub use surface::Frame;

@@ -5,9 +5,7 @@ use std::time::Duration;
 use egui::{Rect, ViewportId};
 use glam::UVec2;
 use touchline_hud::palette::INK;
-use touchline_model::Timeline;
 use touchline_render::{AutoScale, FrameStats, Gpu, GpuError, Quality, Renderer, Settings};
-use touchline_scene::Stage;
 
 use super::held_picture::HeldPicture;
 use super::screenshot::Screenshots;
@@ -132,11 +130,8 @@ impl Screen {
 
     /// Has the driver finish its pipelines now, and not in the middle of play. Call it before the first frame.
     pub fn warm_up(&mut self, player: &mut Player) {
-        let timeline =
-            Timeline::read(&include_bytes!("warm_up.ndjson")[..]).expect("the built-in match is valid");
-        let scene = Stage::default().scene(&timeline, 0.0, 1.0, 0.0);
         self.compositor.renderer.settings = self.settings(player, self.auto_quality);
-        self.compositor.renderer.warm_up(&self.compositor.gpu, &scene);
+        self.compositor.warm_up();
         player.presentation.hud.portraits.clear();
         player.diagnostics.adapter = self.gpu().describe();
     }
@@ -191,15 +186,7 @@ impl Screen {
     }
 
     fn settings(&self, player: &Player, auto: Quality) -> Settings {
-        let choices = &player.choices;
-        let quality = choices.quality.fixed().unwrap_or(auto).at_most_for(self.gpu());
-        Settings {
-            quality,
-            fx: choices.fx,
-            theme: choices.theme.theme(),
-            render_scale: 1.0,
-            pixel_ratio: 1.0,
-        }
+        player.choices.render_settings(self.gpu(), auto)
     }
 
     fn take_screenshots(&mut self, player: &mut Player) {

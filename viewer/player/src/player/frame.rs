@@ -45,7 +45,7 @@ impl Player {
     }
 
     /// Lends out the match, so that `work` can change the player while it reads.
-    fn with_reception(&mut self, work: impl FnOnce(&mut Self, &Reception)) {
+    pub(super) fn with_reception(&mut self, work: impl FnOnce(&mut Self, &Reception)) {
         let reception = std::mem::take(&mut self.reception);
         work(self, &reception);
         self.reception = reception;
@@ -89,14 +89,14 @@ impl Player {
     }
 
     /// The first picture is of the time that was asked for, and not of a kick-off on the way to it.
-    fn is_on_its_way(&self, reception: &Reception) -> bool {
+    pub(super) fn is_on_its_way(&self, reception: &Reception) -> bool {
         let Some((seek, timeline)) = self.playhead.pending_seek().zip(reception.playable()) else {
             return false;
         };
         self.scene.is_none() && (reception.supply == Supply::Loading || seek.resolve(timeline).is_ok())
     }
 
-    fn advance(&mut self, reception: &Reception, dt_secs: f64) -> Motion {
+    pub(super) fn advance(&mut self, reception: &Reception, dt_secs: f64) -> Motion {
         let Some(timeline) = reception.playable() else { return Motion { from: 0.0, to: 0.0, jumped: true } };
         // Time spent waiting for the first picture is not play.
         let is_live = matches!(reception.supply, Supply::Live { .. });
@@ -109,7 +109,7 @@ impl Player {
     }
 
     /// True if anything was done. A command that reads the picture ends this frame's share.
-    fn run_script(&mut self, reception: &Reception, dt_secs: f64) -> bool {
+    pub(super) fn run_script(&mut self, reception: &Reception, dt_secs: f64) -> bool {
         self.script.wait_secs = (self.script.wait_secs - dt_secs).max(0.0);
         let is_arriving =
             reception.supply != Supply::Complete && !matches!(reception.link, Link::Reconnecting { .. });
@@ -127,7 +127,7 @@ impl Player {
     }
 
     /// True if the board asked for something.
-    fn picture_ui(
+    pub(super) fn picture_ui(
         &mut self,
         ui: &mut egui::Ui,
         timeline: &Timeline,
@@ -159,7 +159,7 @@ impl Player {
         has_requests
     }
 
-    fn play_sound(&mut self, reception: &Reception, motion: Motion) {
+    pub(super) fn play_sound(&mut self, reception: &Reception, motion: Motion) {
         let is_audible = self.choices.sound && self.scene.is_some();
         if is_audible && self.sound.is_none() {
             self.sound = Some(self.platform.sound());

@@ -5,6 +5,7 @@ mod backfill;
 mod extent;
 mod frame;
 mod jobs;
+mod on_air;
 mod reception;
 mod report;
 mod saving;
@@ -19,7 +20,7 @@ use std::sync::Arc;
 use image::RgbaImage;
 use touchline_hud::palette::INK;
 use touchline_model::{Millis, TimeSpec, Timeline};
-use touchline_render::{Theme, ThemeSource};
+use touchline_render::{Gpu, Quality, Settings, Theme, ThemeSource};
 use touchline_scene::{Playhead, Scene, Status, Supply};
 
 pub use extent::Extent;
@@ -92,6 +93,12 @@ pub struct Choices {
 }
 
 impl Choices {
+    /// `auto` is the preset for when none was chosen.
+    pub fn render_settings(&self, gpu: &Gpu, auto: Quality) -> Settings {
+        let quality = self.quality.fixed().unwrap_or(auto).at_most_for(gpu);
+        Settings { quality, fx: self.fx, theme: self.theme.theme(), render_scale: 1.0, pixel_ratio: 1.0 }
+    }
+
     /// The name of the built-in theme that is in force, if one is.
     pub fn built_in_theme(&self) -> Option<&'static str> {
         static BUILT_IN: std::sync::LazyLock<[Option<Theme>; Theme::NAMES.len()]> =
