@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
-use touchline_app::{AirOptions, Aired, Ending, Launch, Target};
+use touchline_app::{AirOptions, Aired, Ending, Launch, Target, show_branding};
 use touchline_model::TimeSpec;
 
 use crate::clip::parse_fps;
@@ -69,13 +69,14 @@ pub fn run(args: Args) -> Result<()> {
         !(target.is_stdout() && std::io::stdout().is_terminal()),
         Misuse("standard output is a terminal; pipe the video to a player or a file".to_owned())
     );
+    let branding = flags.branding()?;
     let mut options = AirOptions::new(target);
     (options.fps, options.bits_per_sec, options.encoder) = (args.fps, args.bitrate, args.encoder);
     options.exit_after = args.exit_after;
     options.commands = args.commands.map(|path| open_commands(&path, &sources)).transpose()?;
     (options.should_stop, options.say) = (interrupt::was_requested, |line| report::line(line));
     let launch = Launch {
-        opener: opener(sources.clone(), flags),
+        opener: opener(sources.clone(), flags.clone()),
         sources,
         at: args.at,
         view: args.view.options()?,
@@ -84,7 +85,9 @@ pub fn run(args: Args) -> Result<()> {
         settings_path: None,
     };
     interrupt::listen();
-    let aired = touchline_app::air(launch, options)?;
+    let aired = touchline_app::air(launch, options, |player| {
+        branding.iter().for_each(|branding| show_branding(player.presentation_mut(), branding));
+    })?;
     if aired.frames > 0 {
         report::line(summary(&aired, args.fps));
     }

@@ -81,7 +81,7 @@ pub fn run(args: Args) -> Result<()> {
         bar.set(share);
         !interrupt::was_requested()
     };
-    clip.export(&timeline, || args.view.headless(&args.source.sources, &timeline), &progress)
+    clip.export(&timeline, || args.view.headless(&args.source, &timeline), &progress)
 }
 
 pub fn parse_fps(text: &str) -> Result<f64, &'static str> {

@@ -102,6 +102,7 @@ pub fn run(mut args: Args) -> Result<()> {
         )
         .with_app(viewer_files::load()?)
         .with_site_address(args.site_url)
+        .with_branding(args.flags.branding()?.cloned())
         .with_tts(args.tts);
     let has_ingest = config.ingest_token.is_some();
     if args.sources.is_empty() && !has_ingest {

@@ -52,7 +52,7 @@ pub fn save(source: &SourceArgs, view: &ViewArgs, at: Option<TimeSpec>, path: &P
     let timeline = source.load_until(Some(at.unwrap_or(TimeSpec::Stream(0))))?;
     let (first, last) = timeline.frame_span().ok_or(TimeError::NoFrames)?;
     let t = at.map_or(Ok(last.min(first + OPENING_MS)), |at| at.resolve(&timeline))?;
-    let bytes = format.encode(view.headless(&source.sources, &timeline)?.picture(&timeline, t as f64)?)?;
+    let bytes = format.encode(view.headless(source, &timeline)?.picture(&timeline, t as f64)?)?;
     let written =
         if to_stdout { std::io::stdout().write_all(&bytes) } else { touchline_files::replace(path, &bytes) };
     written.with_context(|| cannot_write(path))

@@ -3,9 +3,11 @@
 use std::fs::File;
 use std::io::Read;
 use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
-use touchline_client::{Feed, FeedOptions, Link, Location, Update};
+use touchline_client::{BrandingFile, Feed, FeedOptions, Link, Location, Update};
 use touchline_model::{Change, Decoder, Reader, StreamError, TimeSpec, Timeline, Warnings, unpack};
 
 pub use crate::drain::drain;
@@ -32,11 +34,32 @@ pub struct SourceFlags {
     #[arg(long = "match", value_name = "ID|N")]
     only_match: Option<String>,
 
+    /// A club's look, as a TOML file: names, kits, crests, boards and colours
+    #[arg(long, value_name = "FILE")]
+    branding: Option<PathBuf>,
+
+    /// The file is read once, and warned of once.
+    #[arg(skip)]
+    read_branding: Arc<OnceLock<Arc<BrandingFile>>>,
+
     #[command(flatten)]
     pub import: ImportFlags,
 }
 
 impl SourceFlags {
+    pub fn branding(&self) -> Result<Option<&Arc<BrandingFile>>> {
+        if let (Some(path), None) = (&self.branding, self.read_branding.get()) {
+            _ = self.read_branding.set(Arc::new(BrandingFile::open(path)?));
+        }
+        Ok(self.read_branding.get())
+    }
+
+    /// For another source than the one that these describe.
+    #[cfg(feature = "viewer")]
+    pub fn only_branding(&self) -> Self {
+        Self { only_match: None, import: ImportFlags::default(), ..self.clone() }
+    }
+
     pub fn is_for_importer(&self, source: &str) -> bool {
         self.import.claims(&[source.to_owned()])
     }
@@ -50,11 +73,15 @@ pub struct Opened {
 
 /// Opens one match. Nothing is read on the caller's thread but the few bytes that tell a file's format.
 pub fn open(sources: &[String], flags: &SourceFlags, options: FeedOptions) -> Result<Opened> {
-    let opened = open_all(sources, flags, options)?;
-    Ok(match flags.only_match.clone() {
-        Some(choice) => Opened { feed: opened.feed.only_match(choice), ..opened },
-        None => opened,
-    })
+    let branding = flags.branding()?;
+    let Opened { mut feed, is_generated } = open_all(sources, flags, options)?;
+    if let Some(choice) = &flags.only_match {
+        feed = feed.only_match(choice.clone());
+    }
+    if let Some(branding) = branding {
+        feed = feed.branded(branding.clone());
+    }
+    Ok(Opened { feed, is_generated })
 }
 
 fn open_all(sources: &[String], flags: &SourceFlags, options: FeedOptions) -> Result<Opened> {

@@ -3,12 +3,13 @@
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::UVec2;
-use touchline_app::{BoardFlag, Headless, Overlay, QualityChoice, Sheet, ViewOptions};
+use touchline_app::{BoardFlag, Headless, Overlay, QualityChoice, Sheet, ViewOptions, show_branding};
 use touchline_model::Timeline;
 use touchline_render::ThemeSource;
 use touchline_scene::CameraMode;
 
 use crate::report;
+use crate::source::SourceArgs;
 
 const SIDES: std::ops::RangeInclusive<u32> = 16..=16384;
 
@@ -73,9 +74,14 @@ impl ViewArgs {
     }
 
     /// Draws without a window, with any drawings that were saved for the match.
-    pub fn headless(&self, sources: &[String], timeline: &Timeline) -> Result<Headless> {
+    pub fn headless(&self, source: &SourceArgs, timeline: &Timeline) -> Result<Headless> {
         let mut headless = Headless::new(&self.options()?)?;
-        if let Err(error) = headless.presentation_mut().open_match(sources, Some(timeline.init())) {
+        source
+            .flags
+            .branding()?
+            .iter()
+            .for_each(|branding| show_branding(headless.presentation_mut(), branding));
+        if let Err(error) = headless.presentation_mut().open_match(&source.sources, Some(timeline.init())) {
             report::line(format!("warning: {error}"));
         }
         Ok(headless)

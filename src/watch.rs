@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use touchline_app::{Ending, Launch, Opener, WindowError, WindowOptions};
+use touchline_app::{Ending, Launch, Opener, WindowError, WindowOptions, show_branding};
 use touchline_client::{Feed, FeedOptions};
 use touchline_files::Draft;
 use touchline_model::{Millis, TimeSpec};
@@ -68,6 +68,7 @@ pub fn run(args: Args) -> Result<()> {
     let at_or_demo = |later: Millis| args.at.or(is_demo.then_some(TimeSpec::Stream(DEMO.start_ms + later)));
     check_files(&args)?;
     let view = args.view.options()?;
+    let branding = args.flags.branding()?;
     let options = WindowOptions {
         exit_after: args.exit_after,
         commands: args.commands.as_deref().map(|path| open_commands(path, &sources)).transpose()?,
@@ -84,7 +85,10 @@ pub fn run(args: Args) -> Result<()> {
         settings_path: touchline_app::settings_path(),
     };
     interrupt::listen();
-    match (touchline_app::watch(launch, options), std::env::var_os(HEADLESS_PICTURE)) {
+    let watched = touchline_app::watch_with(launch, options, |player| {
+        branding.iter().for_each(|branding| show_branding(player.presentation_mut(), branding));
+    });
+    match (watched, std::env::var_os(HEADLESS_PICTURE)) {
         (Ok(Ending::Played), _) => Ok(()),
         // The window has printed why already.
         (Ok(Ending::Failed), _) => std::process::exit(1),
@@ -105,7 +109,7 @@ pub fn opener(first_sources: Vec<String>, flags: SourceFlags) -> Opener {
     let open = move |words: &[String]| -> Result<Feed> {
         let sources: Vec<_> =
             words.iter().filter(|word| Answer::parse_flag(word).is_none()).cloned().collect();
-        let mut flags = if sources == first_sources { flags.clone() } else { SourceFlags::default() };
+        let mut flags = if sources == first_sources { flags.clone() } else { flags.only_branding() };
         for (flag, value) in words.iter().filter_map(|word| Answer::parse_flag(word)) {
             flags.import.answer(flag, value)?;
         }

@@ -119,7 +119,7 @@ pub fn run(args: Args) -> Result<()> {
         first as f64 + ((start - first) as f64 + f64::from(frame) * FRAME_MILLIS).rem_euclid(span)
     };
 
-    let mut headless = args.view.headless(&args.source.sources, &timeline)?;
+    let mut headless = args.view.headless(&args.source, &timeline)?;
     let report = measure(&mut headless, &timeline, &args, time)?;
     let text = if args.json { serde_json::to_string_pretty(&report)? } else { describe(&report) };
     Ok(writeln!(std::io::stdout(), "{text}")?)

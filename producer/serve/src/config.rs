@@ -3,9 +3,11 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use ipnet::IpNet;
+use touchline_client::BrandingFile;
 use touchline_model::Millis;
 use touchline_site::{Address, App};
 
@@ -40,6 +42,9 @@ pub struct Config {
     pub app: App,
     /// Where the published pages will be seen.
     pub site_address: Option<Address>,
+    /// For the pages, and for matches that are pushed to the server. A [`Source`](crate::Source)'s feed must be
+    /// [`branded`](touchline_client::Feed::branded) with it too.
+    pub branding: Option<Arc<BrandingFile>>,
 }
 
 impl Default for Config {
@@ -59,7 +64,14 @@ impl Default for Config {
             temp_folder: None,
             app: App::default(),
             site_address: None,
+            branding: None,
         }
+    }
+}
+
+impl Config {
+    pub(crate) fn channel(&self) -> Option<&str> {
+        self.branding.as_ref().map(|branding| &*branding.look().name)
     }
 }
 

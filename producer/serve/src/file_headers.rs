@@ -17,6 +17,8 @@ impl FileHeaders {
             Some("wav") => ("audio/wav", IMMUTABLE),
             Some("ogg") => ("audio/ogg", IMMUTABLE),
             Some("mp3") => ("audio/mpeg", IMMUTABLE),
+            Some("png") => ("image/png", IMMUTABLE),
+            Some("jpg") => ("image/jpeg", IMMUTABLE),
             _ => ("application/json", IMMUTABLE),
         };
         Self { content_type, cache_control, is_gzipped: name.ends_with(".gz") }

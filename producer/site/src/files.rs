@@ -1,6 +1,6 @@
 //! A site as files, for a host that only hands them out.
 
-use crate::pages::GENERATOR;
+use crate::pages::GENERATORS;
 use crate::{Mode, Page, Site, Summary, card};
 
 pub const FRONT_PAGE: &str = "index.html";
@@ -28,7 +28,7 @@ impl File {
 
 /// Whether Touchline wrote this page, and so may replace it.
 pub fn is_our_page(html: &[u8]) -> bool {
-    html.windows(GENERATOR.len()).any(|window| window == GENERATOR.as_bytes())
+    GENERATORS.iter().any(|mark| html.windows(mark.len()).any(|window| window == mark.as_bytes()))
 }
 
 impl Site<'_> {

@@ -14,6 +14,9 @@ pub struct Index {
     touchline_site: u32,
     address: Option<Address>,
     viewer: Option<Manifest>,
+    /// The name on the pages, in place of ours.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    channel: Option<String>,
     /// Oldest first.
     matches: Vec<Summary>,
 }
@@ -31,7 +34,7 @@ pub enum IndexError {
 
 impl Default for Index {
     fn default() -> Self {
-        Self { touchline_site: VERSION, address: None, viewer: None, matches: Vec::new() }
+        Self { touchline_site: VERSION, address: None, viewer: None, channel: None, matches: Vec::new() }
     }
 }
 
@@ -62,6 +65,15 @@ impl Index {
         self.address = address.cloned().or(self.address.take());
     }
 
+    /// With `None`, the site keeps the name that it had.
+    pub fn name_channel(&mut self, name: Option<&str>) {
+        self.channel = name.map(str::to_owned).or(self.channel.take());
+    }
+
+    pub fn channel(&self) -> Option<&str> {
+        self.channel.as_deref()
+    }
+
     pub fn has_viewer(&self) -> bool {
         self.viewer.is_some()
     }
@@ -71,15 +83,18 @@ impl Index {
     }
 
     pub fn site(&self, host: Host) -> Site<'_> {
-        Site::new(host, self.viewer.as_ref(), self.address.as_ref())
+        Site::new(host, self.viewer.as_ref(), self.address.as_ref()).of_channel(self.channel())
     }
 
     pub fn matches(&self) -> &[Summary] {
         &self.matches
     }
 
-    /// Adds a match, or replaces the one with its key.
+    /// Adds a match, or replaces the one with its key. The site takes the name of a new match's channel.
     pub fn put(&mut self, summary: Summary) {
+        if self.matches.iter().all(|known| known.key != summary.key) {
+            self.name_channel(summary.channel());
+        }
         match self.matches.iter_mut().find(|known| known.key == summary.key) {
             Some(known) => *known = summary,
             None => self.matches.push(summary),

@@ -23,6 +23,9 @@ pub struct Summary {
     pub(crate) venue: Option<String>,
     /// As `2026-05-30`.
     pub(crate) date: Option<String>,
+    /// The name of the stream's branding.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    channel: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,11 +81,16 @@ impl Summary {
             competition: init.competition.as_deref().and_then(tidy),
             venue: init.venue.as_deref().and_then(tidy),
             date: date.map(str::to_owned),
+            channel: init.branding().and_then(|branding| tidy(&branding.name)),
         }
     }
 
     pub fn key(&self) -> &str {
         &self.key
+    }
+
+    pub fn channel(&self) -> Option<&str> {
+        self.channel.as_deref()
     }
 
     /// The same match, under another name in paths.
@@ -109,7 +117,7 @@ impl Summary {
 
     /// Changes when the card does. Sites that show previews keep a picture for as long as its URL lasts.
     pub(crate) fn card_version(&self) -> u32 {
-        let shown = (&self.teams, self.score(), self.lasting_state(), self.details());
+        let shown = (&self.teams, self.score(), self.lasting_state(), self.details(), &self.channel);
         crate::app::checksum(&serde_json::to_vec(&shown).expect("a summary is plain data"))
     }
 

@@ -1,19 +1,21 @@
-//! Fetches what a stream refers to: avatars, faces and spoken lines.
+//! Fetches what a stream refers to: avatars, faces, logos and spoken lines.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use reqwest::redirect::Policy;
-use touchline_model::printable;
+use touchline_model::{Branding, printable};
 use touchline_wire::Fault;
 use touchline_wire::assets::{Refusal, resolve};
 use touchline_wire::layout::INIT;
 use url::Url;
 
-use crate::Location;
+use crate::branding::picture_uri;
 use crate::error::file_reason;
 use crate::folder::{match_folder, read_file};
 use crate::http::{self, Purpose, link_fault};
+use crate::{BrandingFile, Location};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_REDIRECTS: usize = 5;
@@ -31,6 +33,7 @@ pub struct Assets {
     base: Option<Url>,
     folder: Option<PathBuf>,
     allow_remote: bool,
+    branding: Option<Arc<BrandingFile>>,
 }
 
 impl Assets {
@@ -44,11 +47,28 @@ impl Assets {
             Location::Http(url) | Location::WebSocket(url) => Some(url.clone()),
             _ => folder.as_ref().and_then(|folder| Url::from_file_path(folder.join(INIT)).ok()),
         };
-        Self { base, folder, allow_remote }
+        Self { base, folder, allow_remote, branding: None }
+    }
+
+    /// Also gives the pictures of a branding that was put on the stream here.
+    pub fn with_branding(self, branding: Option<Arc<BrandingFile>>) -> Self {
+        Self { branding, ..self }
+    }
+
+    /// One of [`branding_pictures`](crate::branding_pictures), to be passed on. It must be the picture that its name
+    /// says, or a stream could have any file beside it published.
+    pub fn fetch_picture(&self, uri: &str) -> Result<Vec<u8>, AssetError> {
+        let bytes = self.fetch(uri, Branding::MAX_PICTURE_BYTES)?;
+        let other =
+            || AssetError { uri: printable(uri).into(), reason: "it is not the picture of that name".into() };
+        picture_uri(&bytes).filter(|name| name == uri).map(|_| bytes).ok_or_else(other)
     }
 
     /// Blocks, so call it off the window thread, and not from async code.
     pub fn fetch(&self, uri: &str, max_bytes: usize) -> Result<Vec<u8>, AssetError> {
+        if let Some(picture) = self.branding.as_ref().and_then(|branding| branding.picture(uri)) {
+            return Ok(picture.to_vec());
+        }
         // Before touching the disk: on Windows, looking at a network path already logs in to it.
         let result = match self.resolve(uri) {
             Ok(url) if url.scheme() == "file" => self.read(&url, max_bytes),

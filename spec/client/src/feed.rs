@@ -8,7 +8,7 @@ use tokio::sync::watch;
 use touchline_model::{Message, Millis};
 
 use crate::choice::Choice;
-use crate::{Assets, BoxedError, FeedError, FeedOptions, Link, Location, Update};
+use crate::{Assets, BoxedError, Brander, BrandingFile, FeedError, FeedOptions, Link, Location, Update};
 
 const QUEUED_UPDATES: usize = 32;
 const BATCH_MESSAGES: usize = 256;
@@ -22,6 +22,7 @@ pub struct Feed {
     finished: bool,
     location: Option<Location>,
     choice: Option<Choice>,
+    brander: Option<Brander>,
 }
 
 /// The sending end of [`Feed::spawn`].
@@ -48,9 +49,17 @@ impl Feed {
         Self { choice: Some(Choice::new(id_or_number)), ..self }
     }
 
-    /// What the stream may refer to on its own server or in its own folder. `None` unless it was [opened](Self::open).
+    /// Puts a club's look on every match that comes.
+    pub fn branded(self, branding: Arc<BrandingFile>) -> Self {
+        Self { brander: Some(Brander::new(branding)), ..self }
+    }
+
+    /// What the stream may refer to on its own server, in its own folder or in its branding. `None` unless it was
+    /// [opened](Self::open) or [branded](Self::branded).
     pub fn own_assets(&self) -> Option<Assets> {
-        self.location.as_ref().map(|location| Assets::new(location, false))
+        let branding = self.brander.as_ref().map(|brander| brander.branding.clone());
+        let location = self.location.as_ref().or(branding.as_ref().map(|_| &Location::Stdin))?;
+        Some(Assets::new(location, false).with_branding(branding))
     }
 
     /// A recorded source. The first error ends it.
@@ -79,7 +88,7 @@ impl Feed {
         if let Err(error) = started {
             last_word.send(Update::Failed(FeedError::Source(error.into())));
         }
-        Self { updates, wanted, finished: false, location: None, choice: None }
+        Self { updates, wanted, finished: false, location: None, choice: None, brander: None }
     }
 
     pub fn try_next(&mut self) -> Option<Update> {
@@ -111,7 +120,7 @@ impl Feed {
         if self.finished {
             return None;
         }
-        let update = loop {
+        let mut update = loop {
             let update = match &self.choice {
                 Some(choice) if choice.is_over() => Update::Ended,
                 _ => match take(&self.updates) {
@@ -125,6 +134,9 @@ impl Feed {
                 break update;
             }
         };
+        if let (Some(brander), Update::Messages(messages)) = (&mut self.brander, &mut update) {
+            messages.iter_mut().for_each(|message| brander.apply(message));
+        }
         self.finished = matches!(update, Update::Ended | Update::Failed(_));
         Some(update)
     }

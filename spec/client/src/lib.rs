@@ -4,6 +4,7 @@
 //! The logic is [`touchline_wire::Follower`]'s; this crate gives it files, sockets, HTTP and a clock.
 
 mod assets;
+mod branding;
 mod choice;
 mod compat;
 mod error;
@@ -18,6 +19,7 @@ mod socket;
 mod store;
 
 pub use assets::{AssetError, Assets};
+pub use branding::{Brander, BrandingError, BrandingFile, branding_pictures};
 #[allow(deprecated)]
 pub use compat::{draft_beside, publish, staged_beside};
 pub use feed::{Feed, FeedSender};

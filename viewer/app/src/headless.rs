@@ -64,6 +64,8 @@ impl Headless {
         let mut output =
             self.ctx.run_ui(input, |ui| self.studio.paint(ui.painter(), picture, timeline, &scene, t));
         let graphics = self.compositor.prepare(&self.ctx, &mut output);
+        let theme = self.compositor.renderer.settings.theme.clone();
+        self.studio.give_signs(&mut self.compositor, &self.ctx, theme);
         &self.frame.insert((scene, graphics)).0
     }
 

@@ -11,6 +11,7 @@ mod window;
 
 pub use air::{AirError, AirOptions, Aired, Target, air};
 pub use compat::*;
+pub use desktop::show_branding;
 pub use desktop::{Launch, Opener, settings_path};
 pub use export::{Clip, ExportError};
 pub use headless::Headless;
@@ -18,7 +19,7 @@ pub use still::StillFormat;
 pub use touchline_board::{BoardFlag, Overlay};
 pub use touchline_hud::Sheet;
 pub use touchline_player::{Compositor, Presentation, QualityChoice, ViewOptions};
-pub use window::{Ending, WindowError, WindowOptions, watch};
+pub use window::{Ending, WindowError, WindowOptions, watch, watch_with};
 
 /// A thread that panicked while it held the lock has been reported already.
 fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

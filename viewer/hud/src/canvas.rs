@@ -10,6 +10,8 @@ use egui::{
 };
 
 use crate::fonts::Weight;
+use crate::logos::ChannelColors;
+use crate::palette::{INK, PAPER, legible_on};
 use crate::{glyphs, text};
 
 const DESIGN_SHORT_SIDE: f32 = 720.0;
@@ -59,6 +61,7 @@ pub struct Canvas {
     origin: Pos2,
     points_per_unit: f32,
     pub size: Vec2,
+    colors: Option<ChannelColors>,
 }
 
 impl Canvas {
@@ -71,7 +74,18 @@ impl Canvas {
 
     pub fn scaled(painter: &Painter, area: Rect, points_per_unit: f32) -> Self {
         let size = area.size() / points_per_unit;
-        Self { painter: painter.with_clip_rect(area), origin: area.min, points_per_unit, size }
+        Self { painter: painter.with_clip_rect(area), origin: area.min, points_per_unit, size, colors: None }
+    }
+
+    pub(crate) fn in_colors(self, colors: Option<ChannelColors>) -> Self {
+        Self { colors, ..self }
+    }
+
+    /// Whichever of [`INK`] and [`PAPER`] reads on `background`, in the channel's colours.
+    pub fn legible_on(&self, background: Color32) -> Color32 {
+        let wants_dark = legible_on(self.shown(background)) == INK;
+        let is_ink_dark = self.shown(INK).intensity() < self.shown(PAPER).intensity();
+        if wants_dark == is_ink_dark { INK } else { PAPER }
     }
 
     pub fn painter(&self) -> &Painter {
@@ -86,7 +100,7 @@ impl Canvas {
     pub fn centred(&self, room: Rect, size: Vec2) -> Self {
         let points_per_unit = self.points_per_unit * (room.size() / size).min_elem().clamp(0.05, 1.0);
         let origin = self.point(room.center()) - size * points_per_unit / 2.0;
-        Self { painter: self.painter.clone(), origin, points_per_unit, size }
+        Self { origin, points_per_unit, size, ..self.clone() }
     }
 
     pub fn faded(&self, opacity: f32) -> Self {
@@ -111,7 +125,7 @@ impl Canvas {
     pub fn fill_ends(&self, rect: Rect, radii: [f32; 2], color: Color32) {
         let [left, right] = radii.map(|radius| (radius * self.points_per_unit).round() as u8);
         let corners = CornerRadius { nw: left, sw: left, ne: right, se: right };
-        self.painter.rect_filled(self.rect(rect), corners, color);
+        self.painter.rect_filled(self.rect(rect), corners, self.shown(color));
     }
 
     /// A drop shadow, so that a plate shows against a bright crowd.
@@ -122,7 +136,7 @@ impl Canvas {
     }
 
     pub fn gradient(&self, rect: Rect, left: Color32, right: Color32) {
-        let rect = self.rect(rect);
+        let (rect, left, right) = (self.rect(rect), self.shown(left), self.shown(right));
         let mut mesh = Mesh::default();
         mesh.add_colored_rect(rect, left);
         mesh.vertices.iter_mut().filter(|v| v.pos.x > rect.center().x).for_each(|v| v.color = right);
@@ -141,7 +155,7 @@ impl Canvas {
     /// Convex, and clockwise on screen.
     pub fn polygon(&self, corners: &[Pos2], color: Color32) {
         let points = corners.iter().map(|&corner| self.point(corner)).collect();
-        self.painter.add(Shape::convex_polygon(points, color, Stroke::NONE));
+        self.painter.add(Shape::convex_polygon(points, self.shown(color), Stroke::NONE));
     }
 
     pub fn line(&self, ends: [Pos2; 2], width: f32, color: Color32) {
@@ -153,7 +167,7 @@ impl Canvas {
     }
 
     pub fn disc(&self, centre: Pos2, radius: f32, color: Color32) {
-        self.painter.circle_filled(self.point(centre), radius * self.points_per_unit, color);
+        self.painter.circle_filled(self.point(centre), radius * self.points_per_unit, self.shown(color));
     }
 
     pub fn ring(&self, centre: Pos2, radius: f32, width: f32, color: Color32) {
@@ -209,13 +223,17 @@ impl Canvas {
         let size = (style.size * self.points_per_unit * steps_per_point).round().max(2.0) / steps_per_point;
         let format = TextFormat {
             extra_letter_spacing: style.tracking * self.points_per_unit,
-            ..TextFormat::simple(style.weight.font(size), style.color)
+            ..TextFormat::simple(style.weight.font(size), self.shown(style.color))
         };
         text::layout(&self.painter, text, format, style.max_width * self.points_per_unit, style.max_rows)
     }
 
     fn stroke(&self, width: f32, color: Color32) -> Stroke {
-        Stroke::new(width * self.points_per_unit, color)
+        Stroke::new(width * self.points_per_unit, self.shown(color))
+    }
+
+    fn shown(&self, color: Color32) -> Color32 {
+        self.colors.map_or(color, |colors| colors.swapped(color))
     }
 
     fn point(&self, at: Pos2) -> Pos2 {

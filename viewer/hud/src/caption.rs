@@ -6,7 +6,7 @@ use touchline_model::{EventKind, PenaltyOutcome, Person, Restart, Severity, Side
 use crate::canvas::{Canvas, TextStyle, area, ease, presence};
 use crate::cues::Cue;
 use crate::fonts::Weight;
-use crate::palette::{ACCENT, INK, MUTED, PAPER, RED, SLATE, YELLOW, color, legible_on};
+use crate::palette::{ACCENT, INK, MUTED, PAPER, RED, SLATE, YELLOW, color};
 use crate::statistics::Statistics;
 use crate::{Moment, marks, names};
 
@@ -52,7 +52,7 @@ pub fn paint(canvas: &Canvas, bottom_left: Pos2, max_width: f32, moment: &Moment
     });
     let canvas = canvas.clipped(revealed.expand2(vec2(0.0, 40.0)));
 
-    let tag_style = TextStyle::new(13.0, Weight::Heavy, legible_on(caption.tag_color)).tracked(1.6);
+    let tag_style = TextStyle::new(13.0, Weight::Heavy, canvas.legible_on(caption.tag_color)).tracked(1.6);
     let tag_width = canvas.measure(&caption.tag, tag_style).x + 24.0;
     let tag = area(main.left(), main.top() - TAG_HEIGHT, tag_width, TAG_HEIGHT);
     let rising = canvas.clipped(tag).shifted(vec2(0.0, (1.0 - following) * TAG_HEIGHT));

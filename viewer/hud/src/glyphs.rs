@@ -9,7 +9,7 @@ use crate::text::MAX_CHARS;
 
 /// Whether text reads as it should: a font has each of its letters, and something shows once symbols that none
 /// has are left out.
-pub(crate) fn can_set(painter: &Painter, text: &str) -> bool {
+pub fn can_set(painter: &Painter, text: &str) -> bool {
     let mut visible = text.chars().take(MAX_CHARS).filter(|&c| !is_invisible(c));
     visible.clone().all(|c| !c.is_alphanumeric() || has_glyph(painter, c))
         && visible.any(|c| has_glyph(painter, c))

@@ -10,6 +10,8 @@ mod cues;
 mod fonts;
 mod glyphs;
 mod holding_card;
+mod lettering;
+mod logos;
 mod marks;
 mod nameplate;
 mod names;
@@ -27,14 +29,16 @@ mod wipe;
 
 use std::collections::HashMap;
 
-use egui::{Painter, Rect, TextureHandle, pos2, vec2};
-use touchline_model::{PersonIx, Timeline};
+use egui::{Align2, Painter, Rect, TextureHandle, pos2, vec2};
+use touchline_model::{Branding, PersonIx, Timeline};
 use touchline_scene::{Scene, Shot};
 
 pub use compat::*;
 pub use fonts::{Weight, install_fonts};
-pub use glyphs::without_missing_symbols;
+pub use glyphs::{can_set, without_missing_symbols};
 pub use holding_card::Hold;
+pub use lettering::lettering;
+pub use logos::Logos;
 pub use names::shown_name;
 pub use radar::paint_pitch_preview;
 pub use text::one_line;
@@ -46,6 +50,9 @@ use statistics::Statistics;
 
 /// The score bug's top on the tactical board, where it keeps clear of the pitch.
 const BOARD_BUG_TOP: f32 = 8.0;
+
+/// From the top right corner, the most room that the channel's logo takes.
+const CHANNEL_LOGO: egui::Vec2 = vec2(-170.0, 44.0);
 
 /// A phone's short side in design units, which is about the least that the score bug and a caption fit in.
 const HANDHELD_SHORT_SIDE: f32 = 510.0;
@@ -89,6 +96,9 @@ pub struct Hud {
     pub is_handheld: bool,
     /// Square faces, for nameplates and captions.
     pub portraits: HashMap<PersonIx, TextureHandle>,
+    /// The channel's name, logos and colours, in place of our own.
+    pub branding: Option<Branding>,
+    pub logos: Logos,
     possession: Possession,
 }
 
@@ -133,6 +143,8 @@ impl Default for Hud {
             is_beside_panel: false,
             is_handheld: false,
             portraits: HashMap::new(),
+            branding: None,
+            logos: Logos::new(),
             possession: Possession::default(),
         }
     }
@@ -141,7 +153,7 @@ impl Default for Hud {
 impl Hud {
     /// Forgets what it kept of the last match.
     pub fn begin_match(&mut self) {
-        (self.portraits, self.possession) = Default::default();
+        (self.portraits, self.logos, self.possession) = Default::default();
     }
 
     /// Paints over `picture`, with the playhead at `t`. The context needs [`install_fonts`].
@@ -166,7 +178,7 @@ impl Hud {
         hold: Hold,
     ) {
         let moment = so_far.map(|(timeline, scene, t)| Moment { timeline, scene, t, hud: self });
-        holding_card::paint(&self.canvas(painter, picture), moment.as_ref(), hold);
+        holding_card::paint(&self.canvas(painter, picture), self, moment.as_ref(), hold);
     }
 
     /// The points at the top of the tactical board that the score bug takes.
@@ -184,7 +196,9 @@ impl Hud {
         let canvas = Canvas::new(painter, picture);
         let least =
             if self.is_handheld { (picture.size().min_elem() / HANDHELD_SHORT_SIDE).min(1.0) } else { 0.0 };
-        if canvas.points_per_unit() < least { Canvas::scaled(painter, picture, least) } else { canvas }
+        let canvas =
+            if canvas.points_per_unit() < least { Canvas::scaled(painter, picture, least) } else { canvas };
+        canvas.in_colors(self.branding.as_ref().and_then(logos::ChannelColors::of))
     }
 
     fn paint_graphics(&self, canvas: &Canvas, moment: &Moment) {
@@ -204,6 +218,10 @@ impl Hud {
         score_bug::paint(&beneath, pos2(safe.left(), bug_top), moment);
         if moment.is_replay() {
             wipe::paint_replay_tag(&beneath, safe.right_top());
+        } else if let Some(branding) = self.branding.as_ref().filter(|_| safe.width() >= 800.0) {
+            let (room, logo) =
+                (Rect::from_two_pos(safe.right_top(), safe.right_top() + CHANNEL_LOGO), &branding.logo_uri);
+            logos::paint(&in_3d.faded(0.9), &self.logos, logo.as_deref(), room, Align2::RIGHT_TOP);
         }
         if touchline_analysis::is_reconstruction(timeline) {
             let has_tally = timeline.shootout_at(t).is_some();

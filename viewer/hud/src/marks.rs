@@ -5,7 +5,7 @@ use touchline_scene::KitColors;
 
 use crate::canvas::{Canvas, TextStyle};
 use crate::fonts::Weight;
-use crate::palette::{GREEN, INK, MUTED, PAPER, RED, SLATE, color, legible_on};
+use crate::palette::{GREEN, INK, MUTED, PAPER, RED, SLATE, color};
 
 pub fn card(canvas: &Canvas, centre: Pos2, height: f32, fill: Color32) {
     canvas.fill(Rect::from_center_size(centre, vec2(height * 0.72, height)), height * 0.12, fill);
@@ -51,7 +51,7 @@ pub fn number_tile(canvas: &Canvas, rect: Rect, radii: [f32; 2], kit: KitColors,
     canvas.fill_ends(rect, radii, color(kit.shirt));
     if number > 0 {
         let size = rect.height() * if number > 99 { 0.42 } else { 0.58 };
-        let style = TextStyle::new(size, Weight::Heavy, legible_on(color(kit.shirt)));
+        let style = TextStyle::new(size, Weight::Heavy, canvas.legible_on(color(kit.shirt)));
         canvas.text(rect.center(), Align2::CENTER_CENTER, &number.to_string(), style);
     }
 }

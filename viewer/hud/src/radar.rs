@@ -6,7 +6,7 @@ use touchline_model::{Marking, Role, Timeline};
 use touchline_scene::Cast;
 
 use crate::canvas::Canvas;
-use crate::palette::{ACCENT, INK, PAPER, color, legible_on};
+use crate::palette::{ACCENT, INK, PAPER, color};
 
 pub const SIZE: egui::Vec2 = vec2(176.0, 118.0);
 
@@ -48,7 +48,7 @@ pub fn paint(canvas: &Canvas, plate: Rect, backing: Color32, timeline: &Timeline
             continue;
         };
         let shirt = color(look.side.map_or(look.kit, |side| cast.team_kit(side)).shirt);
-        canvas.disc(place(person.pos), 3.7, legible_on(shirt).gamma_multiply(0.8 * person.opacity));
+        canvas.disc(place(person.pos), 3.7, canvas.legible_on(shirt).gamma_multiply(0.8 * person.opacity));
         canvas.disc(place(person.pos), 2.9, shirt.gamma_multiply(person.opacity));
     }
     if sample.ball.tracked {

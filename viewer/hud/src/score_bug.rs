@@ -5,8 +5,8 @@ use touchline_model::{Shootout, Side};
 
 use crate::canvas::{Canvas, TextStyle, area, presence};
 use crate::fonts::Weight;
-use crate::palette::{ACCENT, GREEN, INK, MUTED, PAPER, RED, SLATE, YELLOW};
-use crate::{Moment, marks, names};
+use crate::palette::{ACCENT, GREEN, INK, MUTED, PAPER, RED, SLATE, YELLOW, team_on_ink};
+use crate::{Moment, logos, marks, names};
 
 pub const HEIGHT: f32 = 34.0;
 const RADIUS: f32 = 5.0;
@@ -18,6 +18,7 @@ const REGULAR_KICKS: usize = 5;
 
 pub fn paint(canvas: &Canvas, corner: Pos2, moment: &Moment) {
     let Moment { timeline, scene, t, .. } = *moment;
+    let corner = corner + vec2(paint_competition_logo(canvas, corner, moment), 0.0);
     let shootout = timeline.shootout_at(t);
     let clock = timeline.clock_at(t);
     let (reading, added) = match &shootout {
@@ -57,7 +58,14 @@ pub fn paint(canvas: &Canvas, corner: Pos2, moment: &Moment) {
         canvas.figures(at(half_score / 2.0), &score[side.index()], SCORE);
         let code_centre = at(half_score + (team_width - 26.0) / 2.0);
         canvas.text(code_centre, Align2::CENTER_CENTER, &codes[side.index()], CODE);
-        marks::kit_chip(canvas, at(half_score + team_width - 18.0), 18.0, scene.cast.team_kit(side));
+        if logos::paint_badge(canvas, moment, side, at(half_score + team_width - 19.0), 18.0) {
+            // A crest does not say which shirts are whose.
+            let bar = Rect::from_center_size(
+                pos2(code_centre.x, whole.bottom() - 3.5),
+                vec2(team_width - 46.0, 3.0),
+            );
+            canvas.fill(bar, 1.0, team_on_ink(&scene.cast, side));
+        }
         let sent_off = timeline.lineup_at(side, t).iter().filter(|record| record.sent_off).count().min(5);
         for index in 0..sent_off {
             let x = code_centre.x + (index as f32 - (sent_off - 1) as f32 / 2.0) * 10.0;
@@ -75,6 +83,14 @@ pub fn paint_reconstruction_label(canvas: &Canvas, corner: Pos2) {
     let plate = Rect::from_min_size(corner, vec2(canvas.measure(text, style).x + 20.0, 20.0));
     canvas.fill(plate, 4.0, INK.gamma_multiply(0.86));
     canvas.text(plate.center(), Align2::CENTER_CENTER, text, style);
+}
+
+/// Gives the width that it takes.
+fn paint_competition_logo(canvas: &Canvas, corner: Pos2, moment: &Moment) -> f32 {
+    let uri = moment.hud.branding.as_ref().and_then(|branding| branding.competition_logo_uri.as_deref());
+    let room = area(corner.x, corner.y - 4.0, 64.0, HEIGHT + 8.0);
+    logos::paint(canvas, &moment.hud.logos, uri, room, Align2::LEFT_CENTER)
+        .map_or(0.0, |logo| logo.width() + 6.0)
 }
 
 /// Returns the right edge of the bug with its tab.

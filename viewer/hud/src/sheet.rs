@@ -7,7 +7,7 @@ use crate::canvas::{Canvas, TextStyle, area};
 use crate::fonts::Weight;
 use crate::palette::{ACCENT, INK, MUTED, PAPER, RED, SLATE, YELLOW, team_on_ink};
 use crate::statistics::Statistics;
-use crate::{Moment, marks, names};
+use crate::{Moment, logos, marks, names};
 
 const HEADER: f32 = 108.0;
 const PAD: f32 = 26.0;
@@ -97,7 +97,7 @@ fn paint_header(canvas: &Canvas, header: Rect, moment: &Moment, title: &str) {
             Side::Away => canvas.gradient(right, clear, color),
         }
         let at = |distance: f32| middle + vec2(outward * distance, 0.0);
-        marks::kit_chip(canvas, at(92.0), 32.0, scene.cast.team_kit(side));
+        logos::paint_badge(canvas, moment, side, at(92.0), 32.0);
         let (name, room) = (names::team_name(canvas, timeline, side), header.width() / 2.0 - 120.0 - PAD);
         let is_long = canvas.measure(&name, TextStyle::new(25.0, Weight::Heavy, PAPER)).x > room;
         let style = TextStyle::new(if is_long { 19.0 } else { 25.0 }, Weight::Heavy, PAPER);

@@ -22,10 +22,12 @@ impl Typeface {
         FontRef::try_from_slice(bytes).expect("the bundled font is valid")
     }
 
-    /// Whether there is a glyph for every character.
+    /// Whether there is a glyph for every character, and none is of a script that runs from right to left or is
+    /// joined up, which [`line`](Self::line) would get wrong.
     pub fn covers(self, text: &str) -> bool {
         let font = self.font();
-        text.chars().all(|character| font.glyph_id(character).0 != 0)
+        let is_shaped = |character| matches!(character, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fefc}');
+        text.chars().all(|character| font.glyph_id(character).0 != 0 && !is_shaped(character))
     }
 
     /// One line, centred in an image of the given size, with capitals `cap_height` pixels tall.

@@ -1,7 +1,9 @@
-//! Pictures that a stream links to: faces, and avatars' textures.
+//! Pictures that a stream links to: faces, logos, and avatars' textures.
 
 use std::io::Cursor;
 
+use glam::UVec2;
+use image::imageops::{FilterType, resize};
 use image::{ImageError, ImageReader, Limits, RgbaImage};
 
 #[derive(Debug, thiserror::Error)]
@@ -31,4 +33,11 @@ pub fn decode_picture(file: &[u8], max_side: u32) -> Result<RgbaImage, PictureEr
         ImageError::Limits(_) => PictureError::TooLarge(max_side),
         error => PictureError::Damaged(error.to_string()),
     })
+}
+
+/// As large as fits in `room`, in its own proportions.
+pub fn fit_picture(picture: &RgbaImage, room: UVec2) -> RgbaImage {
+    let size = UVec2::from(picture.dimensions()).as_vec2();
+    let size = (size * (room.as_vec2() / size).min_element()).round().as_uvec2().min(room).max(UVec2::ONE);
+    resize(picture, size.x, size.y, FilterType::Triangle)
 }

@@ -88,6 +88,11 @@ impl Renderer {
         }
     }
 
+    /// From now on, the boards show this.
+    pub fn set_signage(&mut self, signage: crate::Signage) {
+        self.stadium.set_signage(signage);
+    }
+
     /// The WGSL of every shader module, as it was assembled.
     pub fn shader_sources(&self) -> &[String] {
         &self.shader_sources

@@ -26,6 +26,7 @@ export class Page {
   #poster = /** @type {HTMLElement} */ (document.getElementById("poster"));
   #message = /** @type {HTMLElement} */ (document.getElementById("message"));
   #progress = /** @type {HTMLProgressElement} */ (document.getElementById("progress"));
+  #siteName = document.querySelector('meta[property="og:site_name"]')?.getAttribute("content");
   #buttons;
   #playing;
   /** @type {Promise<WakeLockSentinel | undefined> | undefined} */
@@ -77,7 +78,7 @@ export class Page {
     setText(this.#news, summary.news);
     setText(this.#buttons[0], summary.is_playing ? "Pause" : "Play");
     setText(this.#buttons[6], summary.is_muted ? "Unmute" : "Mute");
-    const title = `${summary.score} · Touchline`;
+    const title = `${summary.score} · ${this.#siteName}`;
     if (document.title !== title) document.title = title;
     this.#soundHint.hidden = !(this.hasControls && isSoundLocked && summary.is_playing && !summary.is_muted);
     this.#keepAwake(summary.is_playing && !document.hidden);

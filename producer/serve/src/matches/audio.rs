@@ -1,4 +1,5 @@
-//! A match's spoken commentary: made by the speech program, or copied from where the match comes from.
+//! A match's spoken commentary: made by the speech program, or copied from where the match comes from. The
+//! pictures of its branding are kept, served and published in the same way.
 //!
 //! A line's URI does not depend on its audio, so the event goes out on time while that is being got. A request for
 //! the audio waits for it.
@@ -7,8 +8,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use bytes::Bytes;
-use touchline_client::{Assets, Location};
-use touchline_model::{Event, EventKind};
+use touchline_client::{AssetError, Assets, Location, branding_pictures};
+use touchline_model::{Event, EventKind, MatchInit};
 use touchline_wire::assets::resolve;
 use touchline_wire::key::digest;
 
@@ -38,6 +39,8 @@ enum Origin {
     Text(String),
     /// The source's own URI for the audio.
     Source(Box<Assets>, String),
+    /// One of the branding's pictures, under the same URI.
+    Picture(Box<Assets>),
     /// An earlier run published it.
     Store,
 }
@@ -87,9 +90,29 @@ pub(super) fn attach(matches: &Arc<Matches>, served: &Arc<ServedMatch>, event: &
     };
     let Some((uri, origin)) = found else { return };
     *audio_uri = Some(uri.clone());
+    let open_chunk = served.log_counts().chunk_count() + 1;
+    start_getting(matches, served, uri, origin, open_chunk);
+}
+
+/// Starts getting the pictures that `init` links to, from the server's own branding or else from the source.
+pub(super) fn attach_pictures(matches: &Arc<Matches>, served: &Arc<ServedMatch>, init: &MatchInit) {
+    let assets = Assets::new(served.source.location.as_ref().unwrap_or(&Location::Stdin), false)
+        .with_branding(matches.context.config.branding.clone());
+    for uri in branding_pictures(init) {
+        start_getting(matches, served, uri, Origin::Picture(assets.clone().into()), 0);
+    }
+}
+
+/// It is published before `first_chunk`.
+fn start_getting(
+    matches: &Arc<Matches>,
+    served: &Arc<ServedMatch>,
+    uri: String,
+    origin: Origin,
+    first_chunk: u64,
+) {
     if served.clips.add(&uri, origin) {
-        let open_chunk = served.log_counts().chunk_count() + 1;
-        locked(&served.clips.unpublished).push((open_chunk, uri.clone()));
+        locked(&served.clips.unpublished).push((first_chunk, uri.clone()));
         let (shared, served) = (matches.clone(), served.clone());
         matches.context.runtime.spawn(async move { audio(&shared, &served, &uri).await });
     }
@@ -133,6 +156,9 @@ pub(crate) async fn audio(matches: &Matches, served: &ServedMatch, uri: &str) ->
         state.tries += 1;
         match audio.and_then(|audio| served.spool.append(&audio).map_err(|error| error.to_string())) {
             Ok(extent) => state.stored = Some(extent),
+            Err(reason) if state.tries == 1 && matches!(clip.origin, Origin::Picture(_)) => {
+                matches.context.warn(format!("a picture of the branding is missing: {reason}"));
+            }
             Err(reason) if state.tries == 1 => {
                 matches.context.metrics.speech_errors.add(1);
                 matches.context.warn(format!("a line of commentary has no audio: {reason}"));
@@ -147,18 +173,30 @@ async fn load(matches: &Matches, served: &ServedMatch, uri: &str, origin: &Origi
     match origin {
         Origin::Text(text) => Ok(matches.voice.as_ref().ok_or("there is no voice")?.say(text).await?.into()),
         Origin::Source(assets, uri) => {
-            let _permit = matches.audio_fetches.acquire().await;
             let (assets, source_uri) = (assets.clone(), uri.clone());
-            let fetch =
-                tokio::task::spawn_blocking(move || assets.fetch(&source_uri, MAX_AUDIO_BYTES as usize));
-            let bytes = fetch.await.map_err(|error| error.to_string())?.map_err(|error| error.to_string())?;
+            let bytes = fetched(matches, move || assets.fetch(&source_uri, MAX_AUDIO_BYTES as usize)).await?;
             // Otherwise a stream could have any file beside it served to the public.
             audio_extension(&bytes).ok_or_else(|| format!("{uri:.200} is not WAV, Ogg or MP3"))?;
             Ok(bytes.into())
+        }
+        Origin::Picture(assets) => {
+            let (assets, uri) = (assets.clone(), uri.to_owned());
+            Ok(fetched(matches, move || assets.fetch_picture(&uri)).await?.into())
         }
         Origin::Store => {
             let published = matches.store.as_ref().ok_or("there is no store")?.get(&served.key, uri).await;
             published.map_err(|error| error.to_string())?.ok_or_else(|| format!("the store has no {uri}"))
         }
     }
+}
+
+async fn fetched(
+    matches: &Matches,
+    fetch: impl FnOnce() -> Result<Vec<u8>, AssetError> + Send + 'static,
+) -> Result<Vec<u8>, String> {
+    let _permit = matches.audio_fetches.acquire().await;
+    tokio::task::spawn_blocking(fetch)
+        .await
+        .map_err(|error| error.to_string())?
+        .map_err(|error| error.to_string())
 }

@@ -52,6 +52,8 @@ impl MatchWriter {
             _writing: served.writer_gone.clone().drop_guard(),
         };
         writer.restore(&claim.chunks)?;
+        audio::attach_pictures(matches, &served, &served.init);
+        audio::attach_pictures(matches, &served, &writer.source_init);
         matches.add(&served);
         matches.context.notify(Notice::Opened(served.card()));
         Ok(writer)
@@ -109,6 +111,7 @@ impl MatchWriter {
             Message::Init(init) => {
                 self.source_init = (**init).clone();
                 init.match_id = self.served.init.match_id.clone();
+                audio::attach_pictures(&self.matches, &self.served, init);
             }
             Message::State(state) => frame = Some(Frame::new(state.t, self.encoder.encode(state))),
             Message::Event(event) => audio::attach(&self.matches, &self.served, event),

@@ -70,6 +70,7 @@ impl Publisher<'_> {
         if !self.served.is_name_checked {
             self.find_unused_folder().await?;
         }
+        self.put_audio(self.served.clips.take_due(0)).await;
         self.put(INIT, self.served.init_json.clone()).await?;
         let mut grown = self.served.grown.subscribe();
         let (mut listed, mut summary, mut shown) = (None, None, None);

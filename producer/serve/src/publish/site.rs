@@ -116,6 +116,8 @@ impl Writer {
             before.matches().iter().for_each(|summary| index.put(summary.clone().no_longer_live()));
         }
         changed.values().for_each(|summary| index.put(summary.clone()));
+        index.name_channel(config.channel());
+        let is_renamed = index.channel() != before.channel();
 
         let site = index.site(if is_folder { Host::Folder } else { Host::Bucket });
         for summary in index.matches() {
@@ -125,13 +127,13 @@ impl Writer {
                 let card = spawn_blocking(move || File::card(&summary)).await;
                 put(store, card.map_err(std::io::Error::other)?).await?;
             }
-            if earlier != Some(summary) || changed.contains_key(summary.key()) {
+            if is_renamed || earlier != Some(summary) || changed.contains_key(summary.key()) {
                 for page in site.match_files(summary) {
                     self.put_page(matches, store, page).await?;
                 }
             }
         }
-        if self.index.is_none() {
+        if is_renamed || self.index.is_none() {
             let [watch, missing] = site.fixed_files();
             self.put_page(matches, store, watch).await?;
             // It would become the page for every wrong path of somebody else's site.

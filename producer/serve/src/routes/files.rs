@@ -1,4 +1,4 @@
-//! Chunks, playlists and spoken lines.
+//! Chunks, playlists, spoken lines and pictures.
 
 use axum::extract::{Path, State};
 use axum::http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, VARY};
@@ -10,7 +10,6 @@ use touchline_wire::layout::{ARCHIVE, INIT, LIVE, SUMMARY, chunk_number, gzip};
 use super::{Refusal, Shared, find};
 use crate::file_headers::FileHeaders;
 use crate::matches::audio;
-use crate::speech::AUDIO_FOLDER;
 
 pub(super) async fn folder(State(app): Shared, Path(id): Path<String>) -> Result<Redirect, Refusal> {
     Ok(Redirect::temporary(&format!("/streams/{}/{LIVE}", find(&app, &id)?.key)))
@@ -47,13 +46,18 @@ pub(super) async fn file(
 }
 
 /// `audio_uri` is relative, so that it holds in a published folder. A socket's viewer resolves it against the
-/// socket's URL, so it is answered under any path.
+/// socket's URL, so it is answered under any path. So are a branding's pictures.
 pub(super) async fn audio_or_nothing(State(app): Shared, uri: Uri) -> Result<Response, Refusal> {
     let nothing = || Refusal::not_found("there is nothing at this path, and / lists what there is");
-    let name = uri.path().rfind(AUDIO_FOLDER).map(|start| &uri.path()[start..]).ok_or_else(nothing)?;
+    let name = uri
+        .path()
+        .rmatch_indices('/')
+        .nth(1)
+        .map(|(slash, _)| &uri.path()[slash + 1..])
+        .ok_or_else(nothing)?;
     let served = app.matches.all().into_iter().rfind(|served| served.clips.has(name)).ok_or_else(nothing)?;
     let audio = audio::audio(&app.matches, &served, name).await;
-    Ok(respond(name, audio.ok_or_else(|| Refusal::not_found("this line has no audio"))?))
+    Ok(respond(name, audio.ok_or_else(|| Refusal::not_found("this file could not be had"))?))
 }
 
 /// Whether a request's `Accept-Encoding` admits `coding`.

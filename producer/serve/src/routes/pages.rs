@@ -107,7 +107,9 @@ fn file_headers(path: &str) -> [(axum::http::HeaderName, &'static str); 2] {
 
 fn page(app: &App, headers: &HeaderMap, make: impl FnOnce(Site) -> Page) -> Response {
     let address = address_of(headers);
-    let page = make(Site::new(Host::Server, app.context.config.app.manifest(), address.as_ref()));
+    let (config, newest) = (&app.context.config, app.matches.all().pop().and_then(|served| served.summary()));
+    let channel = config.channel().or(newest.as_ref().and_then(Summary::channel));
+    let page = make(Site::new(Host::Server, config.app.manifest(), address.as_ref()).of_channel(channel));
     // Unlike `no-store`, this lets the browser's Back button keep the page.
     ([(CONTENT_SECURITY_POLICY, &*page.policy), (CACHE_CONTROL, "no-cache")], Html(page.html)).into_response()
 }

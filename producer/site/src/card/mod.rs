@@ -44,12 +44,23 @@ pub fn card(summary: &Summary) -> Vec<u8> {
         Line::fitted(&kicks, Weight::Text, [25.0, 18.0], 220.0).draw(&mut image, MIDDLE, 350.0, SOFT_WHITE);
     }
 
-    let name = Line::new("Touchline", Weight::Heavy, 32.0);
-    let left = MIDDLE - (name.width + 54.0) / 2.0;
-    paint::pill(&mut image, [left + 4.0, left + name.width + 50.0], 571.0, 66.0, art::NIGHT);
-    paint::drawing(&mut image, &art::logo(), Transform::from_scale(1.25, 1.25).post_translate(left, 551.0));
-    name.draw(&mut image, left + 54.0 + name.width / 2.0, 583.0, Color::WHITE);
+    draw_channel(&mut image, summary.channel());
     paint::png(&image)
+}
+
+/// Only our own name has our logo beside it.
+fn draw_channel(image: &mut Pixmap, channel: Option<&str>) {
+    let (name, logo_width) = channel.map_or(("Touchline", 54.0), |name| (name, 0.0));
+    if !lettering::covers(name) {
+        return;
+    }
+    let name = Line::fitted(name, Weight::Heavy, [32.0, 24.0], 800.0);
+    let left = MIDDLE - (name.width + logo_width) / 2.0;
+    paint::pill(image, [left + 4.0, left + logo_width + name.width - 4.0], 571.0, 66.0, art::NIGHT);
+    if channel.is_none() {
+        paint::drawing(image, &art::logo(), Transform::from_scale(1.25, 1.25).post_translate(left, 551.0));
+    }
+    name.draw(image, left + logo_width + name.width / 2.0, 583.0, Color::WHITE);
 }
 
 fn scenery(image: &mut Pixmap, summary: &Summary) {

@@ -7,7 +7,9 @@ use crate::app::{APP_FOLDER, ICON, STYLE};
 use crate::files::card_path;
 use crate::{Summary, art, card};
 
-pub(crate) const GENERATOR: &str = r#"<meta name="generator" content="Touchline">"#;
+/// What marks a page as one that we wrote: without a channel, and with one.
+pub(crate) const GENERATORS: [&str; 2] =
+    [r#"<meta name="generator" content="Touchline">"#, r#"<meta name="generator" content="tl-match-site">"#];
 
 /// What a page may load and run.
 #[derive(Clone, Copy)]
@@ -47,7 +49,9 @@ pub(super) struct Document<'a> {
 }
 
 impl Document<'_> {
-    pub fn page(&self) -> Page {
+    pub fn page(&self, channel: Option<&str>) -> Page {
+        let (generator, name) =
+            (GENERATORS[usize::from(channel.is_some())], Text(channel.unwrap_or("Touchline")));
         let Self { head, body, .. } = self;
         let (root, title, description) = (Text(self.root), Text(self.title), Text(self.description));
         let (icon, style, night, policy) = (&ICON.name, &STYLE.name, art::NIGHT, self.policy.text());
@@ -58,11 +62,11 @@ impl Document<'_> {
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover">
-{GENERATOR}
-<title>{title} · Touchline</title>
+{generator}
+<title>{title} · {name}</title>
 <meta name="description" content="{description}">
 <meta name="theme-color" content="{night}">
-<meta property="og:site_name" content="Touchline">
+<meta property="og:site_name" content="{name}">
 <meta property="og:type" content="website">
 <meta property="og:title" content="{title}">
 <meta property="og:description" content="{description}">

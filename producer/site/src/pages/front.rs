@@ -46,7 +46,7 @@ impl Site<'_> {
         let body = self.frame("", &main);
         let policy = Policy::Plain;
         Document { root: "", title: "Matches", description: DESCRIPTION, policy, head: &head, body: &body }
-            .page()
+            .page(self.channel)
     }
 
     pub fn missing_page(&self, root: &str) -> Page {
@@ -54,14 +54,16 @@ impl Site<'_> {
         let description = "The link may be mistyped, or the match may have been taken down.";
         let main = notice("h1", title, description, &button(&self.front_link(root), "See all matches"));
         let (head, body) = ("<meta name=\"robots\" content=\"noindex\">\n", &self.frame(root, &main));
-        Document { root, title, description, policy: Policy::Plain, head, body }.page()
+        Document { root, title, description, policy: Policy::Plain, head, body }.page(self.channel)
     }
 
     /// The header and footer, around `main`.
     fn frame(&self, root: &str, main: &str) -> String {
         let front = self.front_link(root);
-        let (brand, current) =
-            (parts::brand(&front), if root.is_empty() { r#" aria-current="page""# } else { "" });
+        let (brand, current) = (
+            parts::brand(&front, self.channel),
+            if root.is_empty() { r#" aria-current="page""# } else { "" },
+        );
         let (front, root, watch) = (Text(front), Text(root), self.link("watch"));
         let for_programs = if self.host == Host::Server {
             format!(
@@ -148,7 +150,10 @@ impl Site<'_> {
             Text(&title),
             field("In another site", 6, &page, &frame),
             field(
-                "The stream, for <code>touchline watch</code> or <code>convert</code>",
+                match self.channel {
+                    Some(_) => "The match's data, as a stream",
+                    None => "The stream, for <code>touchline watch</code> or <code>convert</code>",
+                },
                 2,
                 &stream,
                 &format!("{base}{stream}")

@@ -9,7 +9,7 @@ mod viewer;
 
 use std::fmt;
 
-pub(crate) use document::GENERATOR;
+pub(crate) use document::GENERATORS;
 
 use crate::{Address, Manifest, Summary};
 
@@ -54,11 +54,17 @@ pub struct Site<'a> {
     host: Host,
     viewer: Option<&'a Manifest>,
     pub(crate) address: Option<&'a Address>,
+    channel: Option<&'a str>,
 }
 
 impl<'a> Site<'a> {
     pub fn new(host: Host, viewer: Option<&'a Manifest>, address: Option<&'a Address>) -> Self {
-        Self { host, viewer, address }
+        Self { host, viewer, address, channel: None }
+    }
+
+    /// Puts a channel's name on the pages, in place of ours.
+    pub fn of_channel(self, channel: Option<&'a str>) -> Self {
+        Self { channel, ..self }
     }
 
     /// A match's page, from the root.

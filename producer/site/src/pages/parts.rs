@@ -17,8 +17,12 @@ pub(super) fn scenery(summary: Option<&Summary>) -> String {
     html + &art::pitch().stretched_svg("scenery-pitch") + "</div>"
 }
 
-pub(super) fn brand(link: &str) -> String {
-    format!(r#"<a class="brand" href="{}">{}Touchline</a>"#, Text(link), art::logo().svg("brand-logo"))
+pub(super) fn brand(link: &str, channel: Option<&str>) -> String {
+    let name = match channel {
+        Some(name) => format!("<bdi>{}</bdi>", Text(name)),
+        None => art::logo().svg("brand-logo") + "Touchline",
+    };
+    format!(r#"<a class="brand" href="{}">{name}</a>"#, Text(link))
 }
 
 pub(super) fn state(summary: &Summary) -> String {

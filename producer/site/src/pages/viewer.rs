@@ -20,6 +20,7 @@ impl Site<'_> {
         let poster = parts::details(summary.details()) + &parts::scoreboard(summary, "h1", None);
         let mut facts = vec![summary.lasting_state().to_owned()];
         facts.extend(summary.shootout().into_iter().chain(summary.details()));
+        let channel = summary.channel().or(self.channel);
         let preview = self.preview_tags(summary, &self.match_link(summary, mode), root);
         Document {
             root,
@@ -29,7 +30,7 @@ impl Site<'_> {
             head: &(preview + &self.viewer_tags(root)),
             body: &self.viewer_body(root, &data, Some(summary), &poster),
         }
-        .page()
+        .page(channel)
     }
 
     pub fn watch_page(&self, root: &str) -> Page {
@@ -51,7 +52,7 @@ impl Site<'_> {
             head: &self.viewer_tags(root),
             body: &self.viewer_body(root, r#"data-mode="watch""#, None, poster),
         }
-        .page()
+        .page(self.channel)
     }
 
     fn viewer_tags(&self, root: &str) -> String {
@@ -72,7 +73,10 @@ impl Site<'_> {
 
     fn viewer_body(&self, root: &str, data: &str, summary: Option<&Summary>, poster: &str) -> String {
         let front = self.front_link(root);
-        let (scenery, brand) = (parts::scenery(summary), parts::brand(&front));
+        let (scenery, brand) = (
+            parts::scenery(summary),
+            parts::brand(&front, summary.and_then(Summary::channel).or(self.channel)),
+        );
         let (front, root) = (Text(front), Text(if root.is_empty() { "./" } else { root }));
         let message = if self.viewer.is_some() { "" } else { NO_VIEWER };
         format!(

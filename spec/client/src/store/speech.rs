@@ -1,4 +1,4 @@
-//! Saves a stream's spoken commentary with it, so that it plays when the server has gone.
+//! Saves a stream's spoken commentary and its branding's pictures with it, so that it plays when the server has gone.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -14,7 +14,7 @@ use touchline_model::{Event, EventKind, Message};
 use touchline_wire::key::digest;
 use url::form_urlencoded;
 
-use crate::Assets;
+use crate::{Assets, branding_pictures};
 
 /// The most that a viewer plays.
 const MAX_LINE_BYTES: usize = 4 << 20;
@@ -23,11 +23,11 @@ const MAX_TOTAL_BYTES: usize = 1 << 30;
 const MAX_FAILURES: usize = 3;
 
 /// Points each `audio_uri` at a file beside the stream, and fetches that file in the background.
-/// Dropping it waits for the fetching.
+/// The pictures of a branding go in `branding/` there. Dropping it waits for the fetching.
 pub struct SavedSpeech {
     assets: Assets,
     folder: PathBuf,
-    asked: HashSet<String>,
+    asked: HashSet<PathBuf>,
     worker: AssertUnwindSafe<Option<(Sender<Line>, JoinHandle<()>)>>,
     is_finishing: Arc<AtomicBool>,
 }
@@ -35,6 +35,7 @@ pub struct SavedSpeech {
 struct Line {
     uri: String,
     path: PathBuf,
+    is_picture: bool,
 }
 
 impl SavedSpeech {
@@ -56,6 +57,11 @@ impl SavedSpeech {
 
     /// The message as it should be written. A URI that the source may not have fetched stays as it is.
     pub fn keep<'a>(&mut self, message: &'a Message) -> Cow<'a, Message> {
+        if let Message::Init(init) = message {
+            for uri in branding_pictures(init) {
+                self.ask(Line { path: self.folder.with_file_name(&uri), uri, is_picture: true });
+            }
+        }
         let Message::Event(Event { kind: EventKind::Commentary { text, audio_uri: Some(uri), .. }, .. }) =
             message
         else {
@@ -67,7 +73,8 @@ impl SavedSpeech {
         let folder =
             form_urlencoded::byte_serialize(folder.as_bytes()).collect::<String>().replace('+', "%20");
         let name = file_name(uri, text);
-        if !self.assets.offers(uri) || !self.ask(uri, &name) {
+        let line = Line { uri: uri.clone(), path: self.folder.join(&name), is_picture: false };
+        if !self.assets.offers(uri) || !self.ask(line) {
             return Cow::Borrowed(message);
         }
         let mut message = message.clone();
@@ -78,7 +85,7 @@ impl SavedSpeech {
     }
 
     /// False if nothing will fetch it.
-    fn ask(&mut self, uri: &str, name: &str) -> bool {
+    fn ask(&mut self, line: Line) -> bool {
         if self.worker.is_none() {
             let (lines, queue) = mpsc::channel();
             let (assets, is_finishing) = (self.assets.clone(), self.is_finishing.clone());
@@ -89,8 +96,7 @@ impl SavedSpeech {
                 .map(|thread| (lines, thread));
         }
         let Some((lines, _)) = &*self.worker else { return false };
-        !self.asked.insert(name.to_owned())
-            || lines.send(Line { uri: uri.to_owned(), path: self.folder.join(name) }).is_ok()
+        !self.asked.insert(line.path.clone()) || lines.send(line).is_ok()
     }
 }
 
@@ -126,21 +132,26 @@ fn save_all(assets: &Assets, queue: Receiver<Line>, is_finishing: &AtomicBool) {
     let failed: Vec<_> = queue.into_iter().filter(&mut fails).collect();
     let lost = failed.into_iter().filter(fails).count();
     if lost > 0 {
-        tracing::warn!("{lost} of the spoken lines could not be saved: {reason}");
+        tracing::warn!("{lost} of the spoken lines and pictures could not be saved: {reason}");
     }
 }
 
-fn save(assets: &Assets, Line { uri, path }: &Line, total_bytes: &mut usize) -> Result<(), String> {
+fn save(
+    assets: &Assets,
+    Line { uri, path, is_picture }: &Line,
+    total_bytes: &mut usize,
+) -> Result<(), String> {
     if path.is_file() {
         return Ok(());
     }
     if *total_bytes > MAX_TOTAL_BYTES {
         return Err("they are over the limit of 1 GiB".to_owned());
     }
-    let audio = assets.fetch(uri, MAX_LINE_BYTES).map_err(|error| error.to_string())?;
-    *total_bytes += audio.len();
+    let bytes = if *is_picture { assets.fetch_picture(uri) } else { assets.fetch(uri, MAX_LINE_BYTES) };
+    let bytes = bytes.map_err(|error| error.to_string())?;
+    *total_bytes += bytes.len();
     let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    match made.and_then(|()| touchline_files::write_new(path, &audio)) {
+    match made.and_then(|()| touchline_files::write_new(path, &bytes)) {
         Err(error) if !(error.kind() == ErrorKind::AlreadyExists && path.is_file()) => {
             Err(format!("cannot write {}: {error}", path.display()))
         }

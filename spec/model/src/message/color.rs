@@ -29,6 +29,12 @@ impl Color {
         }
     }
 
+    /// The W3C's ratio of the two colours' light, from 1 to 21.
+    pub fn contrast_with(self, other: Self) -> f32 {
+        let light = |color: Self| color.to_linear().dot(glam::Vec3::new(0.2126, 0.7152, 0.0722)) + 0.05;
+        light(self).max(light(other)) / light(self).min(light(other))
+    }
+
     /// Linear-light red, green and blue, from 0 to 1.
     pub fn to_linear(self) -> glam::Vec3 {
         glam::Vec3::from(self.0.map(|byte| {

@@ -2,6 +2,7 @@
 //!
 //! Deserialising is tolerant; the strict rules are in `check`.
 
+mod branding;
 mod color;
 mod event;
 mod id;
@@ -12,6 +13,7 @@ mod size;
 mod skeleton;
 mod state;
 
+pub use branding::{Branding, Sign};
 pub use color::Color;
 pub use event::*;
 pub use id::Id;

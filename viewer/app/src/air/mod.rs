@@ -16,6 +16,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use touchline_model::TimeError;
+use touchline_player::Player;
 use touchline_render::GpuError;
 
 use crate::{Ending, ExportError, Launch};
@@ -109,9 +110,16 @@ impl From<ExportError> for AirError {
     }
 }
 
-/// Sends the match to the target, and returns when the programme is over.
-pub fn air(launch: Launch, options: AirOptions) -> Result<Aired, AirError> {
+/// Sends the match to the target, and returns when the programme is over. `prepare` is as for
+/// [`watch_with`](crate::watch_with).
+pub fn air(
+    launch: Launch,
+    options: AirOptions,
+    prepare: impl FnOnce(&mut Player),
+) -> Result<Aired, AirError> {
     let size = launch.view.size_or_default();
     let encoding = Encoding::choose(size, options.fps, options.bits_per_sec, options.encoder.as_deref())?;
-    Session::open(launch, options, encoding)?.run()
+    let mut session = Session::open(launch, options, encoding)?;
+    prepare(&mut session.player);
+    session.run()
 }

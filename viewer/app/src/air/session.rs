@@ -32,7 +32,7 @@ const POLL: Duration = Duration::from_millis(5);
 pub struct Session {
     options: AirOptions,
     encoding: Encoding,
-    player: Player,
+    pub player: Player,
     programme: Programme,
     sound: SoundTap,
     saving: Saving,

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use touchline_client::Assets;
-use touchline_player::{Fetched, Fetcher};
+use touchline_client::{Assets, BrandingFile, Location};
+use touchline_player::{Fetched, Fetcher, Presentation};
 use touchline_sound::Fetch;
 
 const WORKERS: usize = 4;
@@ -61,4 +61,12 @@ impl Fetcher for ThreadFetcher {
 /// For the sound's own threads, which can wait.
 pub fn blocking(fetcher: Arc<dyn Fetcher>) -> Fetch {
     Arc::new(move |uri, max_bytes| fetcher.fetch_and_wait(uri, max_bytes))
+}
+
+/// Gives a presentation the pictures of a branding that is being [put on](touchline_client::Feed::branded) its streams.
+pub fn show_branding(presentation: &mut Presentation, branding: &Arc<BrandingFile>) {
+    let fetcher =
+        ThreadFetcher::new(Assets::new(&Location::Stdin, false).with_branding(Some(branding.clone())));
+    let uris = branding.picture_uris().map(str::to_owned).collect();
+    presentation.set_own_branding(branding.look().clone(), uris, Arc::new(fetcher));
 }

@@ -21,7 +21,7 @@ use touchline_player::{Abilities, Fetcher, Notes, Platform, Player, SoundOutput,
 use touchline_scene::Motion;
 use touchline_sound::Speakers;
 
-pub use fetcher::blocking;
+pub use fetcher::{blocking, show_branding};
 pub use remote::Remote;
 pub use saving::Saving;
 pub use settings::{SettingsFile, settings_path};

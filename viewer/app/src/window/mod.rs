@@ -28,7 +28,6 @@ use keep_awake::KeepAwake;
 use no_gpu::NoGpuWindow;
 use open_window::OpenWindow;
 
-const TITLE: &str = "Touchline";
 /// How often the theme's file is looked at, and a hidden window's match moves on.
 const POLL: Duration = Duration::from_millis(250);
 /// For storing updates between frames, so that a match loads quickly however seldom it is drawn.
@@ -74,9 +73,19 @@ pub enum Ending {
 
 /// Opens the window, and returns when it closes.
 pub fn watch(launch: Launch, options: WindowOptions) -> Result<Ending, WindowError> {
+    watch_with(launch, options, |_| {})
+}
+
+/// Like [`watch`]. `prepare` sets what a [`Launch`] cannot, such as the commentator, before the first frame.
+pub fn watch_with(
+    launch: Launch,
+    options: WindowOptions,
+    prepare: impl FnOnce(&mut Player),
+) -> Result<Ending, WindowError> {
     let size = launch.view.size;
     let notes_folder = launch.settings_path.as_ref().and_then(|_| desktop::notes_folder());
     let mut launched = Desktop::launch(launch, notes_folder);
+    prepare(&mut launched.1);
     let event_loop =
         EventLoop::with_user_event().build().map_err(|error| no_window(&mut launched.1, &error))?;
     let mut shell = Shell::new(launched, &event_loop, options, size);
@@ -262,7 +271,8 @@ impl ApplicationHandler<Wake> for Shell {
         let screen = monitor.map(|monitor| monitor.size().to_logical(monitor.scale_factor()));
         let remembered = fitted(self.player.preferences_mut().window_size.into(), screen).into();
         let size: Size = self.size.map_or(remembered, |size| PhysicalSize::new(size.x, size.y).into());
-        match event_loop.create_window(Window::default_attributes().with_title(TITLE).with_inner_size(size)) {
+        let title = self.player.presentation_mut().channel_name();
+        match event_loop.create_window(Window::default_attributes().with_title(title).with_inner_size(size)) {
             Ok(window) => self.start_drawing(event_loop, Arc::new(window)),
             Err(error) => self.fail(event_loop, WindowError::Window(error.to_string())),
         }

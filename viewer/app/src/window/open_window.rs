@@ -11,7 +11,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use super::{POLL, TITLE};
+use super::POLL;
 
 pub struct OpenWindow {
     /// Before `window`, so that it is dropped first. `None` only while a lost device is replaced.
@@ -119,15 +119,15 @@ impl OpenWindow {
         } else {
             POLL / 5
         });
-        self.set_title(player.title());
+        self.set_title(player);
         Ok(shown.was_drawn)
     }
 
-    fn set_title(&mut self, of_match: Option<String>) {
-        if of_match != self.title {
-            self.window
-                .set_title(&of_match.as_ref().map_or(TITLE.to_owned(), |teams| format!("{teams} - {TITLE}")));
-            self.title = of_match;
+    fn set_title(&mut self, player: &mut Player) {
+        let teams = player.title().map(|teams| teams + " - ").unwrap_or_default();
+        let title = teams + player.presentation_mut().channel_name();
+        if self.title.as_ref() != Some(&title) {
+            self.window.set_title(self.title.insert(title));
         }
     }
 }
@@ -151,7 +151,7 @@ fn start_graphics(
     let mut egui = egui_winit::State::new(ctx, ViewportId::ROOT, window, Some(scale), None, Some(max_side));
     // A driver can take seconds over shaders that it has not seen before.
     if let Some(frame) = acquire(&mut screen, window) {
-        screen.show_splash(egui.take_egui_input(window), frame, scale);
+        screen.show_splash(player, egui.take_egui_input(window), frame, scale);
     }
     screen.warm_up(player);
     Ok((screen, egui))

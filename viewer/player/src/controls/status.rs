@@ -18,7 +18,11 @@ const PATIENCE_SECS: f32 = 0.4;
 /// The screen before the first frame.
 pub fn show_opening(ctx: &Context, state: &PlayerState) {
     let source = state.sources.first().map(|source| state.platform.name_of(source).shown).unwrap_or_default();
-    show_splash(ctx, &opening_words(state.reception, state.playhead.pending_seek(), &source));
+    show_splash(
+        ctx,
+        state.presentation.channel_name(),
+        &opening_words(state.reception, state.playhead.pending_seek(), &source),
+    );
     ctx.request_repaint_after_secs(0.05);
 }
 
@@ -35,13 +39,13 @@ pub fn opening_words(reception: &Reception, seek: Option<TimeSpec>, source: &str
     }
 }
 
-pub fn show_splash(ctx: &Context, doing: &str) {
+pub fn show_splash(ctx: &Context, channel: &str, doing: &str) {
     let (painter, window) = (ctx.layer_painter(LayerId::background()), ctx.viewport_rect());
     let rule = Rect::from_center_size(window.center(), vec2(210.0, 3.0));
     painter.text(
         rule.center() - vec2(0.0, 6.0),
         Align2::CENTER_BOTTOM,
-        "TOUCHLINE",
+        channel.to_uppercase(),
         Weight::Heavy.font(36.0),
         PAPER,
     );

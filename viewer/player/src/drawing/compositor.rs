@@ -1,6 +1,6 @@
 //! Draws the stadium, then egui's graphics over it at the output's own resolution.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use egui::epaint::textures::TexturesDelta;
@@ -12,6 +12,7 @@ use touchline_render::{FrameStats, Gpu, Renderer, Settings};
 use touchline_scene::{Scene, Stage};
 
 use super::graphics_pass::GraphicsPass;
+use crate::presentation::SignsGiven;
 
 /// A larger picture is this many points on its short side, so the board's lines and labels keep their share.
 const SHORT_SIDE_POINTS: f32 = 720.0;
@@ -50,6 +51,9 @@ pub struct Compositor {
     /// Textures that the last pass may still draw with.
     retired: Vec<egui::TextureId>,
     avatars: HashMap<String, Arc<Avatar>>,
+    pub(crate) signs_given: Option<SignsGiven>,
+    /// The boards' texts that no font has, which are warned of once.
+    pub(crate) unlettered: HashSet<String>,
 }
 
 impl Compositor {
@@ -61,7 +65,8 @@ impl Compositor {
 
     pub(super) fn around(gpu: Gpu, format: wgpu::TextureFormat, renderer: Renderer) -> Self {
         let egui = GraphicsPass::new(&gpu, format);
-        Self { gpu, renderer, format, egui, retired: Vec::new(), avatars: HashMap::new() }
+        let (retired, avatars, signs_given, unlettered) = Default::default();
+        Self { gpu, renderer, format, egui, retired, avatars, signs_given, unlettered }
     }
 
     /// egui's input for a picture of `size` pixels that is in no window, and the picture's place in points.

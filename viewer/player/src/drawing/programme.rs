@@ -66,6 +66,7 @@ impl Programme {
         });
         self.graphics = self.compositor.prepare(&self.ctx, &mut output);
         player.presentation.give_avatars(&mut self.compositor);
+        player.presentation.give_signs(&mut self.compositor, &self.ctx, player.choices.theme.theme());
         self.compositor.renderer.settings = settings(self.gpu(), player);
         self.screenshots.collect(player);
         for capture in std::mem::take(&mut player.captures) {

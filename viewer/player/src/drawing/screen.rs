@@ -119,9 +119,16 @@ impl Screen {
     }
 
     /// Something to look at while [`warm_up`](Self::warm_up) runs.
-    pub fn show_splash(&mut self, mut input: egui::RawInput, frame: Frame, pixel_ratio: f32) {
+    pub fn show_splash(
+        &mut self,
+        player: &Player,
+        mut input: egui::RawInput,
+        frame: Frame,
+        pixel_ratio: f32,
+    ) {
         self.fit(&mut input, frame.size, pixel_ratio);
-        let mut output = self.ctx.run_ui(input, |ui| show_splash(ui.ctx(), "Preparing the stadium"));
+        let channel = player.presentation.channel_name();
+        let mut output = self.ctx.run_ui(input, |ui| show_splash(ui.ctx(), channel, "Preparing the stadium"));
         let (graphics, mut encoder) = (self.compositor.prepare(&self.ctx, &mut output), self.gpu().encoder());
         self.compositor.draw(&mut encoder, Backdrop::Plain(INK), &graphics, &frame.view, frame.size);
         self.gpu().queue.submit([encoder.finish()]);
@@ -133,6 +140,7 @@ impl Screen {
         self.compositor.renderer.settings = self.settings(player, self.auto_quality);
         self.compositor.warm_up();
         player.presentation.hud.portraits.clear();
+        player.presentation.hud.logos.clear();
         player.diagnostics.adapter = self.gpu().describe();
     }
 
@@ -153,7 +161,9 @@ impl Screen {
         // egui may run a pass twice to lay something out, and time must pass only once.
         let mut output = self.ctx.run_ui(input, |ui| player.frame_ui(ui, std::mem::take(&mut dt_secs)));
         let graphics = self.compositor.prepare(&self.ctx, &mut output);
-        if player.presentation.give_avatars(&mut self.compositor) {
+        let has_new_signs =
+            player.presentation.give_signs(&mut self.compositor, &self.ctx, player.choices.theme.theme());
+        if player.presentation.give_avatars(&mut self.compositor) || has_new_signs {
             self.held.forget();
         }
         self.take_screenshots(player);

@@ -56,6 +56,7 @@ impl Player {
             }
         });
         if let Some(hold) = self.hold().filter(|_| may_hold || !self.has_picture()) {
+            self.presentation.upload_logos(ui.ctx());
             let so_far = self.timeline().zip(self.scene.as_ref());
             let so_far = so_far.map(|(timeline, scene)| (timeline, scene, self.playhead.t()));
             self.presentation.hud.paint_holding_card(ui.painter(), ui.ctx().viewport_rect(), so_far, hold);

@@ -47,6 +47,7 @@ impl Player {
         let (t, picture) = (self.playhead.t(), ctx.viewport_rect());
         let mut clean = self.presentation.clone_for_export();
         clean.hud.portraits = self.presentation.hud.portraits.clone();
+        clean.hud.logos = self.presentation.hud.logos.clone();
         // Painted in this pass, so that it shares the glyphs, and taken out again before the screen gets it.
         let layer = LayerId::new(Order::Background, Id::unique("screenshot"));
         clean.paint(&Painter::new(ctx.clone(), layer, picture), picture, timeline, &scene, t);

@@ -2,6 +2,7 @@
 //! clips and benchmarks.
 
 mod linked_images;
+mod signs;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,11 +10,12 @@ use std::time::Duration;
 use egui::{Painter, Rect};
 use touchline_board::{Board, NotesError};
 use touchline_hud::Hud;
-use touchline_model::{MatchInit, Timeline};
+use touchline_model::{Branding, MatchInit, Timeline};
 use touchline_scene::{CameraMode, Scene, Stage};
 
 use crate::{Backdrop, Compositor, Fetcher, Platform, ViewOptions};
-use linked_images::LinkedImages;
+use linked_images::{LinkedImages, OwnBranding};
+pub(crate) use signs::SignsGiven;
 
 /// The user's choice of camera, overlays and graphics. It needs no GPU.
 pub struct Presentation {
@@ -26,6 +28,8 @@ pub struct Presentation {
     /// What each new match starts from.
     view: ViewOptions,
     images: Option<LinkedImages>,
+    own_branding: Option<Arc<OwnBranding>>,
+    has_checked_names: bool,
 }
 
 impl Presentation {
@@ -40,14 +44,32 @@ impl Presentation {
             platform,
             view: view.clone(),
             images: None,
+            own_branding: None,
+            has_checked_names: false,
         }
+    }
+
+    /// For a branding that the shell puts on every stream: it shows before a match has begun, and `fetcher` gives
+    /// the pictures at these `uris`. Call it before a match is opened.
+    pub fn set_own_branding(&mut self, look: Branding, uris: Vec<String>, fetcher: Arc<dyn Fetcher>) {
+        let images = LinkedImages::new(fetcher.clone(), None);
+        look.logo_uri.iter().for_each(|uri| images.request_logo(uri));
+        (self.hud.branding, self.images) = (Some(look.clone()), Some(images));
+        self.own_branding = Some(Arc::new(OwnBranding { look, uris, fetcher }));
+    }
+
+    /// The channel's name, or else ours.
+    pub fn channel_name(&self) -> &str {
+        self.hud.branding.as_ref().map_or("Touchline", |branding| &branding.name)
     }
 
     /// Forgets the last match, and finds this one's drawings, faces, avatars and speech.
     pub fn open_match(&mut self, sources: &[String], init: Option<&MatchInit>) -> Result<(), NotesError> {
         (self.stage, self.board) = (stage_on(self.stage.camera()), new_board(&self.view));
         self.hud.begin_match();
-        self.images = Some(LinkedImages::new(self.platform.fetcher(sources, self.view.allow_remote_assets)));
+        let fetcher = self.platform.fetcher(sources, self.view.allow_remote_assets);
+        (self.images, self.has_checked_names) =
+            (Some(LinkedImages::new(fetcher, self.own_branding.clone())), false);
         let notes = self.platform.notes(sources, init);
         notes.map_or(Ok(()), |notes| self.board.open_notes_in(notes.storage, &notes.replay))
     }
@@ -77,7 +99,7 @@ impl Presentation {
     pub fn clone_for_export(&self) -> Self {
         let mut hud = self.hud.clone();
         // Textures belong to one egui context.
-        (hud.bottom_inset, hud.is_beside_panel, hud.portraits) = Default::default();
+        (hud.bottom_inset, hud.is_beside_panel, hud.portraits, hud.logos) = Default::default();
         let mut stage = stage_on(self.stage.camera());
         stage.follow(self.stage.followed());
         Self {
@@ -85,6 +107,7 @@ impl Presentation {
             board: self.board.clone_for_export(),
             hud,
             images: self.images.clone(),
+            has_checked_names: true,
             ..Self::new(&ViewOptions::default(), self.platform.clone())
         }
     }
@@ -92,6 +115,8 @@ impl Presentation {
     /// The scene with the playhead at `t`. Only the user's own camera moves depend on `wall_dt_secs`.
     pub fn scene(&mut self, timeline: &Timeline, t: f64, aspect: f32, wall_dt_secs: f32) -> Scene {
         self.images.iter().for_each(|images| images.request(timeline));
+        self.hud.branding =
+            timeline.init().branding().or_else(|| Some(self.own_branding.as_ref()?.look.clone()));
         let mut scene = self.stage.scene(timeline, t, aspect, wall_dt_secs);
         if scene.board_opacity < 1.0 {
             scene.ground_marks = self.board.ground_marks(timeline, &scene);
@@ -102,6 +127,12 @@ impl Presentation {
     /// Paints the board and the broadcast graphics over `picture`.
     pub fn paint(&mut self, painter: &Painter, picture: Rect, timeline: &Timeline, scene: &Scene, t: f64) {
         self.upload_faces(painter.ctx(), timeline);
+        self.upload_logos(painter.ctx());
+        if let Some(branding) = &self.hud.branding
+            && !std::mem::replace(&mut self.has_checked_names, true)
+        {
+            signs::check_names(painter, timeline.init(), branding);
+        }
         self.board.set_margins(self.hud.board_margin(painter, picture), self.board_inset);
         self.board.paint(painter, picture, timeline, scene);
         self.hud.paint(painter, picture, timeline, scene, t);
@@ -114,6 +145,18 @@ impl Presentation {
                 let upload = || ctx.load_texture("face", face.clone(), egui::TextureOptions::LINEAR);
                 self.hud.portraits.entry(person.ix).or_insert_with(upload);
             }
+        }
+    }
+
+    pub(crate) fn upload_logos(&mut self, ctx: &egui::Context) {
+        let Some(store) = self.images.as_ref().map(LinkedImages::store) else { return };
+        let upload = |logo: &Arc<image::RgbaImage>| {
+            let size = [logo.width() as usize, logo.height() as usize];
+            let picture = egui::ColorImage::from_rgba_premultiplied(size, logo);
+            ctx.load_texture("logo", picture, egui::TextureOptions::LINEAR)
+        };
+        for (uri, sizes) in &store.logos {
+            self.hud.logos.entry(uri.clone()).or_insert_with(|| sizes.iter().map(upload).collect());
         }
     }
 

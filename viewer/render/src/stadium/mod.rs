@@ -10,6 +10,7 @@ mod model;
 mod pitchside;
 mod plan;
 mod sightline;
+mod signage;
 mod signs;
 mod sprites;
 #[cfg(test)]
@@ -20,6 +21,7 @@ use glam::{Vec2, Vec3};
 use goals::{Goals, NetVertex};
 use model::{Block, Layer, Model, PersonVertex, Vertex};
 use sightline::Sightlines;
+pub use signage::Signage;
 use touchline_model::Side;
 use touchline_scene::{Ground, Scene};
 use wgpu::vertex_attr_array;
@@ -98,6 +100,7 @@ pub struct Stadium {
     layout: wgpu::BindGroupLayout,
     sprites: wgpu::TextureView,
     built: Option<Built>,
+    signage: Signage,
 }
 
 impl Stadium {
@@ -136,7 +139,20 @@ impl Stadium {
         });
         let caster_indices = StreamBuffer::new(gpu, wgpu::BufferUsages::INDEX);
         let sprites = upload::mipmapped(gpu, "spectators", &sprites::paint());
-        Self { layers, nets, shadow_pipeline, caster_indices, layout, sprites, built: None }
+        Self {
+            layers,
+            nets,
+            shadow_pipeline,
+            caster_indices,
+            layout,
+            sprites,
+            built: None,
+            signage: Signage::default(),
+        }
+    }
+
+    pub fn set_signage(&mut self, signage: Signage) {
+        (self.signage, self.built) = (signage, None);
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, scene: &Scene, theme: &Theme, view: &View) {
@@ -176,7 +192,7 @@ impl Stadium {
         self.nets.fill(gpu, &goals.nets);
         self.nets.indices.write(gpu, &(0..goals.nets.len() as u32).collect::<Vec<_>>());
         self.caster_indices.write(gpu, &quad_indices(0..casters));
-        let signs = upload::mipmapped(gpu, "signs", &signs::paint(&design));
+        let signs = upload::mipmapped(gpu, "signs", &signs::paint(&design, &self.signage));
         let textures = upload::bind_textures(gpu, &self.layout, &[&signs, &self.sprites]);
         let places = model.people.iter().step_by(4).map(|corner| corner.position.truncate()).collect();
         Built {

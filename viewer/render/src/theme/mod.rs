@@ -17,7 +17,7 @@ const BUILT_IN: [(&str, &str); 3] = [
     ("night", include_str!("../../../../assets/themes/night.toml")),
 ];
 /// The boards' texture has room for this many.
-pub(crate) const MAX_BRANDS: usize = 12;
+pub(crate) const MAX_BRANDS: usize = touchline_model::Branding::MAX_BOARDS;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ThemeError {

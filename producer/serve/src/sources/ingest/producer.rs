@@ -12,6 +12,7 @@ use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message as Frame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
+use touchline_client::Brander;
 use touchline_model::{Decoder, Limit, MAX_SOCKET_MESSAGE_BYTES, Message, StreamError};
 
 use super::{Ingest, Input, Queue};
@@ -31,6 +32,7 @@ impl Ingest {
             ingest: self.clone(),
             queue: None,
             warned: WarnOnce::default(),
+            brander: self.matches.context.config.branding.clone().map(Brander::new),
         };
         let result = producer.read(&mut socket).await;
         producer.leave(matches!(result, Ok(true))).await;
@@ -57,6 +59,7 @@ struct Producer {
     ingest: Arc<Ingest>,
     queue: Option<Queue>,
     warned: WarnOnce,
+    brander: Option<Brander>,
 }
 
 impl Producer {
@@ -106,7 +109,8 @@ impl Producer {
 
     async fn take(&mut self, batch: Vec<Message>) -> Result<(), String> {
         let mut run = Vec::new();
-        for message in batch {
+        for mut message in batch {
+            self.brander.iter_mut().for_each(|brander| brander.apply(&mut message));
             if let Message::Init(init) = &message
                 && self.queue.as_ref().is_none_or(|queue| !is_same_match(&queue.init, init))
             {
