@@ -3,14 +3,17 @@
 use std::fs::File;
 use std::ops::ControlFlow;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use touchline_analysis::Table;
 use touchline_client::FeedOptions;
 use touchline_model::Message;
 use touchline_wire::order::SpoolSorter;
 
-use crate::output::{Output, OutputArgs};
-use crate::report;
+use crate::names::one_of;
+use crate::output::{Output, OutputArgs, is_dash, names_folder};
+use crate::report::{self, Misuse};
 use crate::source::{SourceArgs, drain};
+use crate::table::Container;
 
 const SPOOL_FAILED: &str = "cannot use a temporary file; free some space or set TMPDIR";
 const BATCH: usize = 256;
@@ -22,9 +25,28 @@ pub struct Args {
 
     #[command(flatten)]
     output: OutputArgs,
+
+    /// What an OUT that ends with .csv or .parquet holds [default: tracking]
+    #[arg(long, value_parser = one_of([Table::Tracking, Table::Events], table_name))]
+    table: Option<Table>,
+}
+
+fn table_name(table: Table) -> &'static str {
+    if table == Table::Events { "events" } else { "tracking" }
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let path = &args.output.output;
+    let piped = (args.table.is_some() && is_dash(path))
+        .then_some(Container::Text { delimiter: b',', is_packed: false });
+    if let Some(container) = Container::of(path).filter(|_| !names_folder(path)).or(piped) {
+        args.output.check_place(&args.source.sources)?;
+        return container.write(args.table.unwrap_or(Table::Tracking), &args.source.load()?, path);
+    }
+    ensure!(
+        args.table.is_none(),
+        Misuse("--table is for an output that ends with .csv or .parquet".to_owned())
+    );
     args.output.check(&args.source.sources)?;
     let opened = args.source.open(FeedOptions::default())?;
     let assets = opened.feed.own_assets();

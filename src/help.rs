@@ -57,8 +57,15 @@ fn examples(command: &str) -> Examples {
             ("Every player's running, for a spreadsheet", "touchline stats delivery/ --csv"),
             ("The second half, without the ball", "touchline stats sim:7 --from 45:00 --possession out"),
             ("Shape and control at a moment", "touchline stats sim:7 --at 67:30 --control-at 30,-15"),
+            ("A report to send to a colleague", "touchline stats sim:7 -o report.html"),
+        ],
+        "find" => &[
+            ("One team's high turnovers", "touchline find high-turnover sim:7 --team home"),
+            ("A season's, as a playlist", "touchline find high-turnover season/ --outcome shot -o won.json"),
+            ("Situations like one, as pictures", "touchline find like sim:7 season/ --at 67:30 -o like.html"),
         ],
         "convert" => &[
+            ("A table for pandas or polars", "touchline convert match.ndjson.gz -o tracking.parquet"),
             ("Import", "touchline convert meta.xml tracking.dat -o match.ndjson.gz"),
             ("Record a live match", "touchline convert ws://127.0.0.1:4001 -o match.ndjson.gz"),
             ("Cut a replay into chunks for a web server", "touchline convert match.ndjson.gz -o chunks/"),

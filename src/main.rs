@@ -9,11 +9,14 @@ mod clip;
 mod completions;
 mod convert;
 mod drain;
+mod find;
 mod help;
 mod import_flags;
 mod info;
 mod interrupt;
 mod look;
+mod matches;
+mod names;
 mod output;
 mod report;
 mod schema;
@@ -24,6 +27,7 @@ mod simulate;
 mod site;
 mod source;
 mod stats;
+mod table;
 #[cfg(feature = "viewer")]
 mod view;
 mod viewer_files;
@@ -66,7 +70,9 @@ enum Command {
     Look(look::Args),
     /// Distance, sprints, possession, passes and shots; or team shape at one moment
     Stats(stats::Args),
-    /// Import, record or repackage a match
+    /// Find every turnover, press, cross or other moment, or situations like a given one
+    Find(find::Args),
+    /// Import, record or repackage a match, or write it as a table
     Convert(convert::Args),
     /// Play a match from a seed, and write its stream
     Simulate(simulate::Args),
@@ -100,6 +106,7 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Look(args) => look::run(args),
         Command::Stats(args) => stats::run(args),
+        Command::Find(args) => find::run(args),
         Command::Convert(args) => convert::run(args),
         Command::Simulate(args) => simulate::run(args),
         Command::Serve(args) => serve::run(args),

@@ -1,10 +1,14 @@
 use std::io::Write;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use glam::Vec2;
-use touchline_analysis::{Filter, MomentReport, Passage, Possession, Report, Settings, is_reconstruction};
+use touchline_analysis::{
+    Filter, FullMomentReport, FullReport, MomentReport, Passage, Possession, Settings, is_reconstruction,
+};
 use touchline_model::{TimeSpec, Timeline};
 
+use crate::output::{cannot_write, extension_of, is_dash, refuse_input};
 use crate::report::Misuse;
 use crate::source::SourceArgs;
 
@@ -44,6 +48,10 @@ pub struct Args {
     /// Print CSV, for a spreadsheet
     #[arg(long)]
     csv: bool,
+
+    /// FILE.html for a one-page match report, or FILE.csv, .json or .txt
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
 
     #[command(flatten, next_help_heading = "Definitions")]
     definitions: Definitions,
@@ -91,12 +99,31 @@ impl Definitions {
     }
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(mut args: Args) -> Result<()> {
+    let (path, mut is_page) = (args.output.take().filter(|path| !is_dash(path)), false);
+    if let Some(path) = &path {
+        match &*extension_of(path) {
+            "html" | "htm" if args.at.is_none() && !args.json && !args.csv => is_page = true,
+            "html" | "htm" => {
+                bail!(Misuse("a report covers a range, and takes no --at, --json or --csv".to_owned()))
+            }
+            _ if args.json || args.csv => {}
+            "json" => args.json = true,
+            "csv" => args.csv = true,
+            "txt" => {}
+            _ => bail!(Misuse(format!("end the name {} with .html, .csv, .json or .txt", path.display()))),
+        }
+        refuse_input(path, &args.source.sources)?;
+        touchline_files::Draft::create(path).with_context(|| cannot_write(path))?;
+    }
     let text = match args.at {
         Some(at) => moment(&args, at)?,
-        None => totals(&args)?,
+        None => totals(&args, is_page)?,
     };
-    Ok(std::io::stdout().write_all(text.as_bytes())?)
+    match path {
+        Some(path) => touchline_files::replace(&path, text.as_bytes()).with_context(|| cannot_write(&path)),
+        None => Ok(std::io::stdout().write_all(text.as_bytes())?),
+    }
 }
 
 fn load(args: &Args, until: Option<TimeSpec>) -> Result<Timeline> {
@@ -116,10 +143,10 @@ fn moment(args: &Args, at: TimeSpec) -> Result<String> {
             .with_context(|| {
                 format!("there is no tracking at {at}, which falls in a gap; give a time in play")
             })?;
-    formatted(args, &report, MomentReport::to_csv)
+    formatted(args, &FullMomentReport::new(&timeline, report), FullMomentReport::to_csv)
 }
 
-fn totals(args: &Args) -> Result<String> {
+fn totals(args: &Args, is_page: bool) -> Result<String> {
     let timeline = load(args, args.to)?;
     let (first, last) = timeline.span().unwrap_or_default();
     let from = args.from.map_or(Ok(first), |from| from.resolve(&timeline))?;
@@ -132,8 +159,12 @@ fn totals(args: &Args) -> Result<String> {
     };
     let filter = Filter { live_only: args.live, possession };
     let report =
-        Report::of(&timeline, &Passage::new(&timeline, from, to), filter, &args.definitions.settings());
-    formatted(args, &report, |report| report.to_csv(b','))
+        FullReport::of(&timeline, &Passage::new(&timeline, from, to), filter, &args.definitions.settings());
+    if is_page {
+        Ok(report.to_html(&timeline))
+    } else {
+        formatted(args, &report, |report| report.to_csv(b','))
+    }
 }
 
 fn formatted<R: serde::Serialize + ToString>(

@@ -1,13 +1,13 @@
 //! The VIEW flags, which `watch`, `shot`, `clip` and `bench render` share.
 
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::UVec2;
 use touchline_app::{BoardFlag, Headless, Overlay, QualityChoice, Sheet, ViewOptions, show_branding};
 use touchline_model::Timeline;
 use touchline_render::ThemeSource;
 use touchline_scene::CameraMode;
 
+use crate::names::one_of;
 use crate::report;
 use crate::source::SourceArgs;
 
@@ -86,20 +86,6 @@ impl ViewArgs {
         }
         Ok(headless)
     }
-}
-
-/// Parses by name, and lets clap list the names in help and suggest one for a slip.
-fn one_of<T>(
-    values: impl IntoIterator<Item = T>,
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T>
-where
-    T: Copy + Send + Sync + 'static,
-{
-    let values: Vec<T> = values.into_iter().collect();
-    PossibleValuesParser::new(values.iter().map(|&value| name(value))).try_map(move |given| {
-        values.iter().copied().find(|&value| name(value) == given).ok_or("not a listed value")
-    })
 }
 
 fn parse_size(text: &str) -> Result<UVec2, String> {

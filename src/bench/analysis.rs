@@ -3,7 +3,9 @@ use std::io::Write;
 
 use anyhow::{Result, ensure};
 use cpu_time::ThreadTime;
-use touchline_analysis::{Filter, Passage, PitchControl, Report, Settings, Snapshot};
+use touchline_analysis::{
+    Filter, Finder, MomentKind, Passage, PitchControl, Report, Settings, Situation, Snapshot, Thresholds,
+};
 
 use crate::source::SourceArgs;
 
@@ -18,6 +20,16 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let (timeline, settings) = (args.source.load()?, Settings::default());
     let (first, last) = timeline.frame_span().unwrap_or_default();
+    // Each on a copy, so that neither gains from what the other has worked out.
+    let (fresh, started) = (timeline.clone(), ThreadTime::now());
+    let finder = Finder::new(&fresh, &Thresholds::default(), &settings);
+    let moments: usize = MomentKind::all().map(|kind| finder.find(&kind).len()).sum();
+    let moments_secs = started.elapsed().as_secs_f64();
+    let (fresh, started) = (timeline.clone(), ThreadTime::now());
+    let situation = (first.midpoint(last)..last).step_by(1000).find_map(|t| Situation::at(&fresh, t));
+    black_box(situation.map(|situation| situation.find_like(&fresh, 10, |t, _| !situation.is_same_play(t))));
+    let like_secs = started.elapsed().as_secs_f64();
+
     let time_control = |moment| {
         let started = ThreadTime::now();
         let snapshot =
@@ -38,6 +50,8 @@ pub fn run(args: Args) -> Result<()> {
     Ok(writeln!(
         std::io::stdout(),
         "control     {median:.2} ms of CPU median, {p99:.2} ms p99, on a {columns} x {rows} grid\n\
-         statistics  {secs:.3} s of CPU for {frames} frames"
+         statistics  {secs:.3} s of CPU for {frames} frames\n\
+         moments     {moments_secs:.3} s of CPU for {moments} of every kind\n\
+         like        {like_secs:.3} s of CPU for the best ten"
     )?)
 }

@@ -14,6 +14,14 @@ use touchline_wire::layout::{INIT, SUMMARY};
 use crate::interrupt;
 use crate::report::{self, Misuse};
 
+/// A stream under one of these names would only look like what was asked for.
+#[rustfmt::skip]
+const OTHER_FORMATS: [&str; 39] = [
+    "csv", "tsv", "parquet", "pq", "xlsx", "xls", "xlsm", "ods", "feather", "arrow", "ipc", "orc", "avro", "h5", "hdf5",
+    "pkl", "pickle", "npy", "npz", "mat", "rds", "sqlite", "db", "xml", "html", "pdf", "docx", "zip", "tar", "7z", "bz2",
+    "xz", "zst", "mp4", "mov", "mkv", "png", "jpg", "wav",
+];
+
 #[derive(clap::Args, Clone, Debug)]
 pub struct OutputArgs {
     /// FILE.ndjson, FILE.ndjson.gz, FOLDER/ for chunks and playlists, or - for standard output
@@ -34,8 +42,25 @@ pub struct Output {
 }
 
 impl OutputArgs {
-    /// Fails before any work is done, if the output is one of `sources` or is read-only.
+    /// Fails before any work is done, if the output is one of `sources`, is read-only, or is named like no stream.
     pub fn check(&self, sources: &[String]) -> Result<()> {
+        let path = &self.output;
+        let is_file = !is_dash(path) && !names_folder(path);
+        let extension =
+            extension_of(&if extension_of(path) == "gz" { path.with_extension("") } else { path.clone() });
+        ensure!(
+            !is_file || !OTHER_FORMATS.contains(&&*extension),
+            Misuse(format!(
+                "{} names a format that this command does not write; end it with .ndjson or .ndjson.gz for a stream, \
+                 or / for chunks. `convert` also writes .csv and .parquet",
+                path.display()
+            ))
+        );
+        self.check_place(sources)
+    }
+
+    /// [`check`](Self::check), whatever the format.
+    pub fn check_place(&self, sources: &[String]) -> Result<()> {
         let path = &self.output;
         refuse_input(path, sources)?;
         let is_file = !is_dash(path) && !names_folder(path);
@@ -141,12 +166,27 @@ fn is_part_of(source: &Path, file: &Path) -> bool {
     let ends_with = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
     let folder = if source.is_dir() { &source } else { source.parent().unwrap_or(&source) };
     let is_of_chunks = name.starts_with("chunk-") || ends_with(&[".m3u8", INIT, SUMMARY]);
-    let is_result =
-        ends_with(&[".ndjson", ".ndjson.gz", ".png", ".jpg", ".jpeg", ".mp4", ".mov", ".mkv", ".wav"]);
+    let is_result = ends_with(&[
+        ".ndjson",
+        ".ndjson.gz",
+        ".png",
+        ".jpg",
+        ".jpeg",
+        ".mp4",
+        ".mov",
+        ".mkv",
+        ".wav",
+        ".html",
+    ]);
     file.starts_with(folder) && (source.is_dir() && !is_result || is_of_chunks && is_chunk_source(&source))
 }
 
-fn is_dash(path: &Path) -> bool {
+/// In lower case, and empty if there is none.
+pub fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub fn is_dash(path: &Path) -> bool {
     path == Path::new("-")
 }
 

@@ -11,12 +11,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use folder::SiteFolder;
 use stream::StreamDraft;
-use touchline_client::{FeedError, FeedOptions};
-use touchline_import::ImportError;
+use touchline_client::FeedOptions;
 use touchline_model::{Message, Millis, printable};
 use touchline_site::{Address, FRONT_PAGE, NO_VIEWER};
-use touchline_wire::layout::chunk_number;
 
+use crate::matches::{is_several_matches, matches_among};
 use crate::report::{self, Misuse};
 use crate::source::{self, SourceFlags};
 use crate::{interrupt, viewer_files};
@@ -112,29 +111,4 @@ fn read(
     }
     add(draft.context("the source ended before its match.init came")?)?;
     Ok(was_live)
-}
-
-fn is_several_matches(error: &anyhow::Error) -> bool {
-    let Some(FeedError::Source(cause)) = error.downcast_ref() else { return false };
-    cause.downcast_ref().is_some_and(ImportError::is_several_matches)
-}
-
-/// Each source is a match, but for the files that `convert` would join: a provider's, or loose chunks.
-fn matches_among(sources: &[String], flags: &SourceFlags) -> Vec<Vec<String>> {
-    let mut matches: Vec<Vec<String>> = Vec::new();
-    let mut loose_files = None;
-    for source in sources {
-        let path = Path::new(source);
-        let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
-        let place = if path.is_file() && !is_zip && flags.is_for_importer(source) {
-            *loose_files.get_or_insert(matches.len())
-        } else if path.file_name().and_then(|name| chunk_number(name.to_str()?)).is_some() {
-            matches.len().saturating_sub(1)
-        } else {
-            matches.len()
-        };
-        matches.resize(matches.len().max(place + 1), Vec::new());
-        matches[place].push(source.clone());
-    }
-    matches
 }

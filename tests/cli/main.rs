@@ -6,6 +6,7 @@ mod air;
 mod bench_render;
 #[cfg(feature = "viewer")]
 mod clip;
+mod find;
 mod help;
 mod importing;
 mod keeping;
@@ -17,6 +18,7 @@ mod simulate;
 mod site;
 mod stats;
 mod streams;
+mod tables;
 #[cfg(feature = "viewer")]
 mod window;
 

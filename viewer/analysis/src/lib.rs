@@ -9,14 +9,19 @@ mod control;
 mod geometry;
 mod grid;
 mod lanes;
+mod like;
+mod moments;
 mod motion;
 mod passage;
 mod play;
+mod playlist;
 mod report;
 mod series;
 mod settings;
 mod shape;
 mod snapshot;
+mod tables;
+mod value;
 mod voronoi;
 mod workload;
 
@@ -25,16 +30,25 @@ pub use compat::*;
 pub use control::PitchControl;
 pub use grid::Grid;
 pub use lanes::{Lane, lanes, lanes_on};
+pub use like::{Likeness, Situation};
+pub use moments::{
+    Ending, Finder, Moment, MomentKind, MomentList, Query, Threshold, Thresholds, Zone, event_kinds,
+};
 pub use motion::{Fix, track, velocity};
 pub use passage::{Filter, Passage, Phase, Possession};
 pub use play::{Attempt, Network, Outcome, Pass, Play};
+pub use playlist::{
+    Freeze, MAX_PLAYLIST_BYTES, Playlist, PlaylistClip, PlaylistError, Step, VideoOffsets, match_name,
+};
 pub use report::{
-    MedianShape, MomentReport, PlayerReport, Report, TeamMoment, TeamReport, Totals, is_reconstruction,
-    team_name,
+    FullMomentReport, FullReport, MedianShape, MomentReport, PlayerReport, Report, TeamMoment, TeamReport,
+    Totals, gallery_html, is_reconstruction, shot_radius, situation_html, spreadsheet_text, team_name,
 };
 pub use series::{Measure, Series};
 pub use settings::{Settings, ZONE_NAMES};
 pub use shape::{Shape, units};
 pub use snapshot::{Body, Snapshot};
+pub use tables::{Datum, Table};
+pub use value::{Value, expected_goals};
 pub use voronoi::{Cell, Voronoi};
 pub use workload::{Sprint, Workload};

@@ -38,6 +38,7 @@ fn snap_to_touches(play: &Play<'_>, recording: &mut Recording) {
             }
             // These follow their shot, and move with it.
             EventKind::Goal { own_goal: false, .. } | EventKind::Save { .. } => {}
+            EventKind::Action { .. } => continue,
             _ => shift = 0,
         }
         event.t += shift;

@@ -117,6 +117,6 @@ fn read_events(input: &Input, recording: &mut Recording) -> Result<()> {
         Ok(())
     })?;
     recording.has_loose_event_times = true;
-    event_table::add(entries, input, recording);
+    event_table::add(entries, recording);
     Ok(())
 }

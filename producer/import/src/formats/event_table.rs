@@ -43,7 +43,7 @@ pub fn find_table(input: &Input) -> Option<Table<'_>> {
 pub struct Entry {
     pub period: u8,
     pub t: Millis,
-    /// One of [`KINDS`], or else it is not used.
+    /// One of [`KINDS`], or else it is kept as an action.
     pub kind: String,
     pub side: Side,
     pub player: Id,
@@ -100,15 +100,11 @@ pub fn read(input: &Input, recording: &mut Recording) -> Result<()> {
         }));
         Ok(())
     })?;
-    add(entries, input, recording);
+    add(entries, recording);
     Ok(())
 }
 
-pub fn add(mut entries: Vec<Entry>, input: &Input, recording: &mut Recording) {
-    let unused = format!("{}: did not use events that a stream has no place for", input.name);
-    for entry in entries.iter().filter(|entry| !KINDS.contains(&entry.kind.as_str())) {
-        recording.warnings.advise(&unused, None, || value::quoted(&entry.kind));
-    }
+pub fn add(mut entries: Vec<Entry>, recording: &mut Recording) {
     entries.sort_by_key(|entry| (entry.period, entry.t));
     for (index, entry) in entries.iter().enumerate() {
         translate(entry, &entries[..index], &entries[index + 1..], recording);
@@ -156,7 +152,7 @@ fn translate(entry: &Entry, before: &[Entry], after: &[Entry], recording: &mut R
         "offside" => EventKind::Offside { player },
         "kick off" | "kickoff" => EventKind::Kickoff { team: team_id(side) },
         "tackle" => {
-            let Some(victim) = rival else { return };
+            let Some(victim) = rival else { return recording.act(period, t, player, "tackle") };
             EventKind::Tackle { player, victim, success: success.unwrap_or(true) }
         }
         "foul" | "out" if restart.is_some_and(|next| next.side == side) && rival.is_some() => return,
@@ -176,7 +172,7 @@ fn translate(entry: &Entry, before: &[Entry], after: &[Entry], recording: &mut R
             };
             EventKind::OutOfBounds { touched_by: Some(player), restart }
         }
-        _ => return,
+        other => return recording.act(period, t, player, other),
     };
     recording.happen(period, t, kind);
 }

@@ -64,9 +64,16 @@ pub fn read(input: &Input, rate: f64, recording: &mut Recording) -> Result<()> {
     let axes = Axes::new(Unit::Fraction, Origin::TopLeft, recording.pitch);
     entries.iter_mut().for_each(|entry| entry.end = entry.end.map(|end| axes.point(end)));
     for entry in entries.iter().filter(|entry| !TYPES.contains(&entry.kind.as_str())) {
-        recording.warnings.add(&format!("{}: skipped events of an unknown type", input.name), None, || {
-            value::quoted(&entry.kind)
-        });
+        let kind = format!("{}: kept events of an unknown type as actions", input.name);
+        recording.warnings.add(&kind, None, || value::quoted(&entry.kind));
+    }
+    for entry in &entries {
+        let word = match entry.kind.as_str() {
+            "SET PIECE" | "PASS" | "BALL OUT" | "FAULT RECEIVED" | "CARD" | "SHOT" => continue,
+            "RECOVERY" if entry.has("INTERCEPTION") => "interception",
+            other => other,
+        };
+        recording.act(entry.period, entry.t, entry.from.clone(), word);
     }
     entries.retain(|entry| entry.kind != "CARRY");
     entries.sort_by_key(|entry| (entry.period, entry.t));
@@ -146,17 +153,18 @@ fn translate(entry: &Entry, before: &[Entry], after: &[Entry], recording: &mut R
                 let is_over = !on_target && entry.has("OUT") && is_between_posts;
                 let (target, saved) =
                     (end.extend(if is_over { 3.0 } else { 0.8 }), entry.has("SAVED").then_some(true));
-                happen(t, EventKind::Shot { player: player.clone(), target, on_target, saved }, pose);
+                let kind = EventKind::Shot { player: player.clone(), target, on_target, saved };
+                let shot = recording.happen(period, t, kind);
+                shot.pose = pose;
+                shot.describe_shot(None, entry.has("BLOCKED"));
             }
             if entry.has("GOAL") {
                 let last_play = before.iter().rfind(|other| other.kind != "CHALLENGE");
                 let assist =
                     last_play.filter(|pass| pass.to.as_ref() == Some(&player)).map(|pass| pass.from.clone());
-                happen(
-                    end_t,
-                    EventKind::Goal { player: player.clone(), team: team_id(side), assist, own_goal: false },
-                    None,
-                );
+                let goal =
+                    EventKind::Goal { player: player.clone(), team: team_id(side), assist, own_goal: false };
+                recording.happen(period, end_t, goal);
             }
         }
         "BALL OUT" | "BALL LOST" if entry.has("GOAL") => {

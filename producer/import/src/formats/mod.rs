@@ -10,6 +10,7 @@ pub mod last_row;
 pub mod metrica_csv;
 pub mod metrica_events;
 mod opta;
+pub mod own_events;
 mod pff;
 mod reconstruction;
 mod respovision;
@@ -128,6 +129,9 @@ fn add_other_events(delivery: &Delivery, recording: &mut Recording) -> Result<()
     }
     match &delivery.event_table {
         Some(events) if recording.knows_goals => skip(events, recording),
+        Some(events) if let Some(table) = own_events::find_table(events) => {
+            own_events::read(&table, recording)?
+        }
         Some(events) => event_table::read(events, recording)?,
         None => {}
     }

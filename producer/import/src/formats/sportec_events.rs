@@ -141,7 +141,17 @@ impl Translation<'_> {
                     (self.player(action, "PlayerIn")?, self.player(action, "PlayerOut")?);
                 EventKind::Substitution { team: team_id(self.side(&player_in)), player_in, player_out }
             }
-            _ => return None,
+            other => {
+                let word = match (other, action.text("Type")) {
+                    ("BallClaiming", "InterceptedBall") => "interception",
+                    ("BallClaiming", "BallClaimed") => "recovery",
+                    ("TacklingGame", "air") => "aerial",
+                    _ => other,
+                };
+                let player = self.player(action, "Player").or_else(|| self.player(action, "Winner"))?;
+                self.recording.act(self.period, self.t, player, word);
+                return Some(());
+            }
         };
         self.happen(0, kind, None);
         Some(())
@@ -189,7 +199,9 @@ impl Translation<'_> {
             on_target,
             saved: save.exists().then_some(true),
         };
-        self.happen(0, kind, (shot.text("TypeOfShot") == "head").then_some(Anim::Header));
+        let happening = self.recording.happen(self.period, self.t, kind);
+        happening.pose = (shot.text("TypeOfShot") == "head").then_some(Anim::Header);
+        happening.describe_shot(shot.number("xG"), shot.find("BlockedShot").exists());
         let outcome = if is_goal {
             let assist = self.player(shot.find("SuccessfulShot"), "Assist");
             EventKind::Goal { team: team_id(self.side(&player)), player, assist, own_goal: false }

@@ -2,7 +2,7 @@
 
 use crate::Format;
 use crate::delivery::Role;
-use crate::formats::{databallpy, event_table, last_row, metrica_csv, metrica_events, table};
+use crate::formats::{databallpy, event_table, last_row, metrica_csv, metrica_events, own_events, table};
 use crate::input::table::Table;
 use crate::input::{Input, zip};
 use crate::value;
@@ -131,7 +131,7 @@ fn delimited(input: &Input) -> Option<Kind> {
         Kind::Part(Format::Databallpy, Role::Rosters)
     } else if databallpy::find_events(input).is_some() {
         Kind::Part(Format::Databallpy, Role::Events)
-    } else if event_table::find_table(input).is_some() {
+    } else if own_events::find_table(input).is_some() || event_table::find_table(input).is_some() {
         Kind::EventTable
     } else if table::find_corners(input).is_some() {
         Kind::Part(Format::Table, Role::Metadata)

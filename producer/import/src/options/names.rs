@@ -146,6 +146,8 @@ named! {
         /// Whether the ball is in play.
         Live = "live",
         Possession = "possession",
+        /// Whether a person's position is a guess.
+        Estimated = "estimated",
     }
 }
 

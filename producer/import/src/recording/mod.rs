@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
 use glam::{Vec2, Vec3};
-use touchline_model::{Anim, Color, EventKind, Id, Kit, Millis, Severity, Side, Warnings};
+use touchline_model::{Anim, Color, EventKind, Extra, Id, Kit, Millis, Severity, Side, Warnings};
 
 pub use axes::Axes;
 pub use frame::{Frame, Placed, Posed};
@@ -28,6 +28,7 @@ use crate::{Options, Reading};
 const DEFAULT_PITCH: Vec2 = touchline_model::Pitch::STANDARD.size;
 pub const SHOOTOUT: u8 = 5;
 const MAX_CARD_DELAY_MS: Millis = 60_000;
+const MAX_ACTION_CHARS: usize = 40;
 
 /// An event, on the same clock as the frames of its period, with its target in centred metres.
 #[derive(Clone, Debug)]
@@ -39,9 +40,17 @@ pub struct Happening {
     pub pose: Option<Anim>,
     /// Worked out from positions, and not given by the provider.
     pub is_derived: bool,
+    pub extra: Extra,
 }
 
 impl Happening {
+    /// Adds what the provider says of a shot.
+    pub fn describe_shot(&mut self, xg: Option<f64>, is_blocked: bool) {
+        let xg = xg.filter(|xg| (0.0..=1.0).contains(xg));
+        self.extra.extend(xg.map(|xg| ("x_xg".to_owned(), ((xg * 1e4).round() / 1e4).into())));
+        self.extra.insert("x_blocked".to_owned(), is_blocked.into());
+    }
+
     /// Turns its target by 180° if `sign` is −1.
     pub fn turn(&mut self, sign: f32) {
         match &mut self.kind {
@@ -169,7 +178,31 @@ impl Recording {
     }
 
     pub fn happen(&mut self, period: u8, t: Millis, kind: EventKind) -> &mut Happening {
-        self.events.push_mut(Happening { period, t, kind, pose: None, is_derived: false })
+        self.events.push_mut(Happening {
+            period,
+            t,
+            kind,
+            pose: None,
+            is_derived: false,
+            extra: Extra::new(),
+        })
+    }
+
+    /// Keeps an event that the spec has no type for, under the provider's word for it in one spelling.
+    pub fn act(&mut self, period: u8, t: Millis, player: Id, word: &str) {
+        let (mut name, mut previous) = (String::new(), ' ');
+        for letter in word.chars().take(MAX_ACTION_CHARS) {
+            let starts_word = !previous.is_alphanumeric() || previous.is_lowercase() && letter.is_uppercase();
+            if letter.is_alphanumeric() {
+                name.extend((starts_word && !name.is_empty()).then_some('-'));
+                name.extend(letter.to_lowercase());
+            }
+            previous = letter;
+        }
+        let name = if name == "ball-recovery" { "recovery".to_owned() } else { name };
+        if !name.is_empty() {
+            self.happen(period, t, EventKind::Action { player, name });
+        }
     }
 
     /// Shows a card: for the player's foul just before it, or else for an offence of its own.

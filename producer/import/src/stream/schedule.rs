@@ -125,7 +125,7 @@ impl Schedule {
                     continue;
                 }
                 cues.extend(Cue::of(&happening, &recording.roster));
-                let event = events.push_mut(Event::new(t, kind.clone()));
+                let event = events.push_mut(Event { t, kind: kind.clone(), extra: happening.extra.clone() });
                 if happening.is_derived {
                     event.extra.insert("x_derived".into(), true.into());
                 }

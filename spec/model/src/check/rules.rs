@@ -150,6 +150,7 @@ pub(super) const MESSAGES: &[(&str, &[Field])] = &[
         T, must("text", Text), may("speaker", Text), may("voice_id", Text), may("audio_uri", Text),
     ]),
     ("event.x_offside", &[T, must("player", PlayerId)]),
+    ("event.x_action", &[T, must("player", PlayerId), must("name", Text)]),
 ];
 
 pub(super) fn message_fields(type_name: &str) -> Option<&'static [Field]> {

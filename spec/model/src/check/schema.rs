@@ -18,7 +18,7 @@ pub fn json_schema() -> Value {
         "type": "object",
         "required": ["type"],
         "properties": {
-            "type": { "type": "string", "pattern": "^(event\\.)?x_", "not": { "const": "event.x_offside" } },
+            "type": { "type": "string", "pattern": "^(event\\.)?x_", "not": { "enum": ["event.x_offside", "event.x_action"] } },
         },
     }));
     json!({

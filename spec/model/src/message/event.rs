@@ -20,6 +20,11 @@ impl Event {
     pub fn new(t: Millis, kind: EventKind) -> Self {
         Self { t, kind, extra: Extra::new() }
     }
+
+    /// `x_xg`: the provider's chance that a shot scores.
+    pub fn stated_xg(&self) -> Option<f32> {
+        Some(self.extra.get("x_xg")?.as_f64()? as f32).filter(|xg| (0.0..=1.0).contains(xg))
+    }
 }
 
 /// What happened. Players and teams are named by their ids in `match.init`.
@@ -125,6 +130,9 @@ pub enum EventKind {
     },
     #[serde(rename = "event.x_offside")]
     Offside { player: Id },
+    /// A provider's event that the spec has no type for. `name` is like `pressure` or `blocked-pass`.
+    #[serde(rename = "event.x_action")]
+    Action { player: Id, name: String },
 }
 
 impl EventKind {
@@ -149,6 +157,7 @@ impl EventKind {
             Self::ShootoutEnd { .. } => "event.penalty_shootout_end",
             Self::Commentary { .. } => "event.commentary",
             Self::Offside { .. } => "event.x_offside",
+            Self::Action { .. } => "event.x_action",
         }
     }
 
@@ -163,6 +172,7 @@ impl EventKind {
             | Self::Save { keeper: player }
             | Self::Substitution { player_in: player, .. }
             | Self::PenaltyAttempt { player, .. }
+            | Self::Action { player, .. }
             | Self::Offside { player } => Some(player),
             Self::OutOfBounds { touched_by, .. } => touched_by.as_ref(),
             _ => None,

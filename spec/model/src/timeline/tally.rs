@@ -1,10 +1,12 @@
 //! The counts of a stretch of the match. Every table and graphic takes its figures from here.
 
-use super::{Goal, PersonIx, Timeline};
-use crate::{Event, EventKind, Millis, Restart, Severity, Side};
+use super::{Goal, PersonIx, Role, Timeline};
+use crate::{Anim, Event, EventKind, Millis, Restart, Severity, Side};
 
 /// The longest that a shot can take to become a goal.
 const GOAL_FOLLOWS_MS: Millis = 6000;
+/// A shot that an opponent meets later than this had already missed.
+const BLOCK_MS: Millis = 800;
 
 /// What a team or a player did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -100,6 +102,20 @@ impl Timeline {
     /// Whether a shot is said to be on target, or went in.
     pub fn is_on_target(&self, shot: &Event) -> bool {
         matches!(shot.kind, EventKind::Shot { on_target: true, .. }) || self.goal_from(shot).is_some()
+    }
+
+    /// Whether an outfield opponent stopped a shot: by its `x_blocked`, or else by the ball's next contact.
+    pub fn is_blocked(&self, shot: &Event) -> bool {
+        let EventKind::Shot { player, .. } = &shot.kind else { return false };
+        let by_contact = || {
+            let shooter = self.find(player)?;
+            let struck = self.kick_near(shooter, shot.t, Anim::Shoot).t;
+            let mut soon = self.contacts_between(struck as f64, (struck + BLOCK_MS) as f64);
+            let next = self.person(soon.find(|contact| contact.player != Some(shooter))?.player?);
+            Some(next.role == Role::Outfield && next.side != self.person(shooter).side)
+        };
+        let stated = shot.extra.get("x_blocked").and_then(|flag| flag.as_bool());
+        !self.is_on_target(shot) && stated.or_else(by_contact) == Some(true)
     }
 
     /// The goal, disallowed or not, that a shot became: its side's, soon after it and before any other shot.

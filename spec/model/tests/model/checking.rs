@@ -21,6 +21,7 @@ const EVERY_EVENT: [&str; 18] = [
     r#"{"type":"event.penalty_shootout_end","t":1,"winner":"A","score":{"home":3,"away":4}}"#,
     r#"{"type":"event.commentary","t":1,"text":"Oh!","speaker":"s","voice_id":"v","audio_uri":"a.wav"}"#,
     r#"{"type":"event.x_offside","t":1,"player":"H9"}"#,
+    r#"{"type":"event.x_action","t":1,"player":"H9","name":"pressure"}"#,
 ];
 
 fn findings(text: &str) -> Vec<String> {

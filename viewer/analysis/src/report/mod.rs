@@ -2,14 +2,21 @@
 //!
 //! Lengths are in metres, speeds in m/s, and shares run from 0 to 1.
 
+mod full;
+mod html;
 mod moment;
 mod sheet;
+mod svg;
 mod text;
 
 use serde::Serialize;
 use touchline_model::{Counts, Millis, PersonIx, Side, Timeline};
 
+pub use full::{FullMomentReport, FullReport};
+pub use html::{gallery_html, situation_html};
 pub use moment::{MomentReport, TeamMoment};
+pub use sheet::spreadsheet_text;
+pub use svg::shot_radius;
 
 use crate::{Filter, Measure, Passage, Possession, Series, Settings, Workload, ZONE_NAMES};
 

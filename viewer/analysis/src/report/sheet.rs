@@ -33,7 +33,7 @@ impl Report {
             let lead = [
                 "player".to_owned(),
                 name(&self.teams[player.side.index()].name),
-                inert(&player.id),
+                spreadsheet_text(&player.id),
                 optional((player.number > 0).then_some(player.number.into())),
                 name(&player.name),
                 player.minutes.to_string(),
@@ -42,8 +42,14 @@ impl Report {
         });
         let teams = self.teams.iter().map(|team| {
             let blank = String::new;
-            let lead =
-                ["team".to_owned(), name(&team.name), inert(&team.id), blank(), name(&team.name), blank()];
+            let lead = [
+                "team".to_owned(),
+                name(&team.name),
+                spreadsheet_text(&team.id),
+                blank(),
+                name(&team.name),
+                blank(),
+            ];
             row(lead, &team.totals, team.possession)
         });
         write(&PASSAGE_COLUMNS, players.chain(teams), delimiter)
@@ -75,12 +81,28 @@ fn write(columns: &[&str], rows: impl Iterator<Item = Vec<String>>, delimiter: u
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-fn optional(figure: Option<f64>) -> String {
+/// Adds columns whose cells need no quotes. No cell of `table` holds a line break.
+pub(super) fn widened<const N: usize>(
+    table: &str,
+    delimiter: u8,
+    titles: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> String {
+    let delimiter = char::from(delimiter).to_string();
+    let rows = std::iter::once(titles.map(str::to_owned)).chain(rows);
+    table
+        .lines()
+        .zip(rows)
+        .map(|(line, more)| format!("{line}{delimiter}{}\n", more.join(&delimiter)))
+        .collect()
+}
+
+pub(super) fn optional(figure: Option<f64>) -> String {
     figure.map(|figure| figure.to_string()).unwrap_or_default()
 }
 
 /// Text that no spreadsheet will run as a formula. Where lists are split at `;`, one can start mid-cell too.
-fn inert(text: &str) -> String {
+pub fn spreadsheet_text(text: &str) -> String {
     let guard = |part: &str| {
         let is_formula =
             part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
@@ -91,7 +113,7 @@ fn inert(text: &str) -> String {
 
 /// A name is also kept from being read as a number or a date.
 fn name(text: &str) -> String {
-    let text = inert(text);
+    let text = spreadsheet_text(text);
     let is_numeric = text.trim_start().starts_with(|c: char| c.is_ascii_digit())
         && text.chars().all(|c| !c.is_alphabetic() || c.eq_ignore_ascii_case(&'e'));
     if is_numeric { format!("'{text}") } else { text }

@@ -5,61 +5,77 @@ use std::fmt::{self, Display, Formatter};
 use touchline_model::printable;
 use unicode_width::UnicodeWidthStr;
 
-use super::{MomentReport, Report, TeamMoment, TeamReport, Totals};
+use super::{FullReport, MomentReport, Report, TeamMoment, TeamReport, Totals};
 
 const MAX_NAME_CHARS: usize = 28;
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let [home, away] = &self.teams;
-        let pair = |title: &str, cell: &dyn Fn(&TeamReport) -> String| {
-            vec![title.to_owned(), cell(home), cell(away)]
-        };
-        let mut rows = vec![
-            pair("", &|team| short(&team.name)),
-            pair("Goals", &|team| team.totals.goals.to_string()),
-            pair("Shots (on target)", &|team| {
-                format!("{} ({})", team.totals.shots, team.totals.shots_on_target)
-            }),
-            pair("Passes (completed)", &|team| {
-                format!("{} ({})", team.totals.passes, team.totals.passes_completed)
-            }),
-            pair("Possession", &|team| percent(team.possession)),
-            pair("Territory", &|team| percent(team.territory)),
-        ];
-        for (index, (title, _)) in home.in_possession.rows().into_iter().enumerate() {
-            rows.push(pair(&format!("{title}, in / out of possession"), &|team| {
-                [team.in_possession, team.out_of_possession]
-                    .map(|shape| figure(shape.rows()[index].1, 1))
-                    .join(" / ")
-            }));
-        }
-        table(f, &rows)?;
-
-        let header = [
-            "min", "metres", "walk", "jog", "run", "high", "sprint", "sprints", "top m/s", "passes", "shots",
-        ];
-        let mut rows = Vec::new();
-        for team in &self.teams {
-            rows.push(Vec::new());
-            rows.push(std::iter::once(short(&team.name)).chain(header.map(str::to_owned)).collect());
-            for player in self.players.iter().filter(|player| player.side == team.side) {
-                let number = if player.number > 0 { player.number.to_string() } else { String::new() };
-                let title = format!("{number:>2} {}", short(&player.name));
-                rows.push(totals_row(title, format!("{:.1}", player.minutes), &player.totals));
-            }
-            rows.push(totals_row("   Total".to_owned(), String::new(), &team.totals));
-        }
-        table(f, &rows)?;
-
-        let [jog, run, high, sprint] = self.settings.zone_speeds;
-        writeln!(
-            f,
-            "\nZones begin at {jog}, {run}, {high} and {sprint} m/s; a sprint lasts {} s; smoothing is {} s. \
-             Shapes are medians over {:.1} live minutes.",
-            self.settings.sprint_secs, self.settings.smoothing_secs, self.live_minutes
-        )
+        write_report(f, self, None)
     }
+}
+
+/// A title, home's figure and away's.
+pub(super) fn team_rows(report: &Report, full: Option<&FullReport>) -> Vec<[String; 3]> {
+    let [home, away] = &report.teams;
+    let pair = |title: &str, cell: &dyn Fn(&TeamReport) -> String| [title.to_owned(), cell(home), cell(away)];
+    let mut rows = vec![
+        pair("Goals", &|team| team.totals.goals.to_string()),
+        pair("Shots (on target)", &|team| format!("{} ({})", team.totals.shots, team.totals.shots_on_target)),
+        pair("Passes (completed)", &|team| {
+            format!("{} ({})", team.totals.passes, team.totals.passes_completed)
+        }),
+        pair("Possession", &|team| percent(team.possession)),
+        pair("Territory", &|team| percent(team.territory)),
+    ];
+    if let Some(full) = full {
+        rows.insert(1, pair("xG", &|team| figure(Some(full.of_team(team.side).xg), 2)));
+        rows.push(pair("PPDA", &|team| figure(full.of_team(team.side).ppda, 1)));
+    }
+    for (index, (title, _)) in home.in_possession.rows().into_iter().enumerate() {
+        rows.push(pair(&format!("{title}, in / out of possession"), &|team| {
+            let shapes =
+                [team.in_possession, team.out_of_possession].map(|shape| figure(shape.rows()[index].1, 1));
+            mark(full.is_some_and(|full| full.is_team_estimated(team.side))).to_owned() + &shapes.join(" / ")
+        }));
+    }
+    rows
+}
+
+pub(super) fn write_report(f: &mut Formatter<'_>, report: &Report, full: Option<&FullReport>) -> fmt::Result {
+    let names = vec![String::new(), short(&report.teams[0].name), short(&report.teams[1].name)];
+    table(f, &Vec::from_iter([names].into_iter().chain(team_rows(report, full).into_iter().map(Vec::from))))?;
+
+    let header =
+        ["min", "metres", "walk", "jog", "run", "high", "sprint", "sprints", "top m/s", "passes", "shots"];
+    let mut rows = Vec::new();
+    for team in &report.teams {
+        rows.push(Vec::new());
+        rows.push(std::iter::once(short(&team.name)).chain(header.map(str::to_owned)).collect());
+        for (index, player) in
+            report.players.iter().enumerate().filter(|(_, player)| player.side == team.side)
+        {
+            let number = if player.number > 0 { player.number.to_string() } else { String::new() };
+            let title = format!("{number:>2} {}", short(&player.name));
+            let mark = mark(full.is_some_and(|full| full.is_estimated(index)));
+            rows.push(totals_row(title, format!("{:.1}", player.minutes), &player.totals, mark));
+        }
+        let mark = mark(full.is_some_and(|full| full.is_team_estimated(team.side)));
+        rows.push(totals_row("   Total".to_owned(), String::new(), &team.totals, mark));
+    }
+    table(f, &rows)?;
+
+    let [jog, run, high, sprint] = report.settings.zone_speeds;
+    writeln!(
+        f,
+        "\nZones begin at {jog}, {run}, {high} and {sprint} m/s; a sprint lasts {} s; smoothing is {} s. \
+         Shapes are medians over {:.1} live minutes.",
+        report.settings.sprint_secs, report.settings.smoothing_secs, report.live_minutes
+    )
+}
+
+fn mark(is_estimate: bool) -> &'static str {
+    if is_estimate { "~" } else { "" }
 }
 
 impl Display for MomentReport {
@@ -93,11 +109,12 @@ impl Display for MomentReport {
     }
 }
 
-fn totals_row(title: String, minutes: String, totals: &Totals) -> Vec<String> {
-    let metres = std::iter::once(totals.distance).chain(totals.zones).map(|metres| format!("{metres:.0}"));
+fn totals_row(title: String, minutes: String, totals: &Totals, mark: &str) -> Vec<String> {
+    let metres =
+        std::iter::once(totals.distance).chain(totals.zones).map(|metres| format!("{mark}{metres:.0}"));
     let rest = [
-        totals.sprints.to_string(),
-        format!("{:.1}", totals.top_speed),
+        format!("{mark}{}", totals.sprints),
+        format!("{mark}{:.1}", totals.top_speed),
         format!("{}/{}", totals.passes_completed, totals.passes),
         totals.shots.to_string(),
     ];

@@ -1,4 +1,6 @@
 mod instant;
+mod moments;
+mod playlists;
 mod reference;
 mod totals;
 

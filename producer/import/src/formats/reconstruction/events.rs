@@ -89,7 +89,11 @@ fn translate_one(entries: &[Entry<'_>], index: usize, recording: &mut Recording)
             EventKind::Save { keeper: actor }
         }
         "Duel" if node.text("duel.type.name") == "Tackle" => {
-            let victim = player(rival(&["Dispossessed", "Dribble"])?, recording)?;
+            let Some(victim) = rival(&["Dispossessed", "Dribble"]).and_then(|rival| player(rival, recording))
+            else {
+                recording.act(period, t, actor, "tackle");
+                return Some(());
+            };
             EventKind::Tackle {
                 player: actor,
                 victim,
@@ -114,9 +118,19 @@ fn translate_one(entries: &[Entry<'_>], index: usize, recording: &mut Recording)
             let arrival = person(node.at("substitution.replacement"), side, None, recording)?;
             EventKind::Substitution { team, player_in: recording.roster.cite(arrival)?, player_out: actor }
         }
-        _ => return None,
+        // The other end of a pass or a foul.
+        "Ball Receipt*" | "Foul Won" => return None,
+        other => {
+            recording.act(period, t, actor, other);
+            return Some(());
+        }
     };
-    recording.happen(period, t, kind).pose = pose;
+    let happening = recording.happen(period, t, kind);
+    happening.pose = pose;
+    if entry.kind == "Shot" {
+        happening
+            .describe_shot(node.number("shot.statsbomb_xg"), node.text("shot.outcome.name") == "Blocked");
+    }
     Some(())
 }
 

@@ -4,15 +4,16 @@ use touchline_model::Side;
 
 use super::teams::Teams;
 use super::tracks::{Class, Stamp, Track, Tracks};
-use crate::recording::{Frame, Recording, Roster, Who};
+use crate::recording::{Frame, Placed, Recording, Roster, Who};
 
 /// Enough frames to show whose a team's id is.
 const OWNER_FRAMES: usize = 500;
 
 pub fn record(tracks: &Tracks, stamps: &[Stamp], teams: &Teams, recording: &mut Recording) {
     let people = tracks.people.iter().filter(|track| track.side.is_some() || !track.is_player());
-    let mut people: Vec<_> =
-        people.map(|track| (enlist(track, &mut recording.roster), &track.points[..])).collect();
+    let mut people: Vec<_> = people
+        .map(|track| (enlist(track, &mut recording.roster), track.label.estimate_bit, &track.points[..]))
+        .collect();
     let owners = owners(tracks, teams, recording);
     let (mut statuses, mut frame) = (tracks.statuses.iter().peekable(), Frame::default());
     for &stamp in stamps {
@@ -25,9 +26,13 @@ pub fn record(tracks: &Tracks, stamps: &[Stamp], teams: &Teams, recording: &mut 
             (stamp.period(), stamp.t(), status.ball, status.live);
         frame.possession = status.owner.and_then(|owner| owners[usize::from(owner)]);
         frame.people.clear();
-        for (who, points) in &mut people {
+        for (who, estimate_bit, points) in &mut people {
             while let Some((point, rest)) = points.split_first().filter(|(point, _)| point.stamp == stamp) {
-                frame.place(*who, point.pos);
+                frame.people.push(Placed {
+                    who: *who,
+                    pos: point.pos,
+                    estimated: status.estimated & *estimate_bit != 0,
+                });
                 *points = rest;
             }
         }

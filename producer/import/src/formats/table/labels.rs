@@ -78,6 +78,7 @@ impl Labeller {
         let is_a_name = !id.contains(|c: char| c.is_ascii_digit());
         let named_side = side_in(id).filter(|_| team.is_empty()).map(side_word);
         Ok(Subject::Person(Label {
+            estimate_bit: 0,
             team: named_side.unwrap_or(team).to_owned(),
             id: id.to_owned(),
             name: if name.is_empty() && is_a_name { id } else { name }.to_owned(),

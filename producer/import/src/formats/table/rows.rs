@@ -46,6 +46,7 @@ pub struct Shared {
     pub rows_of_nobody: u64,
     pub rows_without_fix: u64,
     positions: usize,
+    estimated_people: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -138,12 +139,20 @@ impl Reader<'_> {
             (Known::Person { series, team }, Some(pos)) => {
                 self.add_sample(series, period, Sample { time, pos });
                 status.ball_team = team;
+                if value::truth(row.text(column(Column::Estimated))) == Some(true) {
+                    status.estimated = self.estimate_bit(series);
+                }
             }
             (Known::Nobody, Some(_)) => self.shared.rows_of_nobody += 1,
             (_, None) => {}
         }
         let is_empty_frame = pos.is_none() && !columns.is_gps();
-        if is_empty_frame || status.ball.is_some() || status.live.is_some() || status.owner.is_some() {
+        if is_empty_frame
+            || status.estimated != 0
+            || status.ball.is_some()
+            || status.live.is_some()
+            || status.owner.is_some()
+        {
             self.add_status(period, time, status);
         }
         Ok(())
@@ -229,6 +238,15 @@ impl Reader<'_> {
         };
         self.known.insert(self.key.clone(), known);
         Ok(known)
+    }
+
+    fn estimate_bit(&mut self, series: usize) -> u64 {
+        let bit = &mut self.rows.series[series].label.estimate_bit;
+        if *bit == 0 {
+            *bit = 1_u64.rotate_left(self.shared.estimated_people);
+            self.shared.estimated_people += 1;
+        }
+        *bit
     }
 
     fn word(&mut self, word: &str) -> Option<u16> {

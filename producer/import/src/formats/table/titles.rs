@@ -57,6 +57,7 @@ pub fn usual(role: Column) -> &'static [&'static str] {
         Column::Longitude => &["longitude", "lon", "lng", "long", "longitude_deg", "gps_longitude"],
         Column::Live => &["ball_state", "ball_status", "live", "in_play"],
         Column::Possession => &["ball_owning_team_id", "possession", "team_possession", "ball_possession"],
+        Column::Estimated => &["estimated", "is_estimated", "extrapolated"],
         Column::X | Column::Y | Column::Z | Column::BallX | Column::BallY | Column::BallZ => &[],
     }
 }

@@ -58,6 +58,8 @@ pub struct Label {
     pub class: Class,
     /// The id is no more than his side and shirt, like `7` or `home_7`.
     pub is_shirt_only: bool,
+    /// His bit in [`Status::estimated`], once he has needed one.
+    pub estimate_bit: u64,
 }
 
 pub struct Track {
@@ -76,6 +78,8 @@ pub struct Status {
     pub is_ball_disputed: bool,
     pub live: Option<bool>,
     pub owner: Option<u16>,
+    /// Whose positions are guesses. Kept here, since a flag on each point would add half to a table's memory.
+    pub estimated: u64,
 }
 
 #[derive(Default)]
@@ -124,6 +128,7 @@ impl Status {
     /// Fills what is unknown from another row of the same time.
     pub fn merge(&mut self, other: Self) {
         (self.live, self.owner) = (self.live.or(other.live), self.owner.or(other.owner));
+        self.estimated |= other.estimated;
         match self.ball.zip(other.ball) {
             Some((own, theirs)) => self.is_ball_disputed |= own.truncate() != theirs.truncate(),
             None if self.ball.is_none() => (self.ball, self.ball_team) = (other.ball, other.ball_team),

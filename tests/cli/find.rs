@@ -1,0 +1,76 @@
+use serde_json::Value;
+
+use crate::{ROOT, Run, Scratch, sample, touchline};
+
+pub fn replay() -> String {
+    format!("{ROOT}/replays/goal.ndjson.gz")
+}
+
+fn lines(run: Run) -> Vec<Value> {
+    run.succeeds().stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn moments_come_in_order_with_their_keys_and_follow_the_filters() {
+    let find = |more: &[&str]| lines(touchline(&[&["find", "pass", &replay(), "--json"], more].concat()));
+    let all = find(&[]);
+    assert!(all.len() > 3 && all.is_sorted_by_key(|pass| pass["t"].as_i64()));
+    for pass in &all {
+        assert!(pass["from"].as_i64() <= pass["t"].as_i64() && pass["t"].as_i64() <= pass["to"].as_i64());
+        assert!(["kind", "match_id", "team", "title"].iter().all(|key| pass[key].is_string()), "{pass}");
+    }
+    assert_eq!(find(&["--team", "home"]).len() + find(&["--team", "away"]).len(), all.len());
+    let his = find(&["--player", all[0]["players"][0].as_str().unwrap()]);
+    assert!(his.len() < all.len() && his.contains(&all[0]));
+    assert_eq!(find(&["--from", &format!("{}ms", all[2]["t"])]), all[2..]);
+}
+
+#[test]
+fn a_slip_is_explained() {
+    let find = |args: &[&str]| touchline(&[&["find"], args, &[&replay()]].concat());
+    find(&["turnovr"]).fails_with(2, "high-turnover");
+    find(&["shot", "--team", "Nobody"]).fails_with(1, "no team is called");
+    find(&["shot", "--player", "X99"]).fails_with(1, "no player");
+    find(&["press", "--outcome", "blocked"]).fails_with(2, "won, escaped");
+    find(&["press", "--set", "press-range=0"]).fails_with(2, "from 1 to 30");
+    find(&["like"]).fails_with(2, "--at");
+    find(&["shot", "-o", "shots.mp4"]).fails_with(2, "clip --playlist");
+}
+
+#[test]
+fn a_folder_is_searched_match_by_match_and_a_bad_one_is_not_passed_over_in_silence() {
+    let scratch = Scratch::new();
+    ["a", "b"]
+        .iter()
+        .for_each(|name| _ = std::fs::copy(replay(), scratch.path(&format!("{name}.ndjson.gz"))));
+    let (folder, list) = (scratch.path(""), scratch.path("goals.json"));
+    touchline(&["find", "goal", &folder, "-o", &list]).succeeds();
+    let saved: Value = serde_json::from_slice(&std::fs::read(&list).unwrap()).unwrap();
+    assert_eq!(
+        [&saved["clips"][0]["source"][0], &saved["clips"][1]["source"][0]],
+        ["a.ndjson.gz", "b.ndjson.gz"]
+    );
+
+    std::fs::write(scratch.path("0.ndjson"), "not a match\n").unwrap();
+    let run = touchline(&["find", "goal", &folder]);
+    assert_eq!(run.stdout.lines().count(), 2);
+    run.fails_with(1, "1 of 3 matches could not be read");
+}
+
+#[test]
+fn like_is_best_first_and_leaves_out_the_play_that_was_asked_about() {
+    let at = lines(touchline(&["find", "shot", &replay(), "--json"]))[0]["t"].as_i64().unwrap();
+    let found = lines(touchline(&["find", "like", &replay(), "--at", &format!("{at}ms"), "--json"]));
+    assert!(!found.is_empty() && found.is_sorted_by_key(|like| like["distance"].as_f64()));
+    assert!(found.iter().all(|like| (like["t"].as_i64().unwrap() - at).abs() > 7000));
+}
+
+#[test]
+#[cfg_attr(not(samples), ignore = "needs TOUCHLINE_SAMPLES")]
+fn a_providers_own_events_and_xg_are_kept() {
+    let find = |kind: &str| lines(touchline(&["find", kind, &sample("tracking/passage_6min"), "--json"]));
+    let events = std::fs::read_to_string(sample("tracking/passage_6min/events.csv")).unwrap();
+    assert_eq!(find("recovery").len(), events.matches("ball recovery").count());
+    let shots = lines(touchline(&["find", "shot", &sample("tracking/sportec"), "--json"]));
+    assert_eq!(shots[0]["xg"], 0.506);
+}
