@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
-use touchline_app::{AirOptions, Aired, Ending, Launch, Target, show_branding};
+use touchline_app::{AirOptions, Aired, Ending, Launch, Target};
 use touchline_model::TimeSpec;
 
+use crate::channel::Channel;
 use crate::clip::parse_fps;
 use crate::interrupt;
 use crate::report::{self, Misuse};
@@ -69,7 +70,7 @@ pub fn run(args: Args) -> Result<()> {
         !(target.is_stdout() && std::io::stdout().is_terminal()),
         Misuse("standard output is a terminal; pipe the video to a player or a file".to_owned())
     );
-    let branding = flags.branding()?;
+    let channel = Channel::new(&flags, args.view.speaking_commentator()?)?;
     let mut options = AirOptions::new(target);
     (options.fps, options.bits_per_sec, options.encoder) = (args.fps, args.bitrate, args.encoder);
     options.exit_after = args.exit_after;
@@ -85,9 +86,7 @@ pub fn run(args: Args) -> Result<()> {
         settings_path: None,
     };
     interrupt::listen();
-    let aired = touchline_app::air(launch, options, |player| {
-        branding.iter().for_each(|branding| show_branding(player.presentation_mut(), branding));
-    })?;
+    let aired = touchline_app::air(launch, options, |player| channel.apply(player.presentation_mut()))?;
     if aired.frames > 0 {
         report::line(summary(&aired, args.fps));
     }

@@ -52,6 +52,7 @@ pub fn run(args: Args) -> Result<()> {
         error => error.into(),
     })?;
     let view = args.view.options()?;
+    let commentator = args.view.speaking_commentator()?;
     let timeline = args.source.load_until(args.to)?;
     let spans = if let Some((from, to)) = args.from.zip(args.to) {
         let span = from.resolve(&timeline)? as f64..to.resolve(&timeline)? as f64;
@@ -81,7 +82,7 @@ pub fn run(args: Args) -> Result<()> {
         bar.set(share);
         !interrupt::was_requested()
     };
-    clip.export(&timeline, || args.view.headless(&args.source, &timeline), &progress)
+    clip.export_with(&timeline, &commentator, || args.view.headless(&args.source, &timeline), &progress)
 }
 
 pub fn parse_fps(text: &str) -> Result<f64, &'static str> {

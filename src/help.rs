@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 const TERMS: &str = "\
 SOURCE is a file, a folder, - for standard input, a ws(s):// or http(s):// URL, or sim:SEED.
-A time T is 754.2s or 754200ms (stream time), 67:30 or 45+2:10 (match clock), or goal:2.";
+A time T is 754.2s or 754200ms (stream time), 67:30 or 45+2:10 (match clock), or goal:2.
+Any may end with an offset, as in goal:2-10s.";
 
 /// What each does, and its command line.
 type Examples = &'static [(&'static str, &'static str)];

@@ -3,9 +3,13 @@
 #[cfg(feature = "viewer")]
 mod air;
 mod bench;
+#[cfg(feature = "viewer")]
+mod channel;
 mod check;
 #[cfg(feature = "viewer")]
 mod clip;
+#[cfg(feature = "viewer")]
+mod commentary;
 mod completions;
 mod convert;
 mod drain;

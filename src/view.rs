@@ -1,15 +1,18 @@
 //! The VIEW flags, which `watch`, `shot`, `clip` and `bench render` share.
 
+use std::sync::OnceLock;
+
 use anyhow::Result;
 use glam::UVec2;
-use touchline_app::{BoardFlag, Headless, Overlay, QualityChoice, Sheet, ViewOptions, show_branding};
+use touchline_app::{BoardFlag, Commentator, Headless, Language, Overlay, QualityChoice, Sheet, ViewOptions};
 use touchline_model::Timeline;
 use touchline_render::ThemeSource;
 use touchline_scene::CameraMode;
 
+use crate::channel::Channel;
 use crate::names::one_of;
-use crate::report;
 use crate::source::SourceArgs;
+use crate::{commentary, report};
 
 const SIDES: std::ops::RangeInclusive<u32> = 16..=16384;
 
@@ -52,6 +55,18 @@ pub struct ViewArgs {
     #[arg(long, default_value = "auto", value_parser = one_of(Sheet::ALL, Sheet::name))]
     pub sheet: Sheet,
 
+    /// The language of the graphics and the commentary: en, es, or a language file [default: en]
+    #[arg(long, value_name = "CODE|FILE")]
+    pub language: Option<String>,
+
+    /// Speak the commentary: auto, off, or a program that reads text and writes audio [default: off, but auto in the demo]
+    #[arg(long, value_name = "COMMAND|auto")]
+    pub tts: Option<String>,
+
+    /// The language's file is read once, and warned of once.
+    #[arg(skip)]
+    read_language: OnceLock<Language>,
+
     /// Also fetch faces, avatars and spoken commentary from outside the stream's own server or folder
     #[arg(long)]
     pub allow_remote_assets: bool,
@@ -59,6 +74,7 @@ pub struct ViewArgs {
 
 impl ViewArgs {
     pub fn options(&self) -> Result<ViewOptions> {
+        self.commentator()?;
         Ok(ViewOptions {
             camera: self.camera,
             quality: self.quality,
@@ -73,14 +89,24 @@ impl ViewArgs {
         })
     }
 
+    /// With no voice.
+    pub fn commentator(&self) -> Result<Commentator> {
+        let language = match (self.read_language.get(), &self.language) {
+            (None, Some(name)) => commentary::language(name)?,
+            (read, _) => read.cloned().unwrap_or_default(),
+        };
+        Ok(Commentator::new(self.read_language.get_or_init(|| language).clone()))
+    }
+
+    /// With the voice that `--tts` asks for.
+    pub fn speaking_commentator(&self) -> Result<Commentator> {
+        commentary::with_voice(self.commentator()?, self.tts.as_deref().unwrap_or("off"))
+    }
+
     /// Draws without a window, with any drawings that were saved for the match.
     pub fn headless(&self, source: &SourceArgs, timeline: &Timeline) -> Result<Headless> {
         let mut headless = Headless::new(&self.options()?)?;
-        source
-            .flags
-            .branding()?
-            .iter()
-            .for_each(|branding| show_branding(headless.presentation_mut(), branding));
+        Channel::new(&source.flags, self.commentator()?)?.apply(headless.presentation_mut());
         if let Err(error) = headless.presentation_mut().open_match(&source.sources, Some(timeline.init())) {
             report::line(format!("warning: {error}"));
         }

@@ -7,18 +7,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use touchline_app::{Ending, Launch, Opener, WindowError, WindowOptions, show_branding};
+use touchline_app::{Ending, Launch, Opener, WindowError, WindowOptions};
 use touchline_client::{Feed, FeedOptions};
 use touchline_files::Draft;
 use touchline_model::{Millis, TimeSpec};
 use touchline_sim::DEMO;
 use touchline_wire::Answer;
 
+use crate::channel::Channel;
 use crate::output::{cannot_write, refuse_input};
 use crate::report::Misuse;
 use crate::source::{self, SourceArgs, SourceFlags};
 use crate::view::ViewArgs;
-use crate::{interrupt, report, shot};
+use crate::{commentary, interrupt, report, shot};
 
 /// Names a file. With no display, a picture is written there in place of failing. `scripts/run` sets it.
 const HEADLESS_PICTURE: &str = "TOUCHLINE_HEADLESS_PICTURE";
@@ -68,7 +69,11 @@ pub fn run(args: Args) -> Result<()> {
     let at_or_demo = |later: Millis| args.at.or(is_demo.then_some(TimeSpec::Stream(DEMO.start_ms + later)));
     check_files(&args)?;
     let view = args.view.options()?;
-    let branding = args.flags.branding()?;
+    let mut commentator = args.view.speaking_commentator()?;
+    if is_demo && args.view.tts.is_none() && !args.mute {
+        commentator = commentary::with_voice(commentator.clone(), "auto").unwrap_or(commentator);
+    }
+    let channel = Channel::new(&args.flags, commentator)?;
     let options = WindowOptions {
         exit_after: args.exit_after,
         commands: args.commands.as_deref().map(|path| open_commands(path, &sources)).transpose()?,
@@ -86,7 +91,7 @@ pub fn run(args: Args) -> Result<()> {
     };
     interrupt::listen();
     let watched = touchline_app::watch_with(launch, options, |player| {
-        branding.iter().for_each(|branding| show_branding(player.presentation_mut(), branding));
+        channel.apply(player.presentation_mut());
     });
     match (watched, std::env::var_os(HEADLESS_PICTURE)) {
         (Ok(Ending::Played), _) => Ok(()),

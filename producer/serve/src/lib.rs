@@ -34,6 +34,7 @@ pub use listener::raise_file_limit;
 pub use notice::{MatchCard, Notice};
 pub use server::{ServeError, Server};
 pub use sources::{Source, SourceKind};
+pub use speech::Voice as SpeechProgram;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub use viewers::fuzz_socket_frames;

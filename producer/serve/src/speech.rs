@@ -18,7 +18,8 @@ pub(crate) const MAX_AUDIO_BYTES: u64 = 16 << 20;
 const MAX_TEXT_BYTES: usize = 2000;
 const AT_ONCE: usize = 2;
 
-pub(crate) struct Voice {
+/// A command that reads a line on standard input, and writes its sound.
+pub struct Voice {
     words: Vec<String>,
     extension: &'static str,
     permits: Semaphore,
@@ -35,7 +36,7 @@ impl Voice {
         Ok(voice)
     }
 
-    pub fn uri(&self, text: &str) -> String {
+    pub(crate) fn uri(&self, text: &str) -> String {
         let name = digest(format!("{}\0{text}", self.words.join("\0")).as_bytes());
         format!("{AUDIO_FOLDER}{name:016x}.{}", self.extension)
     }

@@ -11,12 +11,12 @@ mod window;
 
 pub use air::{AirError, AirOptions, Aired, Target, air};
 pub use compat::*;
-pub use desktop::show_branding;
-pub use desktop::{Launch, Opener, settings_path};
+pub use desktop::{Launch, Opener, ThreadVoice, settings_path, show_branding, voices_folder};
 pub use export::{Clip, ExportError};
 pub use headless::Headless;
 pub use still::StillFormat;
 pub use touchline_board::{BoardFlag, Overlay};
+pub use touchline_commentary::{Commentator, Language};
 pub use touchline_hud::Sheet;
 pub use touchline_player::{Compositor, Presentation, QualityChoice, ViewOptions};
 pub use window::{Ending, WindowError, WindowOptions, watch, watch_with};

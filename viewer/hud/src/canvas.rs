@@ -8,6 +8,7 @@ use egui::{
     Align2, Color32, CornerRadius, Galley, Mesh, Painter, Pos2, Rect, Shape, Stroke, TextureId, Vec2, pos2,
     vec2,
 };
+use touchline_commentary::Language;
 
 use crate::fonts::Weight;
 use crate::logos::ChannelColors;
@@ -58,6 +59,7 @@ impl TextStyle {
 #[derive(Clone)]
 pub struct Canvas {
     painter: Painter,
+    language: Language,
     origin: Pos2,
     points_per_unit: f32,
     pub size: Vec2,
@@ -74,7 +76,8 @@ impl Canvas {
 
     pub fn scaled(painter: &Painter, area: Rect, points_per_unit: f32) -> Self {
         let size = area.size() / points_per_unit;
-        Self { painter: painter.with_clip_rect(area), origin: area.min, points_per_unit, size, colors: None }
+        let (painter, language) = (painter.with_clip_rect(area), Language::default());
+        Self { painter, language, origin: area.min, points_per_unit, size, colors: None }
     }
 
     pub(crate) fn in_colors(self, colors: Option<ChannelColors>) -> Self {
@@ -86,6 +89,19 @@ impl Canvas {
         let wants_dark = legible_on(self.shown(background)) == INK;
         let is_ink_dark = self.shown(INK).intensity() < self.shown(PAPER).intensity();
         if wants_dark == is_ink_dark { INK } else { PAPER }
+    }
+
+    pub fn in_language(self, language: &Language) -> Self {
+        Self { language: language.clone(), ..self }
+    }
+
+    /// A word of the graphics, by its key in the language's file.
+    pub fn word(&self, key: &str) -> &str {
+        self.language.word(key)
+    }
+
+    pub fn phrase(&self, key: &str, blank: &str, value: impl ToString) -> String {
+        self.language.phrase(key, &[(blank, &value.to_string())])
     }
 
     pub fn painter(&self) -> &Painter {

@@ -101,7 +101,7 @@ fn compose<'a>(canvas: &Canvas, moment: &Moment<'a>, cue: Cue) -> Option<Caption
     let person = cue.event.kind.actor().and_then(|id| find(id)).or(disallowed.map(|ix| timeline.person(ix)));
     let side = person.and_then(|person| person.side);
     let score_line = || format!("{}  {}  {}", team(Side::Home), moment.score_text(), team(Side::Away));
-    let plain = |tag: &str, tag_color| Caption {
+    let tagged = |tag: &str, tag_color| Caption {
         tag: tag.to_uppercase(),
         tag_color,
         person,
@@ -110,34 +110,39 @@ fn compose<'a>(canvas: &Canvas, moment: &Moment<'a>, cue: Cue) -> Option<Caption
         is_change: false,
         minute: Some(timeline.clock_at(at).minute_label()),
     };
+    let plain = |key: &str, tag_color| tagged(canvas.word(key), tag_color);
     Some(match &cue.event.kind {
         EventKind::Goal { own_goal, assist, .. } => {
-            let assist = assist.as_deref().and_then(name).map(|name| format!("   ·   Assist: {name}"));
+            let assist = assist
+                .as_deref()
+                .and_then(name)
+                .map(|name| format!("   ·   {}", canvas.phrase("assist", "player", name)));
             let detail = score_line() + &assist.unwrap_or_default();
-            Caption { detail, ..plain(if *own_goal { "Own goal" } else { "Goal" }, ACCENT) }
+            Caption { detail, ..plain(if *own_goal { "own_goal" } else { "goal" }, ACCENT) }
         }
-        EventKind::ScoreChange { .. } => Caption { detail: score_line(), ..plain("Goal disallowed", RED) },
-        EventKind::Foul { severity: Severity::Red, .. } => plain("Red card", RED),
+        EventKind::ScoreChange { .. } => Caption { detail: score_line(), ..plain("disallowed", RED) },
+        EventKind::Foul { severity: Severity::Red, .. } => plain("red_card", RED),
         EventKind::Foul { .. } if person.is_some_and(|person| timeline.record_at(person.ix, at).sent_off) => {
-            plain("Second yellow card", RED)
+            plain("second_yellow", RED)
         }
-        EventKind::Foul { .. } => plain("Yellow card", YELLOW),
+        EventKind::Foul { .. } => plain("yellow_card", YELLOW),
         EventKind::Substitution { player_out, .. } => match name(player_out) {
-            Some(detail) => Caption { detail, is_change: true, ..plain("Substitution", ACCENT) },
-            None => plain("Substitution", ACCENT),
+            Some(detail) => Caption { detail, is_change: true, ..plain("substitution", ACCENT) },
+            None => plain("substitution", ACCENT),
         },
         EventKind::PenaltyAttempt { outcome, .. } => Caption {
             minute: None,
             ..match outcome {
-                PenaltyOutcome::Scored => plain("Penalty scored", ACCENT),
-                PenaltyOutcome::Saved => plain("Penalty saved", RED),
-                _ => plain("Penalty missed", RED),
+                PenaltyOutcome::Scored => plain("penalty_scored", ACCENT),
+                PenaltyOutcome::Saved => plain("penalty_saved", RED),
+                _ => plain("penalty_missed", RED),
             }
         },
-        EventKind::Offside { .. } => plain("Offside", PAPER),
+        EventKind::Offside { .. } => plain("offside", PAPER),
         EventKind::OutOfBounds { restart, .. } => {
-            let tag = if *restart == Restart::Penalty { "Penalty" } else { "Corner" };
-            let title = side.map_or_else(|| format!("{tag} kick"), |side| team(side.opponent()));
+            let tag = if *restart == Restart::Penalty { "penalty" } else { "corner" };
+            let title = side
+                .map_or_else(|| canvas.word(&format!("{tag}_kick")).to_owned(), |side| team(side.opponent()));
             Caption { person: None, title, detail: String::new(), ..plain(tag, PAPER) }
         }
         EventKind::PeriodStart { period } => {
@@ -146,28 +151,35 @@ fn compose<'a>(canvas: &Canvas, moment: &Moment<'a>, cue: Cue) -> Option<Caption
                 [&init.competition, &init.venue].into_iter().flatten().filter(|text| canvas.can_set(text));
             let detail = setting.map(String::as_str).collect::<Vec<_>>().join("   ·   ");
             let title = if *period == 1 {
-                format!("{}  v  {}", team(Side::Home), team(Side::Away))
+                format!("{}  {}  {}", team(Side::Home), canvas.word("versus"), team(Side::Away))
             } else {
                 score_line()
             };
-            Caption { title, detail, minute: None, ..plain(&timeline.pitch().periods.name(*period), ACCENT) }
+            Caption {
+                title,
+                detail,
+                minute: None,
+                ..tagged(&names::period(canvas, timeline, "period", *period), ACCENT)
+            }
         }
         EventKind::ShootoutEnd { winner, score } => {
             let title = team(timeline.init().side_of_team(winner)?);
-            let detail =
-                format!("{} – {} on penalties", score.home.max(score.away), score.home.min(score.away));
-            Caption { title, detail, minute: None, ..plain("Winners", ACCENT) }
+            let score = format!("{} – {}", score.home.max(score.away), score.home.min(score.away));
+            let detail = canvas.phrase("on_penalties", "score", score);
+            Caption { title, detail, minute: None, ..plain("winners", ACCENT) }
         }
         EventKind::PeriodEnd { period } => {
             let rows = Statistics::until(timeline, at, &moment.hud.possession).rows;
-            let rows =
-                rows.iter().take(3).map(|row| format!("{} {} – {}", row.name, row.text(0), row.text(1)));
+            let rows = rows
+                .iter()
+                .take(3)
+                .map(|row| format!("{} {} – {}", canvas.word(row.name), row.text(0), row.text(1)));
             let detail = rows.collect::<Vec<_>>().join("   ·   ");
             Caption {
                 title: score_line(),
                 detail,
                 minute: None,
-                ..plain(&timeline.pitch().periods.interval_name(*period), ACCENT)
+                ..tagged(&names::period(canvas, timeline, "interval", *period), ACCENT)
             }
         }
         _ => return None,

@@ -2,6 +2,7 @@
 //!
 //! Each answer comes from the events before that time alone, so a seek can neither miss nor repeat one.
 
+use touchline_commentary::Commentator;
 use touchline_model::{Event, EventKind, Millis, Restart, Severity, Timeline};
 
 /// No queue of captions is longer than this.
@@ -19,10 +20,18 @@ pub struct Cue<'a> {
     pub end: f64,
 }
 
+/// A line of commentary, and its time on air.
+pub struct Subtitle {
+    pub text: String,
+    pub start: f64,
+    pub end: f64,
+}
+
 /// A break in play that gets the match summary.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Interval {
-    pub title: String,
+    /// `None` at full time.
+    pub after_period: Option<u8>,
     pub start: f64,
     pub end: f64,
 }
@@ -82,15 +91,17 @@ fn caption_timing(timeline: &Timeline, event: &Event) -> Option<(f64, f64)> {
 }
 
 /// The latest line of commentary, for as long as it takes to read.
-pub fn commentary_at(timeline: &Timeline, t: f64) -> Option<Cue<'_>> {
-    let cue = timeline.events_between(t - 10_000.0, t).iter().rev().find_map(|event| match &event.kind {
-        EventKind::Commentary { text, .. } if !text.trim().is_empty() => {
-            let reading_ms = 2500.0 + 55.0 * text.chars().take(130).count() as f64;
-            Some(Cue { event, start: event.t as f64, end: event.t as f64 + reading_ms })
-        }
-        _ => None,
-    })?;
-    (t < cue.end).then_some(cue)
+pub fn commentary_at(timeline: &Timeline, commentator: &Commentator, t: f64) -> Option<Subtitle> {
+    let (start, text) = if commentator.gives_way(timeline) {
+        timeline.events_between(t - 10_000.0, t).iter().rev().find_map(|event| match &event.kind {
+            EventKind::Commentary { text, .. } if !text.trim().is_empty() => Some((event.t, text.clone())),
+            _ => None,
+        })?
+    } else {
+        commentator.lines_between(timeline, t - 10_000.0, t).pop().map(|line| (line.t, line.text))?
+    };
+    let end = start as f64 + 2500.0 + 55.0 * text.chars().take(130).count() as f64;
+    (t < end).then_some(Subtitle { text, start: start as f64, end })
 }
 
 pub fn interval_at(timeline: &Timeline, t: f64) -> Option<Interval> {
@@ -102,11 +113,7 @@ pub fn interval_at(timeline: &Timeline, t: f64) -> Option<Interval> {
     if timeline.has_ended_at(t) {
         // A stream often stops at the final whistle, which leaves no time to slide in.
         let stream_end = timeline.span()?.1 as f64;
-        return Some(Interval {
-            title: "Full time".to_owned(),
-            start: start.min(stream_end - 400.0),
-            end: f64::MAX,
-        });
+        return Some(Interval { after_period: None, start: start.min(stream_end - 400.0), end: f64::MAX });
     }
     let EventKind::PeriodEnd { period } = whistle.kind else { return None };
     let next_period =
@@ -118,7 +125,7 @@ pub fn interval_at(timeline: &Timeline, t: f64) -> Option<Interval> {
     let end = next_period.into_iter().chain(next_event.map(|event| event.t)).min();
     let is_long = end.is_none_or(|end| end - whistle.t >= MIN_INTERVAL_MS && t < end as f64);
     is_long.then(|| Interval {
-        title: timeline.pitch().periods.interval_name(period),
+        after_period: Some(period),
         start,
         end: end.map_or(f64::MAX, |end| end as f64),
     })

@@ -30,6 +30,7 @@ mod wipe;
 use std::collections::HashMap;
 
 use egui::{Align2, Painter, Rect, TextureHandle, pos2, vec2};
+use touchline_commentary::Commentator;
 use touchline_model::{Branding, PersonIx, Timeline};
 use touchline_scene::{Scene, Shot};
 
@@ -99,6 +100,8 @@ pub struct Hud {
     /// The channel's name, logos and colours, in place of our own.
     pub branding: Option<Branding>,
     pub logos: Logos,
+    /// His language is also that of the graphics.
+    pub commentator: Commentator,
     possession: Possession,
 }
 
@@ -122,7 +125,10 @@ impl Moment<'_> {
 
     /// What stands between the teams' names.
     fn score_text(&self) -> String {
-        self.score().map_or_else(|| "v".to_owned(), |[home, away]| format!("{home} – {away}"))
+        self.score().map_or_else(
+            || self.hud.commentator.language().word("versus").to_owned(),
+            |[home, away]| format!("{home} – {away}"),
+        )
     }
 
     fn is_replay(&self) -> bool {
@@ -145,6 +151,7 @@ impl Default for Hud {
             portraits: HashMap::new(),
             branding: None,
             logos: Logos::new(),
+            commentator: Commentator::default(),
             possession: Possession::default(),
         }
     }
@@ -198,7 +205,8 @@ impl Hud {
             if self.is_handheld { (picture.size().min_elem() / HANDHELD_SHORT_SIDE).min(1.0) } else { 0.0 };
         let canvas =
             if canvas.points_per_unit() < least { Canvas::scaled(painter, picture, least) } else { canvas };
-        canvas.in_colors(self.branding.as_ref().and_then(logos::ChannelColors::of))
+        let colors = self.branding.as_ref().and_then(logos::ChannelColors::of);
+        canvas.in_colors(colors).in_language(self.commentator.language())
     }
 
     fn paint_graphics(&self, canvas: &Canvas, moment: &Moment) {
@@ -206,7 +214,7 @@ impl Hud {
         let margin = vec2((canvas.size.x * 0.05).min(64.0), canvas.size.y * 0.05);
         let bottom = canvas.size.y - margin.y.max(self.bottom_inset / canvas.points_per_unit() + 6.0);
         let safe = Rect::from_min_max(margin.to_pos2(), pos2(canvas.size.x - margin.x, bottom));
-        let sheet = self.sheet_at(moment, safe.aspect_ratio() > 1.2);
+        let sheet = self.sheet_at(canvas, moment, safe.aspect_ratio() > 1.2);
         let sheet_opacity = sheet.as_ref().map_or(0.0, |&(_, _, opacity)| opacity);
 
         let beneath = canvas.faded(1.0 - sheet_opacity);
@@ -217,7 +225,8 @@ impl Hud {
         let bug_top = egui::lerp(safe.top()..=BOARD_BUG_TOP, scene.board_opacity);
         score_bug::paint(&beneath, pos2(safe.left(), bug_top), moment);
         if moment.is_replay() {
-            wipe::paint_replay_tag(&beneath, safe.right_top());
+            let key = if Self::is_interval(timeline, t) { "highlights" } else { "replay" };
+            wipe::paint_replay_tag(&beneath, safe.right_top(), key);
         } else if let Some(branding) = self.branding.as_ref().filter(|_| safe.width() >= 800.0) {
             let (room, logo) =
                 (Rect::from_two_pos(safe.right_top(), safe.right_top() + CHANNEL_LOGO), &branding.logo_uri);
@@ -265,8 +274,10 @@ impl Hud {
             );
         }
         let width = if is_narrow { safe.width() } else { (safe.width() - radar::SIZE.x - 24.0).min(860.0) };
-        if let Some(cue) = cues::commentary_at(timeline, t).filter(|_| self.ticker) {
-            ticker::paint(canvas, safe.left_bottom(), width, t, cue);
+        if self.ticker
+            && let Some(line) = cues::commentary_at(timeline, &self.commentator, t)
+        {
+            ticker::paint(canvas, safe.left_bottom(), width, t, &line);
         }
         if let Some(cue) = cues::caption_at(timeline, t).filter(|_| !moment.is_replay()) {
             let corner = safe.left_bottom() - vec2(0.0, ticker::MAX_HEIGHT + 4.0);
@@ -274,17 +285,21 @@ impl Hud {
         }
     }
 
-    fn sheet_at(&self, moment: &Moment, is_wide: bool) -> Option<(String, Columns, f32)> {
+    fn sheet_at(&self, canvas: &Canvas, moment: &Moment, is_wide: bool) -> Option<(String, Columns, f32)> {
         match self.sheet {
             Sheet::Hidden => None,
-            Sheet::Lineups => Some(("Line-ups".to_owned(), Columns::Lineups, 1.0)),
-            Sheet::Statistics => Some(("Match statistics".to_owned(), Columns::Statistics, 1.0)),
+            Sheet::Lineups => Some((canvas.word("lineups").to_owned(), Columns::Lineups, 1.0)),
+            Sheet::Statistics => Some((canvas.word("statistics").to_owned(), Columns::Statistics, 1.0)),
             Sheet::Auto => {
                 let interval =
                     cues::interval_at(moment.timeline, moment.t).filter(|_| !moment.is_replay())?;
                 let opacity =
                     presence(moment.t, interval.start, interval.end) * (1.0 - moment.scene.board_opacity);
-                Some((interval.title, if is_wide { Columns::Both } else { Columns::Statistics }, opacity))
+                let title = match interval.after_period {
+                    Some(period) => names::period(canvas, moment.timeline, "interval", period),
+                    None => canvas.word("full_time").to_owned(),
+                };
+                Some((title, if is_wide { Columns::Both } else { Columns::Statistics }, opacity))
             }
         }
     }

@@ -22,8 +22,8 @@ pub fn paint(canvas: &Canvas, corner: Pos2, moment: &Moment) {
     let shootout = timeline.shootout_at(t);
     let clock = timeline.clock_at(t);
     let (reading, added) = match &shootout {
-        _ if timeline.has_ended_at(t) => ("FT".to_owned(), None),
-        Some(_) => ("PENS".to_owned(), None),
+        _ if timeline.has_ended_at(t) => (canvas.word("full_time_short").to_owned(), None),
+        Some(_) => (canvas.word("shootout_short").to_owned(), None),
         None => (format!("{:02}:{:02}", clock.seconds / 60, clock.seconds % 60), clock.added),
     };
     let codes = Side::BOTH.map(|side| names::team_code(canvas, timeline, side));
@@ -79,7 +79,7 @@ pub fn paint(canvas: &Canvas, corner: Pos2, moment: &Moment) {
 
 /// Says that the players' places are an importer's guess.
 pub fn paint_reconstruction_label(canvas: &Canvas, corner: Pos2) {
-    let (text, style) = ("RECONSTRUCTION  ·  POSITIONS ESTIMATED", TextStyle::label(11.0, YELLOW));
+    let (text, style) = (&canvas.word("reconstruction").to_uppercase(), TextStyle::label(11.0, YELLOW));
     let plate = Rect::from_min_size(corner, vec2(canvas.measure(text, style).x + 20.0, 20.0));
     canvas.fill(plate, 4.0, INK.gamma_multiply(0.86));
     canvas.text(plate.center(), Align2::CENTER_CENTER, text, style);
@@ -110,10 +110,12 @@ fn paint_goal_flash(canvas: &Canvas, bug: Rect, moment: &Moment) {
     };
     let shown = presence(moment.t, goal.t as f64, goal.t as f64 + GOAL_FLASH_MS);
     if shown > 0.0 && !moment.is_replay() {
-        let tab = area(bug.right() + 4.0, bug.top(), 92.0, HEIGHT);
+        let (word, style) = (canvas.word("goal").to_uppercase(), CODE.colored(INK).tracked(2.5));
+        let tab =
+            area(bug.right() + 4.0, bug.top(), (canvas.measure(&word, style).x + 28.0).max(92.0), HEIGHT);
         let canvas = canvas.clipped(tab).shifted(vec2((shown - 1.0) * tab.width(), 0.0));
         canvas.fill(tab, RADIUS, ACCENT);
-        canvas.text(tab.center(), Align2::CENTER_CENTER, "GOAL", CODE.colored(INK).tracked(2.5));
+        canvas.text(tab.center(), Align2::CENTER_CENTER, &word, style);
     }
 }
 

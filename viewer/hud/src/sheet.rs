@@ -111,7 +111,10 @@ fn paint_header(canvas: &Canvas, header: Rect, moment: &Moment, title: &str) {
         TextStyle::new(32.0, Weight::Heavy, INK),
     );
     let title = match timeline.shootout_at(t) {
-        Some(shootout) => format!("{title}   ·   {} – {} on penalties", shootout.score[0], shootout.score[1]),
+        Some(shootout) => {
+            let score = format!("{} – {}", shootout.score[0], shootout.score[1]);
+            format!("{title}   ·   {}", canvas.phrase("on_penalties", "score", score))
+        }
         None => title.to_owned(),
     };
     canvas.text(
@@ -185,7 +188,7 @@ fn paint_statistics(canvas: &Canvas, body: Rect, moment: &Moment, statistics: &S
         canvas.text(
             pos2(body.center().x, y),
             Align2::CENTER_CENTER,
-            &row.name.to_uppercase(),
+            &canvas.word(row.name).to_uppercase(),
             TextStyle::label(12.0, MUTED),
         );
         canvas.text(pos2(body.right(), y), Align2::RIGHT_CENTER, &row.text(1), value);

@@ -10,6 +10,7 @@ pub struct Statistics {
 
 #[derive(Debug, PartialEq)]
 pub struct Row {
+    /// Its key in a language's file.
     pub name: &'static str,
     /// Home, then away.
     pub values: [u32; 2],
@@ -40,15 +41,15 @@ impl Statistics {
         let [home_secs, away_secs] = possession.secs_until(timeline, t);
         let home_share = (100.0 * home_secs / (home_secs + away_secs)).round() as u32;
         let rows = [
-            (home_secs + away_secs > 0.0).then(|| percent("Possession", [home_share, 100 - home_share])),
-            count("Shots", true, |team| team.shots),
-            count("On target", true, |team| team.shots_on_target),
-            count("Passes", false, |team| team.passes),
-            tally.knows_pass_outcomes.then(|| percent("Pass accuracy", accuracy)),
-            count("Corners", true, |team| team.corners),
-            count("Fouls", true, |team| team.fouls),
-            count("Offsides", false, |team| team.offsides),
-            count("Cards", true, |team| team.cards),
+            (home_secs + away_secs > 0.0).then(|| percent("possession", [home_share, 100 - home_share])),
+            count("shots", true, |team| team.shots),
+            count("on_target", true, |team| team.shots_on_target),
+            count("passes", false, |team| team.passes),
+            tally.knows_pass_outcomes.then(|| percent("accuracy", accuracy)),
+            count("corners", true, |team| team.corners),
+            count("fouls", true, |team| team.fouls),
+            count("offsides", false, |team| team.offsides),
+            count("cards", true, |team| team.cards),
         ];
         Self { rows: rows.into_iter().flatten().collect() }
     }

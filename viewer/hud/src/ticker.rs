@@ -1,18 +1,17 @@
 //! The commentary, a line at a time along the foot of the picture.
 
 use egui::{Align2, Pos2, vec2};
-use touchline_model::EventKind;
 
 use crate::canvas::{Canvas, TextStyle, area, ease, presence};
-use crate::cues::Cue;
+use crate::cues::Subtitle;
 use crate::fonts::Weight;
 use crate::palette::{ACCENT, INK, PAPER};
 
 /// Two rows of text with their padding.
 pub const MAX_HEIGHT: f32 = 50.0;
 
-pub fn paint(canvas: &Canvas, bottom_left: Pos2, max_width: f32, t: f64, cue: Cue) {
-    let EventKind::Commentary { text, .. } = &cue.event.kind else { return };
+pub fn paint(canvas: &Canvas, bottom_left: Pos2, max_width: f32, t: f64, cue: &Subtitle) {
+    let text = &cue.text;
     if !canvas.can_set(text) {
         return;
     }

@@ -63,14 +63,16 @@ fn paint_word(canvas: &Canvas, centre: Pos2, word: &str, ink: Color32) {
     canvas.fill(area(word.left(), word.bottom() + 2.0, word.width(), 5.0), 0.0, ACCENT);
 }
 
-pub fn paint_replay_tag(canvas: &Canvas, top_right: Pos2) {
-    let tag = area(top_right.x - 132.0, top_right.y, 132.0, score_bug::HEIGHT);
+pub fn paint_replay_tag(canvas: &Canvas, top_right: Pos2, key: &str) {
+    let (word, style) =
+        (canvas.word(key).to_uppercase(), TextStyle::new(16.0, Weight::Heavy, PAPER).tracked(2.0));
+    let width = canvas.measure(&word, style).x + 56.0;
+    let tag = area(top_right.x - width, top_right.y, width, score_bug::HEIGHT);
     canvas.shadow(tag);
     canvas.fill(tag, 5.0, INK);
     for offset in [13.0, 21.0] {
         let tip = tag.left_center() + vec2(offset, 0.0);
         canvas.polygon(&[tip, tip + vec2(8.0, -5.5), tip + vec2(8.0, 5.5)], ACCENT);
     }
-    let style = TextStyle::new(16.0, Weight::Heavy, PAPER).tracked(2.0);
-    canvas.text(tag.center() + vec2(14.0, 0.0), Align2::CENTER_CENTER, "REPLAY", style);
+    canvas.text(tag.center() + vec2(14.0, 0.0), Align2::CENTER_CENTER, &word, style);
 }

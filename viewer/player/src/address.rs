@@ -7,7 +7,7 @@ use touchline_model::{Millis, TimeSpec, printable};
 use touchline_render::{Theme, ThemeSource};
 use touchline_scene::{CameraMode, Status};
 
-use crate::{Player, Start};
+use crate::{Commentator, Language, Player, Start};
 
 /// The query of a link, as names and values.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -70,6 +70,12 @@ fn apply(name: &str, value: &str, start: &mut Start) -> Result<(), String> {
         "overlay" => view.overlays = value.split(',').map(parsed).collect::<Result<_, _>>()?,
         "board" => view.board_flags = value.split(',').map(parsed).collect::<Result<_, _>>()?,
         "follow" => start.follow = Some(value.to_owned()),
+        "language" => {
+            let language = Language::built_in(value);
+            let language =
+                language.ok_or_else(|| format!("the languages are {}", Language::CODES.join(", ")))?;
+            start.commentator = Commentator::new(language);
+        }
         "hud" => view.hud = switch(value)?,
         "controls" => start.controls = switch(value)?,
         "mute" => start.mute = switch(value)?,

@@ -25,4 +25,5 @@ pub use player::{ClipRequest, Player, Progress, Request, SaveAs, Start, Summary}
 pub use preferences::Preferences;
 pub use presentation::Presentation;
 pub use style::{new_context, set_touch};
+pub use touchline_commentary::{Commentator, Language};
 pub use view::{QualityChoice, ViewOptions};

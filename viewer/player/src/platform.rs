@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use touchline_board::Storage;
+use touchline_commentary::Commentator;
 use touchline_model::{MatchInit, Millis, Timeline};
 use touchline_scene::Motion;
 use touchline_wire::Update;
@@ -130,6 +131,9 @@ pub trait SoundOutput {
 
     /// Once a frame. `rate` is 0 while paused or waiting.
     fn follow(&mut self, timeline: &Timeline, motion: Motion, rate: f64);
+
+    /// After each [`follow`](Self::follow), for an output that can speak.
+    fn narrate(&mut self, _timeline: &Timeline, _commentator: &Commentator, _motion: Motion, _rate: f64) {}
 }
 
 #[cfg(test)]

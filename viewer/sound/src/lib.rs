@@ -6,6 +6,7 @@
 mod clip;
 mod cues;
 mod mixer;
+mod narrator;
 #[cfg(feature = "speakers")]
 mod output;
 mod playback;
@@ -21,6 +22,7 @@ mod synth;
 mod tests;
 mod vorbis;
 
+pub use narrator::LineReader;
 pub use remote::{RemoteMixer, RemoteOrders};
 #[cfg(feature = "speakers")]
 pub use samples::Samples;

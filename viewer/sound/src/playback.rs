@@ -10,6 +10,10 @@ use crate::mixer::Order;
 const MAX_STEP_MS: f64 = 1000.0;
 const AUDIBLE_RATES: std::ops::RangeInclusive<f64> = 0.2..=2.0;
 
+pub(crate) fn is_jump(motion: Motion) -> bool {
+    motion.jumped || motion.to - motion.from > MAX_STEP_MS
+}
+
 /// One frame's orders. `rate` is 0 while paused, and `volume` is from 0 to 1 on a scale that sounds even.
 /// `speak` gets the URI of each line that begins.
 pub(crate) fn orders(
@@ -24,7 +28,7 @@ pub(crate) fn orders(
         Order::Volume(if rate == 0.0 { 0.0 } else { volume * volume }),
         Order::Level(CrowdLevel::at(timeline, motion.to)),
     ];
-    if motion.jumped || motion.to - motion.from > MAX_STEP_MS {
+    if is_jump(motion) {
         orders.push(Order::StopOneShots);
     } else if AUDIBLE_RATES.contains(&rate) {
         for (_, cue) in cues.advance(timeline, motion.from, motion.to) {

@@ -3,12 +3,14 @@
 use std::io::{self, Seek, Write};
 
 use hound::{SampleFormat, WavSpec, WavWriter};
+use touchline_commentary::Commentator;
 use touchline_model::Timeline;
 
 use crate::Fetch;
 use crate::cues::{CrowdLevel, Cue, cues_between};
 use crate::mixer::{Mixer, Order};
-use crate::speech::Voice;
+use crate::narrator;
+use crate::speech::{Lines, Voice};
 
 const RATE: u32 = 48_000;
 /// One-shots start on the block that holds them, so within 5 ms of their time.
@@ -19,6 +21,8 @@ pub struct Soundtrack<W: Write + Seek> {
     wav: WavWriter<W>,
     mixer: Mixer,
     voice: Option<Voice>,
+    commentator: Commentator,
+    lines: Lines,
 }
 
 impl<W: Write + Seek> Soundtrack<W> {
@@ -29,14 +33,40 @@ impl<W: Write + Seek> Soundtrack<W> {
             wav: WavWriter::new(sink, spec).map_err(io::Error::other)?,
             mixer: Mixer::new(1.0),
             voice: fetch.map(Voice::new),
+            commentator: Commentator::default(),
+            lines: Lines::default(),
         })
+    }
+
+    /// He is heard if he has a voice.
+    pub fn with_commentator(self, commentator: Commentator) -> Self {
+        Self { commentator, ..self }
     }
 
     /// Appends `secs` of the match from stream time `from`.
     pub fn add(&mut self, timeline: &Timeline, from: f64, secs: f64) -> io::Result<()> {
+        self.add_while(timeline, from, secs, &|| true)
+    }
+
+    /// Like [`add`](Self::add), but a voice is slow, so it fails once `go_on` is false.
+    pub fn add_while(
+        &mut self,
+        timeline: &Timeline,
+        from: f64,
+        secs: f64,
+        go_on: &dyn Fn() -> bool,
+    ) -> io::Result<()> {
         let frames = (secs * f64::from(RATE)).round() as u64;
         let time_of = |frame: u64| from + frame as f64 * 1000.0 / f64::from(RATE);
         self.mixer.take(Order::StopOneShots);
+        let (voice, until) = (self.commentator.voice(), time_of(frames));
+        let lines = voice.map(|_| self.commentator.lines_between(timeline, from.next_down(), until));
+        // A line that the cut would break is left out, unless it is the call of a chance.
+        let mut lines = lines
+            .into_iter()
+            .flatten()
+            .filter(|line| line.interrupts || line.end as f64 <= until + 500.0)
+            .peekable();
         for start in (0..frames).step_by(BLOCK_FRAMES as usize) {
             let end = frames.min(start + BLOCK_FRAMES);
             self.mixer.take(Order::Level(CrowdLevel::at(timeline, time_of(start))));
@@ -46,6 +76,14 @@ impl<W: Write + Seek> Soundtrack<W> {
                     (cue, _) => Some(Order::Play(cue)),
                 };
                 order.into_iter().for_each(|order| self.mixer.take(order));
+            }
+            while let Some((line, voice)) = lines.next_if(|line| (line.t as f64) < time_of(end)).zip(voice) {
+                if !go_on() {
+                    return Err(io::ErrorKind::Interrupted.into());
+                }
+                if let Some(clip) = narrator::levelled(&mut self.lines, voice.say(&line.text)) {
+                    self.mixer.take(narrator::order(&line, clip));
+                }
             }
             let mut block = self.wav.get_i16_writer(2 * (end - start) as u32);
             self.mixer.render((end - start) as usize, 1.0 / f64::from(RATE), |frame| {

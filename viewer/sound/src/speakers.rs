@@ -4,12 +4,14 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
+use touchline_commentary::Commentator;
 use touchline_model::Timeline;
 use touchline_scene::Motion;
 
 use crate::Fetch;
 use crate::cues::CueReader;
 use crate::mixer::Order;
+use crate::narrator::Narrator;
 use crate::output::{self, Queue};
 use crate::playback;
 use crate::speech::Voice;
@@ -24,6 +26,7 @@ pub struct Speakers {
     lines: Option<SyncSender<String>>,
     volume: f32,
     cues: CueReader,
+    narrator: Narrator,
 }
 
 impl Speakers {
@@ -37,7 +40,17 @@ impl Speakers {
         let (orders, queue) = mpsc::sync_channel(QUEUED_ORDERS);
         let queue = Arc::new(Mutex::new(queue));
         let weak = Arc::downgrade(&queue);
-        (Self { orders, _queue: queue, lines: None, volume: 1.0, cues: CueReader::default() }, weak)
+        (
+            Self {
+                orders,
+                _queue: queue,
+                lines: None,
+                volume: 1.0,
+                cues: CueReader::default(),
+                narrator: Narrator::default(),
+            },
+            weak,
+        )
     }
 
     /// Where the present match's `audio_uri` lines come from. They are fetched in the background.
@@ -63,6 +76,12 @@ impl Speakers {
         let speak = |uri: &str| _ = self.lines.as_ref().map(|lines| lines.try_send(uri.to_owned()));
         // The queue is full only while no device is taking from it.
         let orders = playback::orders(&mut self.cues, timeline, motion, rate, self.volume, speak);
+        orders.into_iter().for_each(|order| _ = self.orders.try_send(order));
+    }
+
+    /// Call after each [`follow`](Self::follow), to hear a commentator who has a voice.
+    pub fn narrate(&mut self, timeline: &Timeline, commentator: &Commentator, motion: Motion, rate: f64) {
+        let orders = self.narrator.orders(timeline, commentator, motion, rate);
         orders.into_iter().for_each(|order| _ = self.orders.try_send(order));
     }
 }

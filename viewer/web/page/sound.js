@@ -1,18 +1,25 @@
 // Plays the mixer's samples. They are queued as short buffers, since an AudioWorklet needs HTTPS and a phone on
 // a home network has none.
 
+import { Speech } from "./speech.js";
+
 const BLOCK_SECS = 0.04;
 /** How much sound is kept queued. It grows each time that the queue runs dry. */
 const LEAST_LEAD_SECS = 0.1;
 const MOST_LEAD_SECS = 0.4;
 /** With no orders for this long the picture is still or hidden, and the device is let go. */
 const IDLE_MS = 1500;
+/** The crowd under the browser's own voice, which the mixer cannot hear. */
+const DUCKED_GAIN = 0.4;
 
 export class Sound {
   /** @type {AudioContext | undefined} */
   #context;
   /** @type {Worker | undefined} */
   #worker;
+  /** @type {GainNode | undefined} */
+  #crowd;
+  #speech = new Speech();
   #queuedUntil = 0;
   #blocksAsked = 0;
   #leadSecs = LEAST_LEAD_SECS;
@@ -34,6 +41,7 @@ export class Sound {
   /** Call it from every tap and key press: only those may start sound, and a phone call stops it again. */
   unlock() {
     if (typeof AudioContext === "undefined") return;
+    if (!this.#context) this.#speech.unlock();
     this.#context ??= new AudioContext();
     this.#context.resume().catch(() => {});
   }
@@ -62,12 +70,25 @@ export class Sound {
     );
   }
 
+  /**
+   * @param {string} text @param {string} language @param {number} excitement @param {number} volume
+   * @param {boolean} interrupts
+   */
+  say(text, language, excitement, volume, interrupts) {
+    if (this.#context) this.#speech.say({ text, language, excitement, volume, since: performance.now() }, interrupts);
+  }
+
+  hush() {
+    this.#speech.hush();
+  }
+
   #askForMore() {
     const context = this.#context;
     if (!context) return;
     if (document.hidden || performance.now() - this.#lastOrders > IDLE_MS) {
       clearInterval(this.#timer);
       [this.#timer, this.#queuedUntil, this.peak] = [0, 0, 0];
+      this.hush();
       context.suspend().catch(() => {});
       return;
     }
@@ -91,7 +112,9 @@ export class Sound {
       this.#queuedUntil = Math.ceil((context.currentTime + BLOCK_SECS / 2) * context.sampleRate) / context.sampleRate;
     }
     const node = new AudioBufferSourceNode(context, { buffer });
-    node.connect(context.destination);
+    if (!this.#crowd) (this.#crowd = new GainNode(context)).connect(context.destination);
+    this.#crowd.gain.setTargetAtTime(this.#speech.isSpeaking ? DUCKED_GAIN : 1, context.currentTime, 0.06);
+    node.connect(this.#crowd);
     node.start(this.#queuedUntil);
     this.#queuedUntil += buffer.duration;
     this.peak = samples.reduce((peak, sample) => Math.max(peak, Math.abs(sample)), 0);

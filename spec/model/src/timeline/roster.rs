@@ -35,6 +35,29 @@ pub struct Person {
     pub player: Player,
 }
 
+impl Person {
+    /// The last word of the name with the particles before it ("de Wit"). `None` for someone in neither roster,
+    /// and for a placeholder such as "Player 7" or "Unknown".
+    pub fn family_name(&self) -> Option<String> {
+        let name = self.side.map(|_| self.player.name.trim()).filter(|_| !self.is_unnamed())?;
+        let words: Vec<&str> =
+            name.split_whitespace().filter(|word| word.chars().any(char::is_alphanumeric)).collect();
+        let (last, before) =
+            words.split_last().filter(|(last, _)| !last.contains(|c: char| c.is_ascii_digit()))?;
+        let is_suffix = ["Jr", "Jr.", "Júnior", "Junior", "II", "III"].contains(last);
+        let particles = before.iter().rev().take_while(|word| word.starts_with(char::is_lowercase)).count();
+        let particles = particles.max(usize::from(is_suffix)).min(before.len());
+        Some(words[before.len() - particles..].join(" "))
+    }
+
+    /// Whether the name only says that there is none, as "Unknown" and "Player 7" do.
+    pub fn is_unnamed(&self) -> bool {
+        const FILLERS: [&str; 5] = ["", "unknown", "player", "anonymous", "null"];
+        let mut words = self.player.name.split(|c: char| !c.is_alphabetic());
+        words.all(|word| FILLERS.iter().any(|filler| word.eq_ignore_ascii_case(filler)))
+    }
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Roster {
     pub people: Vec<Person>,

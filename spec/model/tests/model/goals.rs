@@ -72,6 +72,11 @@ fn a_disallowed_goal_counts_everywhere_until_that_moment_and_nowhere_after() {
         assert_eq!(counts, [goals; 4], "at {t}");
     }
     assert_eq!(TimeSpec::Goal(1).resolve(&timeline), Ok(200_000));
+    let at = |text: &str| text.parse::<TimeSpec>().unwrap().resolve(&timeline).ok();
+    assert_eq!(
+        ["goal:1-10s", "goal:1-500ms", "200s-1s", "goal:1+9999s", "goal:2-10s"].map(at),
+        [Some(190_000), Some(199_500), Some(199_000), None, None]
+    );
     assert!(TimeSpec::Goal(2).resolve(&timeline).is_err());
     let events = timeline.events();
     assert_eq!(timeline.goal_of(&events[0]), timeline.goal_disallowed_by(&events[2]));

@@ -91,10 +91,10 @@ fn producers_clocks_are_read_in_their_usual_forms() {
 
 #[test]
 fn a_time_is_written_as_it_was_read_or_else_refused() {
-    for text in ["44:05+2:10", "45+2:10", "07:00", "1750000000.001s"] {
+    for text in ["44:05+2:10", "45+2:10", "07:00", "1750000000.001s", "goal:1-10s", "45+2:10+0.5s"] {
         assert_eq!(text.parse::<TimeSpec>().unwrap().to_string(), text);
     }
-    for text in ["65535:00:00", "9007199254740993ms", "infs"] {
+    for text in ["65535:00:00", "9007199254740993ms", "infs", "goal:1-10", "goal:1-1s-1s", "45+2s"] {
         assert!(text.parse::<TimeSpec>().is_err(), "{text}");
     }
 }

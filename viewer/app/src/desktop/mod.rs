@@ -9,6 +9,7 @@ mod source;
 mod system_fonts;
 #[cfg(test)]
 pub mod tests;
+mod voice;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -26,8 +27,9 @@ pub use remote::Remote;
 pub use saving::Saving;
 pub use settings::{SettingsFile, settings_path};
 pub use sound_tap::SoundTap;
+pub use voice::ThreadVoice;
 
-use crate::ViewOptions;
+use crate::{Commentator, ViewOptions};
 
 /// Turns the sources of one match into a feed. The error is a sentence for the user.
 pub type Opener = Arc<dyn Fn(&[String]) -> Result<Feed, String> + Send + Sync>;
@@ -102,9 +104,17 @@ impl Desktop {
     }
 }
 
-/// `notes` in the platform's data folder.
 pub fn notes_folder() -> Option<PathBuf> {
-    Some(directories::ProjectDirs::from("", "", "touchline")?.data_dir().join("notes"))
+    in_data_folder("notes")
+}
+
+/// Where Piper's models are looked for.
+pub fn voices_folder() -> Option<PathBuf> {
+    in_data_folder("voices")
+}
+
+fn in_data_folder(name: &str) -> Option<PathBuf> {
+    Some(directories::ProjectDirs::from("", "", "touchline")?.data_dir().join(name))
 }
 
 /// The player's context, which finds missing glyphs among the machine's own fonts.
@@ -199,5 +209,9 @@ impl SoundOutput for Device {
 
     fn follow(&mut self, timeline: &Timeline, motion: Motion, rate: f64) {
         self.0.follow(timeline, motion, rate);
+    }
+
+    fn narrate(&mut self, timeline: &Timeline, commentator: &Commentator, motion: Motion, rate: f64) {
+        self.0.narrate(timeline, commentator, motion, rate);
     }
 }

@@ -42,11 +42,13 @@ impl Saving {
         let ClipRequest { save_as, span, presentation, view, .. } = request;
         self.start(save_as, UserDirs::video_dir, "mp4", move |path, progress| {
             let commentary = presentation.fetcher().map(super::blocking);
+            let commentator = presentation.hud.commentator.clone();
             let clip =
                 Clip { spans: vec![span], fps: CLIP_FPS, sound: true, commentary, path: path.to_owned() };
             let headless = || Ok::<_, ExportError>(Headless::on(Gpu::headless()?, presentation, &view)?);
-            let exported = Clip::check_output(path)
-                .and_then(|()| clip.export(&timeline, headless, &|share| progress.report(share)));
+            let exported = Clip::check_output(path).and_then(|()| {
+                clip.export_with(&timeline, &commentator, headless, &|share| progress.report(share))
+            });
             exported.map_err(|error| error.to_string())
         });
     }

@@ -8,7 +8,7 @@ use touchline_scene::Motion;
 use touchline_sound::Samples;
 
 use super::Device;
-use crate::locked;
+use crate::{Commentator, locked};
 
 /// Two channels of 16 bits.
 const FRAME_BYTES: usize = 4;
@@ -53,6 +53,10 @@ impl SoundOutput for Output {
 
     fn set_volume(&mut self, volume: f32) {
         self.speakers.set_volume(volume);
+    }
+
+    fn narrate(&mut self, timeline: &Timeline, commentator: &Commentator, motion: Motion, rate: f64) {
+        self.speakers.narrate(timeline, commentator, motion, rate);
     }
 
     fn follow(&mut self, timeline: &Timeline, motion: Motion, rate: f64) {

@@ -16,7 +16,7 @@ use touchline_model::Timeline;
 use touchline_render::GpuError;
 use touchline_sound::{Fetch, Soundtrack};
 
-use crate::Headless;
+use crate::{Commentator, Headless};
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -92,8 +92,20 @@ impl Clip {
         headless: impl FnOnce() -> Result<Headless, E>,
         progress: &dyn Fn(f32) -> bool,
     ) -> Result<(), E> {
+        self.export_with(timeline, &Commentator::default(), headless, progress)
+    }
+
+    /// Like [`export`](Self::export), with this commentator's voice in the sound.
+    pub fn export_with<E: From<ExportError>>(
+        &self,
+        timeline: &Timeline,
+        commentator: &Commentator,
+        headless: impl FnOnce() -> Result<Headless, E>,
+        progress: &dyn Fn(f32) -> bool,
+    ) -> Result<(), E> {
+        let soundtrack = || self.soundtrack(timeline, commentator, &|| progress(0.0));
         let written = match Format::of(&self.path)? {
-            Format::Sound => self.soundtrack(timeline)?.commit(),
+            Format::Sound => soundtrack()?.commit(),
             Format::Frames => {
                 let mut folder = frames::FrameFolder::create(&self.path).map_err(self.cannot_write())?;
                 self.each_picture(timeline, headless()?, progress, |picture| {
@@ -103,7 +115,7 @@ impl Clip {
             }
             Format::Video { container } => {
                 let draft = Draft::create(&self.path).map_err(self.cannot_write())?;
-                let sound = self.sound.then(|| self.soundtrack(timeline)).transpose()?;
+                let sound = self.sound.then(soundtrack).transpose()?;
                 let headless = headless()?;
                 let sound_path = sound.as_ref().map(|sound| sound.path());
                 let mut encoder =
@@ -160,17 +172,28 @@ impl Clip {
     }
 
     /// Each span lasts exactly as long as its frames, so that sound and picture never drift.
-    fn soundtrack(&self, timeline: &Timeline) -> Result<Draft, ExportError> {
+    fn soundtrack(
+        &self,
+        timeline: &Timeline,
+        commentator: &Commentator,
+        go_on: &dyn Fn() -> bool,
+    ) -> Result<Draft, ExportError> {
         let write = || {
             let mut draft = Draft::create(&self.path)?;
-            let mut soundtrack = Soundtrack::new(BufWriter::new(&mut draft), self.commentary.clone())?;
+            let mut soundtrack = Soundtrack::new(BufWriter::new(&mut draft), self.commentary.clone())?
+                .with_commentator(commentator.clone());
             for span in &self.spans {
-                soundtrack.add(timeline, span.start, f64::from(self.frames_in(span)) / self.fps)?;
+                soundtrack.add_while(
+                    timeline,
+                    span.start,
+                    f64::from(self.frames_in(span)) / self.fps,
+                    go_on,
+                )?;
             }
             soundtrack.finish()?;
             Ok(draft)
         };
-        write().map_err(self.cannot_write())
+        write().map_err(|error| if go_on() { self.cannot_write()(error) } else { ExportError::Cancelled })
     }
 
     fn cannot_write(&self) -> impl Fn(io::Error) -> ExportError {

@@ -140,6 +140,7 @@ impl Player {
         }
         shown.hud.is_handheld = is_touch(ui.ctx());
         shown.hud.knows_score = reception.score_at(t).is_some();
+        shown.hud.commentator.set_knows_past(shown.hud.knows_score);
         shown.hud.bottom_inset = self.controls.bottom_inset(ui.ctx());
         shown.hud.is_beside_panel = self.controls.shows_events() || shown.board.shows_panel();
         // A phone on its side has no height to spare, so there the bar lies over the pitch.
@@ -170,7 +171,11 @@ impl Player {
         if let Some(timeline) = reception.playable() {
             let is_playing =
                 matches!(self.playhead.status(), Status::Playing | Status::Live | Status::Behind { .. });
-            sound.follow(timeline, motion, if is_playing { self.playhead.rate() } else { 0.0 });
+            let rate = if is_playing { self.playhead.rate() } else { 0.0 };
+            sound.follow(timeline, motion, rate);
+            if is_audible {
+                sound.narrate(timeline, &self.presentation.hud.commentator, motion, rate);
+            }
         }
     }
 

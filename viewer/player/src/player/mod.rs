@@ -31,8 +31,8 @@ pub use saving::{Capture, ClipRequest, SaveAs};
 
 use crate::controls::{Controls, Diagnostics, opening_words};
 use crate::{
-    Abilities, Backdrop, Command, Platform, Preferences, Presentation, QualityChoice, SoundOutput, Source,
-    ViewOptions,
+    Abilities, Backdrop, Command, Commentator, Platform, Preferences, Presentation, QualityChoice,
+    SoundOutput, Source, ViewOptions,
 };
 use jobs::Jobs;
 use script::Script;
@@ -53,6 +53,8 @@ pub struct Start {
     pub preferences: Preferences,
     /// Shown with the first picture.
     pub warnings: Vec<String>,
+    /// His language is also that of the graphics.
+    pub commentator: Commentator,
 }
 
 impl Start {
@@ -67,6 +69,7 @@ impl Start {
             controls: true,
             preferences: Preferences::default(),
             warnings: Vec::new(),
+            commentator: Commentator::default(),
         }
     }
 }
@@ -152,6 +155,7 @@ impl Player {
         let hud = &mut presentation.hud;
         (hud.radar, hud.nameplates, hud.ticker) =
             (preferences.radar, preferences.nameplates, preferences.ticker);
+        hud.commentator = start.commentator;
         let remembered_theme = || ThemeSource::open(preferences.theme.as_ref()?).ok();
         let abilities = platform.abilities();
         let mut controls = Controls::new(abilities);

@@ -15,7 +15,7 @@ impl Wanted {
     pub fn time_of(&mut self, seek: TimeSpec, timeline: Option<&Timeline>) -> Option<Millis> {
         let clock = match seek {
             TimeSpec::Stream(t) => return Some(t),
-            TimeSpec::Clock(clock) => clock,
+            TimeSpec::Clock(clock) | TimeSpec::FromClock(clock, _) => clock,
             // Any frame will do to begin with, since a goal is found only in a match that has one.
             _ => {
                 return timeline

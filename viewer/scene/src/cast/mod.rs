@@ -131,7 +131,7 @@ impl Look {
             role: person.role,
             kit: kit_choices.kit_for(person),
             number: person.player.number,
-            shirt_name: person.side.map(|_| shirt_name(&person.player.name)).unwrap_or_default(),
+            shirt_name: person.family_name().unwrap_or_default().to_uppercase(),
             height: shortest + range * roll(2),
             girth: 0.95 + 0.1 * roll(3),
             skin: Color::hex(SKINS[tone]),
@@ -154,18 +154,4 @@ pub(crate) fn chance(seed: u32, salt: u32) -> f32 {
         hash = (hash ^ (hash >> 16)).wrapping_mul(multiplier);
     }
     ((hash ^ (hash >> 16)) >> 8) as f32 / (1 << 24) as f32
-}
-
-/// The last word with the particles before it ("de Wit"). A placeholder such as "Player 7" gives nothing.
-fn shirt_name(full_name: &str) -> String {
-    let words: Vec<&str> =
-        full_name.split_whitespace().filter(|word| word.chars().any(char::is_alphanumeric)).collect();
-    let Some((last, before)) = words.split_last() else { return String::new() };
-    if last.chars().any(|c| c.is_ascii_digit()) {
-        return String::new();
-    }
-    let is_suffix = ["Jr", "Jr.", "Júnior", "Junior", "II", "III"].contains(last);
-    let particles = before.iter().rev().take_while(|word| word.starts_with(char::is_lowercase)).count();
-    let particles = particles.max(usize::from(is_suffix)).min(before.len());
-    words[before.len() - particles..].join(" ").to_uppercase()
 }

@@ -88,6 +88,12 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn speak(this: &Sound, uri: &str, max_bytes: usize);
 
+    #[wasm_bindgen(method)]
+    pub fn say(this: &Sound, text: &str, language: &str, excitement: f32, volume: f32, interrupts: bool);
+
+    #[wasm_bindgen(method)]
+    pub fn hush(this: &Sound);
+
     pub type Glyph;
 
     #[wasm_bindgen(method, getter)]

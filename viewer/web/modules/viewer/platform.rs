@@ -4,10 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use touchline_model::{MatchInit, Millis, Timeline};
-use touchline_player::{Abilities, Fetched, Fetcher, Notes, Platform, SoundOutput, Source, SourceName};
+use touchline_player::{
+    Abilities, Commentator, Fetched, Fetcher, Notes, Platform, SoundOutput, Source, SourceName,
+};
 use touchline_render::{PictureDecoder, PictureError};
 use touchline_scene::Motion;
-use touchline_sound::{MAX_SPEECH_BYTES, RemoteOrders};
+use touchline_sound::{LineReader, MAX_SPEECH_BYTES, RemoteOrders};
 use touchline_web::packet::{Unpacker, failed};
 use touchline_wire::Update;
 use wasm_bindgen::JsCast;
@@ -51,6 +53,7 @@ impl Platform for Browser {
     fn sound(&self) -> Box<dyn SoundOutput> {
         Box::new(WebAudio {
             orders: RemoteOrders::default(),
+            lines: LineReader::default(),
             sound: with_host(Host::open_sound),
             volume: 0.0,
         })
@@ -103,6 +106,7 @@ impl Source for FromWorker {
 
 struct WebAudio {
     orders: RemoteOrders,
+    lines: LineReader,
     sound: Sound,
     volume: f32,
 }
@@ -112,11 +116,23 @@ impl SoundOutput for WebAudio {
     fn set_commentary(&mut self, _: Arc<dyn Fetcher>) {}
 
     fn set_volume(&mut self, volume: f32) {
-        self.volume = volume;
+        if std::mem::replace(&mut self.volume, volume) > 0.0 && volume == 0.0 {
+            self.sound.hush();
+        }
     }
 
     fn follow(&mut self, timeline: &Timeline, motion: Motion, rate: f64) {
         let speak = |uri: &str| self.sound.speak(uri, MAX_SPEECH_BYTES);
         self.sound.send(&self.orders.follow(timeline, motion, rate, self.volume, speak));
+    }
+
+    fn narrate(&mut self, timeline: &Timeline, commentator: &Commentator, motion: Motion, rate: f64) {
+        let Some(lines) = self.lines.advance(timeline, commentator, motion, rate) else {
+            return self.sound.hush();
+        };
+        for line in lines {
+            let (language, volume) = (commentator.language().code(), self.volume * self.volume);
+            self.sound.say(&line.text, language, line.excitement, volume, line.interrupts);
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Paints made-up matches and reads the words on screen.
 
+mod commentary;
+
 use egui::epaint::TextShape;
 use egui::{Rect, Shape, pos2, vec2};
 use glam::Vec3;
@@ -63,7 +65,11 @@ fn words_of(shapes: Vec<Shape>) -> String {
 }
 
 fn words(timeline: &Timeline, t: f64) -> String {
-    words_of(shapes(&Hud::default(), timeline, &scene_at(timeline, t, HD), t, HD))
+    words_of(shapes(&graphics_alone(), timeline, &scene_at(timeline, t, HD), t, HD))
+}
+
+fn graphics_alone() -> Hud {
+    Hud { ticker: false, ..Hud::default() }
 }
 
 #[track_caller]
@@ -85,7 +91,7 @@ fn a_replay_is_tagged_and_hides_the_clock_and_captions_but_keeps_the_new_score()
     let timeline = timeline_of(frames(0..20), vec![(10_000, goal("H9"))]);
     let mut scene = scene_at(&timeline, 8000.0, HD);
     scene.direction.shot = Shot::GoalReplay;
-    assert_eq!(words_of(shapes(&Hud::default(), &timeline, &scene, 13_000.0, HD)), "1HOM0AWAREPLAY");
+    assert_eq!(words_of(shapes(&graphics_alone(), &timeline, &scene, 13_000.0, HD)), "1HOM0AWAREPLAY");
 }
 
 #[test]
@@ -273,7 +279,7 @@ fn statistics_count_only_what_has_happened() {
 #[test]
 fn a_score_that_is_not_known_yet_is_left_blank() {
     let timeline = timeline_of(frames(0..40), vec![(10_000, goal("A9"))]);
-    let hud = Hud { knows_score: false, ..Hud::default() };
+    let hud = Hud { knows_score: false, ..graphics_alone() };
     let shown = |t| words_of(shapes(&hud, &timeline, &scene_at(&timeline, t, HD), t, HD));
     assert_eq!(shown(30_000.0), "00:30·HOM·AWA");
     assert_shows(&shown(13_000.0), &["Home  v  Away"]);
@@ -287,7 +293,7 @@ fn a_goal_that_is_taken_back_is_captioned_and_leaves_the_full_time_sheet() {
     assert_shows(&words(&timeline, 11_000.0), &["GOAL", "0HOM1AWA"]);
     assert_shows(&words(&timeline, 22_000.0), &["GOAL DISALLOWED", "Away 9", "Home  0 – 0  Away"]);
     let sheet = |timeline: &Timeline| {
-        shapes(&Hud::default(), timeline, &scene_at(timeline, 44_000.0, HD), 44_000.0, HD).len()
+        shapes(&graphics_alone(), timeline, &scene_at(timeline, 44_000.0, HD), 44_000.0, HD).len()
     };
     assert_eq!(sheet(&timeline), sheet(&timeline_of(frames(0..45), ending.to_vec())), "no ball by his name");
 }
@@ -309,8 +315,8 @@ fn the_sheet_and_the_report_give_the_same_figures() {
     let report = touchline_analysis::Report::of(&timeline, &passage, Default::default(), &Default::default());
     let (totals, rows) =
         (&report.teams[0].totals, Statistics::until(&timeline, 9000.0, &Default::default()).rows);
-    let shown = ["On target", "Pass accuracy"]
-        .map(|name| rows.iter().find(|row| row.name == name).unwrap().values[0]);
+    let shown =
+        ["on_target", "accuracy"].map(|name| rows.iter().find(|row| row.name == name).unwrap().values[0]);
     assert_eq!((shown, totals.shots_on_target, totals.passes_completed, totals.passes), ([1, 50], 1, 1, 2));
 }
 
