@@ -75,7 +75,8 @@ pub fn run(args: Args) -> Result<()> {
     (options.fps, options.bits_per_sec, options.encoder) = (args.fps, args.bitrate, args.encoder);
     options.exit_after = args.exit_after;
     options.commands = args.commands.map(|path| open_commands(&path, &sources)).transpose()?;
-    (options.should_stop, options.say) = (interrupt::was_requested, |line| report::line(line));
+    options.should_stop = interrupt::was_requested;
+    options.say = |line| report::line(line);
     let launch = Launch {
         opener: opener(sources.clone(), flags.clone()),
         sources,

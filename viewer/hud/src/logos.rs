@@ -21,10 +21,10 @@ pub(crate) fn paint(
     align: Align2,
 ) -> Option<Rect> {
     let sizes = logos.get(uri?)?;
-    let whole = sizes.first()?.size_vec2();
+    let whole = sizes.first()?.resolution_vec2();
     let place = align.align_size_within_rect(whole * (room.size() / whole).min_elem(), room);
     let pixels = place.width() * canvas.points_per_unit() * canvas.painter().pixels_per_point();
-    let texture = sizes.iter().rfind(|texture| texture.size_vec2().x >= pixels).or(sizes.first())?;
+    let texture = sizes.iter().rfind(|texture| texture.resolution_vec2().x >= pixels).or(sizes.first())?;
     canvas.image(place, texture.id());
     Some(place)
 }

@@ -91,7 +91,7 @@ const TEAM: Shape = Object(&[
 const BALL: Shape =
     Object(&[must("pos", Point(3)), may("vel", Point(3)), may("carrier", PlayerId), may("x_tracked", Bool)]);
 
-const fn person_state(id: Shape) -> [Field; 7] {
+const fn person_state(id: Shape) -> [Field; 8] {
     [
         must("id", id),
         must("pos", Point(2)),

@@ -2,7 +2,7 @@ use touchline_model::{Strictness, json_schema, testing, to_json};
 
 use crate::{frame_line, read_as, stream};
 
-const EVERY_EVENT: [&str; 18] = [
+const EVERY_EVENT: [&str; 19] = [
     r#"{"type":"event.kickoff","t":1,"team":"H"}"#,
     r#"{"type":"event.pass","t":1,"from":"H2","to":"H3","target":[1.5,2.5],"success":true}"#,
     r#"{"type":"event.shot","t":1,"player":"H2","target":[52.5,1.5,2.5],"on_target":true,"saved":false}"#,

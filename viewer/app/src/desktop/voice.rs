@@ -10,13 +10,14 @@ use touchline_commentary::Voice;
 
 use crate::locked;
 
+type Say = dyn Fn(&str) -> File + Send + Sync;
 type File = Result<Vec<u8>, String>;
 
 /// A second line may start beside one that is no longer wanted, so that a goal need not wait for it.
 const AT_ONCE: usize = 2;
 
 pub struct ThreadVoice {
-    say: AssertUnwindSafe<Arc<dyn Fn(&str) -> File + Send + Sync>>,
+    say: AssertUnwindSafe<Arc<Say>>,
     jobs: Mutex<Vec<(String, JoinHandle<File>)>>,
 }
 
