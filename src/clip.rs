@@ -7,6 +7,7 @@ use touchline_client::{Assets, Location};
 use touchline_model::TimeSpec;
 use touchline_scene::{CameraMode, highlights};
 
+use crate::exposure::ExposureArgs;
 use crate::interrupt;
 use crate::report::{Misuse, Progress};
 use crate::source::SourceArgs;
@@ -43,6 +44,9 @@ pub struct Args {
 
     #[command(flatten)]
     view: ViewArgs,
+
+    #[command(flatten)]
+    exposure: ExposureArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -82,7 +86,12 @@ pub fn run(args: Args) -> Result<()> {
         bar.set(share);
         !interrupt::was_requested()
     };
-    clip.export_with(&timeline, &commentator, || args.view.headless(&args.source, &timeline), &progress)
+    clip.export_with(
+        &timeline,
+        &commentator,
+        || args.view.headless(&args.source, &timeline).map(|headless| args.exposure.apply(headless)),
+        &progress,
+    )
 }
 
 pub fn parse_fps(text: &str) -> Result<f64, &'static str> {

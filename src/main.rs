@@ -13,6 +13,8 @@ mod commentary;
 mod completions;
 mod convert;
 mod drain;
+#[cfg(feature = "viewer")]
+mod exposure;
 mod find;
 mod help;
 mod import_flags;

@@ -8,6 +8,7 @@ use touchline_app::StillFormat;
 use touchline_files::Draft;
 use touchline_model::{Millis, TimeError, TimeSpec};
 
+use crate::exposure::ExposureArgs;
 use crate::output::{cannot_write, refuse_input};
 use crate::report::Misuse;
 use crate::source::SourceArgs;
@@ -30,14 +31,23 @@ pub struct Args {
 
     #[command(flatten)]
     view: ViewArgs,
+
+    #[command(flatten)]
+    exposure: ExposureArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    save(&args.source, &args.view, Some(args.at), &args.output)
+    save(&args.source, &args.view, args.exposure, Some(args.at), &args.output)
 }
 
 /// Without a time, a few seconds into the match.
-pub fn save(source: &SourceArgs, view: &ViewArgs, at: Option<TimeSpec>, path: &Path) -> Result<()> {
+pub fn save(
+    source: &SourceArgs,
+    view: &ViewArgs,
+    exposure: ExposureArgs,
+    at: Option<TimeSpec>,
+    path: &Path,
+) -> Result<()> {
     let to_stdout = path.as_os_str() == "-";
     let format = StillFormat::of(path).or(to_stdout.then_some(StillFormat::Png));
     let format =
@@ -52,7 +62,8 @@ pub fn save(source: &SourceArgs, view: &ViewArgs, at: Option<TimeSpec>, path: &P
     let timeline = source.load_until(Some(at.unwrap_or(TimeSpec::Stream(0))))?;
     let (first, last) = timeline.frame_span().ok_or(TimeError::NoFrames)?;
     let t = at.map_or(Ok(last.min(first + OPENING_MS)), |at| at.resolve(&timeline))?;
-    let bytes = format.encode(view.headless(source, &timeline)?.picture(&timeline, t as f64)?)?;
+    let mut headless = exposure.for_still().apply(view.headless(source, &timeline)?);
+    let bytes = format.encode(headless.picture(&timeline, t as f64)?)?;
     let written =
         if to_stdout { std::io::stdout().write_all(&bytes) } else { touchline_files::replace(path, &bytes) };
     written.with_context(|| cannot_write(path))

@@ -102,7 +102,13 @@ pub fn run(args: Args) -> Result<()> {
                 "There is no display to open a window on, so here is a picture of the match instead.",
             );
             let source = SourceArgs { sources, flags: args.flags };
-            shot::save(&source, &args.view, at_or_demo(DEMO_PICTURE_MS), Path::new(&path))?;
+            shot::save(
+                &source,
+                &args.view,
+                Default::default(),
+                at_or_demo(DEMO_PICTURE_MS),
+                Path::new(&path),
+            )?;
             Ok(writeln!(std::io::stdout(), "{}", path.display())?)
         }
         (Err(error), _) => Err(error.into()),

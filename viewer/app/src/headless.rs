@@ -7,7 +7,7 @@ use std::time::Duration;
 use glam::UVec2;
 use image::RgbaImage;
 use touchline_model::Timeline;
-use touchline_player::{Compositor, Graphics, Presentation, ViewOptions};
+use touchline_player::{Backdrop, Compositor, Graphics, Presentation, ViewOptions};
 use touchline_render::{FrameStats, Gpu, GpuError, Offscreen};
 use touchline_scene::Scene;
 
@@ -23,6 +23,9 @@ pub struct Headless {
     ctx: egui::Context,
     target: Offscreen,
     frame: Option<(Scene, Graphics)>,
+    samples: u32,
+    /// With several samples, the scene at even steps back to when the shutter opened.
+    moments: Vec<Scene>,
 }
 
 impl Headless {
@@ -33,8 +36,16 @@ impl Headless {
 
     pub(crate) fn on(gpu: Gpu, studio: Presentation, view: &ViewOptions) -> Result<Self, GpuError> {
         let (target, settings) = (Offscreen::new(&gpu, view.size_or_default())?, view.render_settings(&gpu));
-        let compositor = Compositor::new(gpu, Offscreen::FORMAT, settings);
-        Ok(Self { studio, compositor, ctx: desktop::new_context(), target, frame: None })
+        let compositor = Compositor::on_demand(gpu, Offscreen::FORMAT, settings);
+        Ok(Self {
+            studio,
+            compositor,
+            ctx: desktop::new_context(),
+            target,
+            frame: None,
+            samples: 1,
+            moments: Vec::new(),
+        })
     }
 
     pub fn presentation(&self) -> &Presentation {
@@ -43,6 +54,12 @@ impl Headless {
 
     pub fn presentation_mut(&mut self) -> &mut Presentation {
         &mut self.studio
+    }
+
+    /// Makes each picture the mean of this many, spread over its pixels, the sun and the time that the shutter
+    /// is open.
+    pub fn set_samples(&mut self, samples: u32) {
+        self.samples = samples.max(1);
     }
 
     /// The finished picture with the playhead at `t`.
@@ -66,6 +83,15 @@ impl Headless {
         let graphics = self.compositor.prepare(&self.ctx, &mut output);
         let theme = self.compositor.renderer.settings.theme.clone();
         self.studio.give_signs(&mut self.compositor, &self.ctx, theme);
+        if self.samples > 1 {
+            let share = |step: u32| step as f32 / self.samples as f32;
+            let moments =
+                (0..=self.samples).map(|step| self.studio.stage.earlier(timeline, &scene, share(step)));
+            self.moments = moments.map(|moment| moment.unwrap_or_else(|| scene.clone())).collect();
+        } else {
+            self.moments.clear();
+            self.studio.give_movement(&mut self.compositor, timeline, &scene);
+        }
         &self.frame.insert((scene, graphics)).0
     }
 
@@ -82,7 +108,19 @@ impl Headless {
     ) -> FrameStats {
         let Some((scene, graphics)) = &self.frame else { return FrameStats::default() };
         let target = other.unwrap_or(&self.target);
-        self.compositor.draw(encoder, self.studio.backdrop(scene), graphics, target.view(), target.size())
+        let mut backdrop = self.studio.backdrop(scene);
+        if matches!(backdrop, Backdrop::Stadium(_)) {
+            let Compositor { gpu, renderer, .. } = &mut self.compositor;
+            for (index, pair) in (0..).zip(self.moments.windows(2)) {
+                let (moment, mut encoder) =
+                    (Scene { previous_camera: pair[1].camera, ..pair[0].clone() }, gpu.encoder());
+                renderer.set_earlier(Some(pair[1].clone()));
+                renderer.render_sample(gpu, &mut encoder, &moment, target.view(), target.size(), index);
+                gpu.queue.submit([encoder.finish()]);
+                backdrop = Backdrop::Kept;
+            }
+        }
+        self.compositor.draw(encoder, backdrop, graphics, target.view(), target.size())
     }
 
     /// Submits `encoder`, and waits for the picture.

@@ -45,9 +45,13 @@ fn main() -> Result<()> {
         bind(&modules.join(format!("{name}.wasm")), &format!("{name}_module"), &bindings, shrink)?;
     }
     let mut files = BTreeMap::new();
-    for entry in fs::read_dir(page)?.chain(fs::read_dir(&bindings)?) {
+    let meshes = fs::read_dir(web.join("../../assets/footballer"))?;
+    for entry in fs::read_dir(page)?.chain(fs::read_dir(&bindings)?).chain(meshes) {
         let path = entry?.path();
-        if path.extension().is_some_and(|ending| ["js", "css", "wasm"].iter().any(|known| ending == *known)) {
+        if path
+            .extension()
+            .is_some_and(|ending| ["js", "css", "wasm", "mesh"].iter().any(|known| ending == *known))
+        {
             files.insert(
                 path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
                 fs::read(&path)?,

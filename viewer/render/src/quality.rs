@@ -30,26 +30,28 @@ pub struct Preset {
 }
 
 /// What the scene is drawn on. Light is always worked out in linear HDR; they differ in when it is tone-mapped.
-///
-/// OpenGL cannot read a depth buffer, and a second target would cost a second resolve, so what the later passes
-/// need to know of depth travels in alpha.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ColorTarget {
     /// The output itself, without MSAA. Each surface applies the vignette and tone mapping, so no pass follows.
     #[default]
     Direct,
-    /// 4x MSAA in 8 bits, tone-mapped by each surface. Alpha is height, which gives depth near the ground.
+    /// No preset has it. It is drawn as `MultisampledHdr` is.
     Multisampled,
-    /// 4x MSAA in half floats. Alpha is depth, as motion blur and depth of field need.
+    /// 4x MSAA in half floats, tone-mapped by the last pass.
     MultisampledHdr,
 }
 
 impl ColorTarget {
-    pub(crate) const ALL: [Self; 3] = [Self::Direct, Self::Multisampled, Self::MultisampledHdr];
+    /// Those that have pipelines, in the order of [`index`](Self::index).
+    pub(crate) const DRAWN: [Self; 2] = [Self::Direct, Self::MultisampledHdr];
 
-    /// The value of `COLOR_TARGET` in common_target.wgsl.
+    pub(crate) fn index(self) -> usize {
+        usize::from(self != Self::Direct)
+    }
+
+    /// The value of `DIRECT` in common_target.wgsl.
     pub(crate) fn constant(self) -> (&'static str, f64) {
-        ("COLOR_TARGET", f64::from(self as u8))
+        ("DIRECT", f64::from(self == Self::Direct))
     }
 }
 
@@ -104,7 +106,7 @@ impl Quality {
             },
             Self::Medium => Preset {
                 pixel_ratio_cap: 1.5,
-                canvas: ColorTarget::Multisampled,
+                canvas: ColorTarget::MultisampledHdr,
                 bloom: Bloom::Full,
                 shadow_map_size: 2048,
                 ambient_occlusion: AmbientOcclusion::Light,
@@ -125,10 +127,9 @@ impl Quality {
         }
     }
 
-    /// This, or medium where half floats cannot be drawn to, as on WebGL 2 without its extension.
+    /// This, or low where half floats cannot be drawn to.
     pub fn at_most_for(self, gpu: &crate::Gpu) -> Self {
-        let usages = gpu.adapter.get_texture_format_features(crate::gpu::pipeline::HDR_FORMAT).allowed_usages;
-        if usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT) { self } else { self.min(Self::Medium) }
+        if crate::gpu::pipeline::can_draw_hdr(gpu) { self } else { Self::Low }
     }
 
     /// Where `auto` starts on this adapter.

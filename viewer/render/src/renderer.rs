@@ -7,13 +7,13 @@ use touchline_scene::{Ball, Camera, Figure, MarkVertex, Scene};
 use crate::figure::FigureRenderer;
 use crate::frame::{FrameBindings, View};
 use crate::gpu::pass::{Attachments, Pass};
-use crate::gpu::pipeline::{Pipelines, TargetFormats};
+use crate::gpu::pipeline::{Pipelines, TargetFormats, can_draw_hdr};
 use crate::gpu::upload;
 use crate::light::Sky;
 use crate::pitch::{Decals, Turf};
-use crate::post::{Post, Read, Recording};
+use crate::post::{Post, Recording, Sample};
 use crate::stadium::Stadium;
-use crate::{Bloom, ColorTarget, Gpu, Quality, Settings};
+use crate::{Bloom, Gpu, Quality, Settings};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FrameStats {
@@ -29,8 +29,10 @@ pub enum Step {
     Prepare,
     Shadows,
     Scene,
+    /// With the depth and movement that it and the lens need.
     Occlusion,
     Bloom,
+    /// With the lens.
     Present,
 }
 
@@ -53,6 +55,7 @@ pub struct Renderer {
     stadium: Stadium,
     sky: Sky,
     post: Post,
+    earlier: Option<Scene>,
     output_format: wgpu::TextureFormat,
     on_demand: bool,
     shader_sources: Vec<String>,
@@ -81,6 +84,7 @@ impl Renderer {
             stadium: Stadium::new(&pipelines),
             sky: Sky::new(&pipelines),
             post: Post::new(&pipelines),
+            earlier: None,
             shader_sources: pipelines.into_sources(),
             frame,
             output_format,
@@ -121,46 +125,101 @@ impl Renderer {
         size: UVec2,
         after: &mut dyn FnMut(Step, &mut wgpu::CommandEncoder),
     ) -> FrameStats {
-        let size = size.max(UVec2::ONE);
-        let aspect = size.x as f32 / size.y as f32;
-        let view = self.prepare(gpu, scene, size, aspect);
-        let (frame, quality, read) =
-            (&self.frame.lit, self.settings.quality, Read::choose(scene, &view, size));
-        let mut draw_calls = 0;
-        for step in Step::ALL {
-            draw_calls += match step {
-                Step::Prepare => 0,
-                Step::Shadows => self.record_shadows(encoder),
-                Step::Scene => self.record_scene(encoder, self.post.scene_attachments(read, output)),
-                Step::Occlusion => self.post.record_occlusion(Recording { encoder, frame }, quality),
-                Step::Bloom => self.post.record_bloom(Recording { encoder, frame }, quality),
-                Step::Present => {
-                    self.post.record_present(Recording { encoder, frame }, quality, read, output)
-                }
-            };
-            after(step, encoder);
-        }
-        FrameStats { draw_calls, scene_size: view.size }
+        self.record(gpu, encoder, scene, (output, size), None, after)
     }
 
-    fn prepare(&mut self, gpu: &Gpu, scene: &Scene, output_size: UVec2, aspect: f32) -> View {
+    /// Blurs the players and the ball of the next picture along their way from `earlier`: its scene when the
+    /// shutter opened.
+    pub fn set_earlier(&mut self, earlier: Option<Scene>) {
+        self.earlier = earlier;
+    }
+
+    /// As [`Renderer::render`], but `output` gets the mean of this picture and those since `index` was last 0.
+    /// Each is seen through another part of its pixels, and lit from another part of the sun.
+    pub fn render_sample(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &Scene,
+        output: &wgpu::TextureView,
+        size: UVec2,
+        index: u32,
+    ) -> FrameStats {
+        let sample = can_draw_hdr(gpu).then_some(Sample(index));
+        self.record(gpu, encoder, scene, (output, size), sample, &mut |_, _| {})
+    }
+
+    fn record(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &Scene,
+        (output, size): (&wgpu::TextureView, UVec2),
+        sample: Option<Sample>,
+        after: &mut dyn FnMut(Step, &mut wgpu::CommandEncoder),
+    ) -> FrameStats {
+        let size = size.max(UVec2::ONE);
+        let view = self.prepare(gpu, scene, size, sample.unwrap_or_default());
+        after(Step::Prepare, encoder);
+        let draw_calls = self.record_shadows(encoder, &view);
+        after(Step::Shadows, encoder);
+
+        let (frame, layout) = (&self.frame.lit, self.post.layout.clone());
+        let recording = &mut Recording { gpu, encoder, view: &view, frame, layout, draw_calls };
+        let picture = sample.map_or_else(|| output.clone(), |_| self.post.samples.picture(gpu, size));
+        let targets = self.post.scene_targets(recording, &picture, size);
+        recording.draw_calls += self.record_scene(recording.encoder, targets.attachments());
+        after(Step::Scene, recording.encoder);
+
+        let post = &mut self.post;
+        let geometry = post.geometry.record(recording, |pass| {
+            self.figures.draw_geometry(pass);
+            self.stadium.draw_geometry(pass);
+        });
+        let occlusion = geometry.as_ref().and_then(|geometry| post.occlusion.record(recording, geometry));
+        after(Step::Occlusion, recording.encoder);
+        let lit = targets.scene.as_ref();
+        let effects =
+            lit.zip(occlusion).map(|(lit, occlusion)| post.bloom.record(recording, lit, &occlusion));
+        after(Step::Bloom, recording.encoder);
+
+        if let Some(lit) = lit {
+            let geometry = geometry.filter(|_| view.is_blurred);
+            let blurred = geometry.as_ref().map(|geometry| post.lens.record(recording, lit, geometry));
+            let inputs: Vec<_> = [lit].into_iter().chain(&effects).chain(&blurred).chain(&geometry).collect();
+            post.present.record(recording, &inputs, &picture, view.size != size);
+        }
+        if sample.is_some() {
+            post.samples.record(recording, output, size);
+        }
+        after(Step::Present, recording.encoder);
+        FrameStats { draw_calls: recording.draw_calls, scene_size: view.size }
+    }
+
+    fn prepare(&mut self, gpu: &Gpu, scene: &Scene, output_size: UVec2, sample: Sample) -> View {
         let (settings, mut preset) = (&self.settings, self.settings.preset());
         preset.shadow_map_size = preset.shadow_map_size.min(gpu.max_texture_side());
-        let view = View::new(scene, settings, preset, settings.scene_size(output_size), aspect);
+        let earlier = self.earlier.take().filter(|_| preset.motion_blur);
+        let view = View::new(scene, earlier.as_ref(), settings, preset, output_size, sample);
         self.frame.prepare(gpu, scene, settings, &view);
-        self.figures.prepare(gpu, scene, &view);
+        self.figures.prepare(gpu, scene, earlier.as_ref(), &view);
         self.turf.prepare(gpu, scene, &settings.theme, &view);
         self.stadium.prepare(gpu, scene, &settings.theme, &view);
         self.decals.prepare(gpu, scene, &settings.theme, &view, self.stadium.shadow_casters());
-        self.post.prepare(gpu, &view);
         view
     }
 
-    fn record_shadows(&self, encoder: &mut wgpu::CommandEncoder) -> u32 {
+    fn record_shadows(&self, encoder: &mut wgpu::CommandEncoder, view: &View) -> u32 {
         let attachments = Attachments { depth: Some(&self.frame.shadow_map), ..Default::default() };
-        let mut pass = Pass::begin(encoder, "shadows", attachments, &self.frame.shadow);
-        self.figures.draw_shadows(&mut pass);
-        self.stadium.draw_shadows(&mut pass);
+        let mut pass = Pass::begin(encoder, "shadows", attachments, &self.frame.shadows[0]);
+        let height = view.preset.shadow_map_size as f32;
+        let width = height / view.shadow.maps() as f32;
+        for map in 0..view.shadow.maps() {
+            pass.set_viewport(map as f32 * width, 0.0, width, height, 0.0, 1.0);
+            pass.set_bind_group(0, &self.frame.shadows[map], &[]);
+            self.figures.draw_shadows(&mut pass, map);
+            self.stadium.draw_shadows(&mut pass);
+        }
         pass.end()
     }
 
@@ -172,10 +231,7 @@ impl Renderer {
         self.stadium.draw_opaque(&mut pass);
         self.sky.draw(&mut pass);
         self.stadium.draw_translucent(&mut pass);
-        // Eight bits clip the lamps, so that only halos can show how bright they are.
-        if self.settings.preset().bloom != Bloom::Off
-            && attachments.color_target != ColorTarget::MultisampledHdr
-        {
+        if self.settings.preset().bloom == Bloom::Minimal {
             self.stadium.draw_halos(&mut pass);
         }
         pass.end()
@@ -196,21 +252,12 @@ impl Renderer {
         let presets = Quality::ALL.into_iter().flat_map(|quality| [(quality, true), (quality, false)]);
         for (quality, fx) in presets.filter(is_wanted).collect::<Vec<_>>() {
             self.settings = Settings { quality, fx, theme: chosen.theme.clone(), ..Settings::default() };
-            for scene in if fx || self.on_demand { &scenes[..] } else { &scenes[..1] } {
+            for (scene, render_scale) in scenes.iter().flat_map(|scene| [(scene, 1.0), (scene, 0.5)]) {
+                self.settings.render_scale = render_scale;
                 let mut encoder = gpu.encoder();
                 self.render(gpu, &mut encoder, scene, &output, size);
                 gpu.queue.submit([encoder.finish()]);
             }
-            let mut encoder = gpu.encoder();
-            for read in Read::ALL {
-                self.post.record_present(
-                    Recording { encoder: &mut encoder, frame: &self.frame.lit },
-                    quality,
-                    read,
-                    &output,
-                );
-            }
-            gpu.queue.submit([encoder.finish()]);
         }
         self.settings = chosen;
         // A browser cannot wait.

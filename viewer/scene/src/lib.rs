@@ -17,7 +17,7 @@ pub mod testing;
 
 pub use animation::{Action, Animator, Gait};
 pub use camera::Camera;
-pub use cast::{Cast, HairStyle, KitColors, Look};
+pub use cast::{Cast, Features, HairStyle, Haircut, KitColors, Look, Outfit};
 pub use direction::{CameraMode, Direction, Shot};
 pub use director::highlights;
 pub use figure::{Bone, Figure, Joint, NOMINAL_HEIGHT};

@@ -10,7 +10,8 @@ use crate::director::{Damper, Rig, Take, direct};
 use crate::{Animator, Camera, CameraMode, Cast, Ground, Mood, Scene, Shot, Surface};
 
 const EASE_SECS: f32 = 0.3;
-const SHUTTER_MS: f64 = 1000.0 / 60.0;
+/// As sports cameras are usually set.
+const SHUTTER_MS: f64 = 10.0;
 /// However far the damper lags, the ball stays inside this share of the picture.
 const BALL_SAFE_SHARE: f32 = 0.92;
 
@@ -21,6 +22,9 @@ pub struct Stage {
     followed: Option<PersonIx>,
     orbit: Orbit,
     skipped_cue: Option<Millis>,
+    shutter_ms: Option<f64>,
+    /// The match time that the last scene's shutter was open for.
+    exposure_ms: f64,
     ease: Option<Ease>,
     last: Option<Shown>,
     damper: Damper,
@@ -118,7 +122,8 @@ impl Stage {
         let take = self.take(timeline, t);
         let (figures, ball) = self.animator.animate(timeline, &cast, take.t);
 
-        let mut cameras = self.damper.camera_at(take.rig, timeline, take.t, aspect, SHUTTER_MS * take.rate);
+        self.exposure_ms = self.shutter_ms.unwrap_or(SHUTTER_MS) * take.rate;
+        let mut cameras = self.damper.camera_at(take.rig, timeline, take.t, aspect, self.exposure_ms);
         if self.mode == CameraMode::Free {
             cameras = [self.orbit.camera(cameras[0].target, wall_dt_secs); 2];
         } else if let Some(ball) = ball.filter(|_| take.rig.watches_ball()) {
@@ -148,6 +153,28 @@ impl Stage {
         }
     }
 
+    /// 0 makes a sharp still.
+    pub fn set_shutter_ms(&mut self, ms: f64) {
+        self.shutter_ms = Some(ms);
+    }
+
+    /// Suits the shutter to playback at this many times real speed, which is 0 while paused.
+    pub fn set_shutter_for_rate(&mut self, rate: f64) {
+        self.set_shutter_ms(SHUTTER_MS * rate.abs().min(1.0));
+    }
+
+    /// The last [`scene`](Self::scene) as it was `share` of the way back to when the shutter opened. `None` for a
+    /// sharp still.
+    pub fn earlier(&mut self, timeline: &Timeline, scene: &Scene, share: f32) -> Option<Scene> {
+        if self.exposure_ms == 0.0 {
+            return None;
+        }
+        let t = scene.t - self.exposure_ms * f64::from(share);
+        let (figures, ball) = self.animator.animate(timeline, &scene.cast, t);
+        let camera = scene.camera.lerp(scene.previous_camera, share);
+        Some(Scene { t, camera, previous_camera: camera, figures, ball, ..scene.clone() })
+    }
+
     fn take(&mut self, timeline: &Timeline, t: f64) -> Take {
         // Going back before a skipped sequence plays it again.
         self.skipped_cue = self.skipped_cue.filter(|&cue| t >= cue as f64);
@@ -163,7 +190,7 @@ impl Stage {
     fn cast(&mut self, timeline: &Timeline) -> Arc<Cast> {
         let people = timeline.people().len();
         if self.cast.as_ref().is_some_and(|(init, ..)| init.match_id != timeline.init().match_id) {
-            *self = Self { mode: self.mode, ..Self::default() };
+            *self = Self { mode: self.mode, shutter_ms: self.shutter_ms, ..Self::default() };
         }
         self.cast.take_if(|(init, count, _)| init != timeline.init() || *count != people);
         self.cast

@@ -1,6 +1,7 @@
 // When the viewer runs: a frame when one is due and the page is seen, and otherwise only enough to keep up.
 
 import { attach } from "./gpu.js";
+import { fetchMeshes } from "./meshes.js";
 
 /** @typedef {import('./viewer_module.js').Viewer} Viewer */
 /** @typedef {import('./gpu.js').Backend} Backend */
@@ -26,6 +27,7 @@ export class Frames {
   #isCatchingUp = false;
   #isOnScreen = true;
   #isStopped = false;
+  #lacksMeshes = true;
   /** @type {number[]} */
   #losses = [];
   #size = [0, 0];
@@ -60,6 +62,7 @@ export class Frames {
       canvas.addEventListener("webglcontextlost", () => canvas === this.#canvas && this.#replaceGpu());
       this.surface.replaceChildren(canvas);
       [this.#canvas, this.backend] = [canvas, backend];
+      this.#lacksMeshes = true;
       this.#resume();
     } catch (error) {
       this.stop(error);
@@ -140,6 +143,10 @@ export class Frames {
     });
     if (waitMs === undefined) return;
     this.listeners.ran();
+    if (this.drawn > 0 && this.#lacksMeshes) {
+      this.#lacksMeshes = false;
+      fetchMeshes((file) => (this.with((viewer) => viewer.add_mesh(file)), this.want()));
+    }
     clearTimeout(this.#timer);
     if (waitMs < 20) this.want();
     else if (Number.isFinite(waitMs)) this.#timer = setTimeout(() => this.want(), waitMs);

@@ -1,6 +1,6 @@
 //! The strict shape of every message.
 
-use crate::Anim;
+use crate::{Anim, KitPattern};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Shape {
@@ -62,12 +62,26 @@ const FIELD: Shape = Object(&[
     may("surface", OneOf(&["grass", "synthetic", "court", "clay", "ice"])),
 ]);
 
-const KIT: Shape = Object(&[
-    must("primary", Color),
-    must("secondary", Color),
-    may("text", Color),
-    may("goalkeeper", Object(&[must("primary", Color), must("secondary", Color), may("text", Color)])),
-]);
+const fn kit(keeper: Shape) -> [Field; 12] {
+    [
+        must("primary", Color),
+        must("secondary", Color),
+        may("text", Color),
+        may("pattern", OneOf(KitPattern::NAMES)),
+        may("pattern_color", Color),
+        may("sleeves", Color),
+        may("shorts", Color),
+        may("socks", Color),
+        may("trim", Color),
+        may("sponsor", Text),
+        may("crest_uri", Text),
+        may("goalkeeper", keeper),
+    ]
+}
+
+/// A keeper's kit has no keeper's kit.
+const KEEPER_KIT: &[Field] = kit(Bool).split_at(11).0;
+const KIT: Shape = Object(&kit(Object(KEEPER_KIT)));
 
 const PLAYER: Shape = Object(&[
     must("id", Text),

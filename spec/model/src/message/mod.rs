@@ -8,6 +8,7 @@ mod event;
 mod id;
 mod identity;
 mod init;
+mod kit_design;
 pub(crate) mod lenient;
 mod size;
 mod skeleton;
@@ -18,6 +19,7 @@ pub use color::Color;
 pub use event::*;
 pub use id::Id;
 pub use init::*;
+pub use kit_design::{KitDesign, KitPattern};
 pub use skeleton::{Landmark, Skeleton};
 pub use state::*;
 

@@ -63,6 +63,12 @@ impl Compositor {
         Self::around(gpu, format, renderer)
     }
 
+    /// Builds only the pipelines that come to be used.
+    pub fn on_demand(gpu: Gpu, format: wgpu::TextureFormat, settings: Settings) -> Self {
+        let renderer = Renderer::on_demand(&gpu, format, settings);
+        Self::around(gpu, format, renderer)
+    }
+
     pub(super) fn around(gpu: Gpu, format: wgpu::TextureFormat, renderer: Renderer) -> Self {
         let egui = GraphicsPass::new(&gpu, format);
         let (retired, avatars, signs_given, unlettered) = Default::default();

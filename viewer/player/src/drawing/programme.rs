@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 use touchline_hud::palette::INK;
-use touchline_render::{AutoScale, Gpu, Offscreen, Quality, Renderer, Settings};
+use touchline_render::{AutoScale, Gpu, Offscreen, Quality, Settings};
 
 use super::screenshot::Screenshots;
 use super::{Backdrop, Compositor, Graphics};
@@ -31,8 +31,8 @@ impl Programme {
     /// `ctx` is a [`new_context`](crate::new_context) that has not been drawn with. It returns once the
     /// driver is ready, so that the first frames do not stall.
     pub fn new(gpu: Gpu, ctx: egui::Context, player: &mut Player, size: UVec2, frame_secs: f64) -> Self {
-        let renderer = Renderer::on_demand(&gpu, Offscreen::FORMAT, settings(&gpu, player));
-        let mut compositor = Compositor::around(gpu, Offscreen::FORMAT, renderer);
+        let settings = settings(&gpu, player);
+        let mut compositor = Compositor::on_demand(gpu, Offscreen::FORMAT, settings);
         compositor.warm_up();
         player.diagnostics.window_size = size;
         Self {
@@ -72,6 +72,7 @@ impl Programme {
         for capture in std::mem::take(&mut player.captures) {
             self.screenshots.draw(capture, player, &mut self.compositor, &self.ctx);
         }
+        player.give_movement(&mut self.compositor);
         if dt_secs > 0.0 && matches!(self.backdrop(player), Backdrop::Stadium(_)) {
             self.mean_dt_secs += (dt_secs - self.mean_dt_secs) * SMOOTHING;
             self.auto_scale.handle_frame(self.mean_dt_secs as f32);

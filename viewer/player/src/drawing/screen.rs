@@ -176,7 +176,15 @@ impl Screen {
         let next_after =
             output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
         self.is_continuous = was_drawn && next_after.is_zero();
+        let next_after = if was_drawn && self.held.take_unfinished() { Duration::ZERO } else { next_after };
         Shown { platform_output: output.platform_output, was_drawn, next_after }
+    }
+
+    /// Takes one of the footballer's finer meshes, which a browser starts without.
+    pub fn add_mesh(&mut self, file: &[u8]) {
+        if self.compositor.renderer.figures.add_mesh(&self.compositor.gpu, file) {
+            self.held.forget();
+        }
     }
 
     /// Waits for the screenshots that are still on the GPU.
@@ -233,6 +241,7 @@ impl Screen {
         }
         let compositor = &mut self.compositor;
         compositor.renderer.settings = settings;
+        player.give_movement(compositor);
         let mut encoder = compositor.gpu.encoder();
         let (backdrop, stats) = match player.backdrop() {
             Backdrop::Stadium(scene) => {

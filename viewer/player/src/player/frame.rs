@@ -8,6 +8,7 @@ use touchline_scene::{Motion, Status, Supply};
 use touchline_wire::Link;
 
 use super::{Player, Reception};
+use crate::Compositor;
 use crate::controls::{PlayerState, bar_height};
 use crate::style::is_touch;
 
@@ -134,6 +135,7 @@ impl Player {
         reception: &Reception,
         dt_secs: f64,
     ) -> bool {
+        let rate = self.playing_rate();
         let (picture, t, shown) = (ui.ctx().viewport_rect(), self.playhead.t(), &mut self.presentation);
         if self.has_put_summary_away && !Hud::is_interval(timeline, t) {
             (shown.hud.sheet, self.has_put_summary_away) = (Sheet::Auto, false);
@@ -149,6 +151,7 @@ impl Player {
         // After a rest, a camera change should still be seen to ease.
         let (began, wall_dt_secs) =
             (self.platform.now(), if self.scene.is_some() { dt_secs.min(0.1) } else { 1.0 });
+        shown.stage.set_shutter_for_rate(rate);
         let scene = shown.scene(timeline, t, picture.aspect_ratio(), wall_dt_secs as f32);
         self.diagnostics.scene_update = self.platform.now().saturating_sub(began);
         shown.paint(&ui.painter().with_clip_rect(picture), picture, timeline, &scene, t);
@@ -166,16 +169,27 @@ impl Player {
             self.sound = Some(self.platform.sound());
             self.link_commentary();
         }
+        let rate = self.playing_rate();
         let Some(sound) = &mut self.sound else { return };
         sound.set_volume(if is_audible { self.preferences.volume } else { 0.0 });
         if let Some(timeline) = reception.playable() {
-            let is_playing =
-                matches!(self.playhead.status(), Status::Playing | Status::Live | Status::Behind { .. });
-            let rate = if is_playing { self.playhead.rate() } else { 0.0 };
             sound.follow(timeline, motion, rate);
             if is_audible {
                 sound.narrate(timeline, &self.presentation.hud.commentator, motion, rate);
             }
+        }
+    }
+
+    fn playing_rate(&self) -> f64 {
+        let is_playing =
+            matches!(self.playhead.status(), Status::Playing | Status::Live | Status::Behind { .. });
+        if is_playing { self.playhead.rate() } else { 0.0 }
+    }
+
+    /// Tells the renderer how the players of the last frame were moving.
+    pub(crate) fn give_movement(&mut self, compositor: &mut Compositor) {
+        if let Some((timeline, scene)) = self.reception.playable().zip(self.scene.as_ref()) {
+            self.presentation.give_movement(compositor, timeline, scene);
         }
     }
 

@@ -127,6 +127,7 @@ impl LinkedImages {
             }
             Kind::Avatar => {
                 let avatar = Avatar::parse_with(bytes, decode).map_err(|error| unusable(&error))?;
+                avatar.warnings().for_each(|warning| tracing::warn!("{:.120}: {warning}", printable(uri)));
                 self.store().avatars.insert(uri.to_owned(), Arc::new(avatar));
             }
         }

@@ -89,10 +89,22 @@ impl Presentation {
         self.images.iter().for_each(|images| images.wait(limit));
     }
 
-    /// Hands the renderer each avatar that it does not have yet. True if there were any.
+    /// Hands the renderer each avatar and crest that it does not have yet. True if there were any.
     pub fn give_avatars(&self, compositor: &mut Compositor) -> bool {
-        let avatars = self.images.iter().flat_map(|images| images.store().avatars.clone());
-        avatars.fold(false, |any, (uri, avatar)| compositor.set_avatar(uri, avatar) | any)
+        let Some(store) = self.images.as_ref().map(LinkedImages::store) else { return false };
+        let figures = &mut compositor.renderer.figures;
+        let has_new =
+            store.logos.iter().fold(false, |any, (uri, sizes)| figures.set_crest(uri, &sizes[0]) | any);
+        let avatars = store.avatars.clone().into_iter();
+        avatars.fold(has_new, |any, (uri, avatar)| compositor.set_avatar(uri, avatar) | any)
+    }
+
+    /// Hands it the last `scene` as it was when the shutter opened, if its preset blurs what moves.
+    pub fn give_movement(&mut self, compositor: &mut Compositor, timeline: &Timeline, scene: &Scene) {
+        let is_wanted = compositor.renderer.settings.preset().motion_blur && scene.board_opacity < 1.0;
+        compositor
+            .renderer
+            .set_earlier(is_wanted.then(|| self.stage.earlier(timeline, scene, 1.0)).flatten());
     }
 
     /// The same camera, overlays and graphics, with no room left for controls.

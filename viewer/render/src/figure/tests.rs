@@ -1,12 +1,13 @@
 //! The built-in footballer's mesh, and what he looks like when drawn.
 
+use bytemuck::pod_collect_to_vec;
 use glam::{Vec2, Vec3};
 use image::RgbaImage;
 use touchline_model::{Color, MatchInit, Timeline, testing};
 use touchline_scene::{Camera, NOMINAL_HEIGHT, Scene, Stage};
 
-use super::body;
-use super::loft::{Detail, Mesh};
+use super::bodies::{BUILT_IN, split};
+use super::mesh::{Group, STEPS_PER_METRE, Vertex};
 use crate::{Gpu, Offscreen, Quality, Renderer, Settings};
 
 const SIZE: [u32; 2] = [200, 400];
@@ -47,6 +48,10 @@ impl Fixture {
     }
 }
 
+pub fn position(vertex: &Vertex) -> Vec3 {
+    Vec3::from([0, 1, 2].map(|axis| f32::from(vertex.position[axis]))) / STEPS_PER_METRE
+}
+
 /// The share of a picture's pixels that pass a test.
 pub fn share(picture: &RgbaImage, test: impl Fn([i32; 3]) -> bool) -> f32 {
     let passing = picture.pixels().filter(|pixel| test([0, 1, 2].map(|channel| i32::from(pixel[channel]))));
@@ -55,21 +60,21 @@ pub fn share(picture: &RgbaImage, test: impl Fn([i32; 3]) -> bool) -> f32 {
 
 #[test]
 fn each_level_of_detail_is_a_whole_outward_facing_body_within_its_budget() {
-    for (detail, budget) in Detail::ALL.into_iter().zip([150, 750, 3000, 24_000]) {
-        let mut mesh = Mesh::default();
-        body::add_footballer(&mut mesh, detail);
-        assert!(mesh.indices.len() / 3 <= budget, "{detail:?} has {} triangles", mesh.indices.len() / 3);
-        let heights = || mesh.vertices.iter().map(|vertex| vertex.position.z);
-        assert!(
-            heights().fold(9.0, f32::min).abs() < 0.01
-                && (heights().fold(0.0, f32::max) - NOMINAL_HEIGHT).abs() < 0.01
-        );
+    for (file, budget) in BUILT_IN.iter().zip([200, 750, 3000, 18_000, 50_000]) {
+        let (header, vertices, indices) = split(file).unwrap();
+        let (vertices, indices) =
+            (pod_collect_to_vec::<_, Vertex>(vertices), pod_collect_to_vec::<_, u16>(indices));
+        let (detail, indices) = (header.detail, &indices[..header.ends[Group::Head as usize] as usize]);
+        assert!(indices.len() / 3 <= budget, "{detail:?} has {} triangles", indices.len() / 3);
+        let heights = || indices.iter().map(|&index| position(&vertices[usize::from(index)]).z);
+        assert!(heights().fold(9.0, f32::min).abs() < 0.03, "{detail}");
+        assert!((heights().fold(0.0, f32::max) - NOMINAL_HEIGHT).abs() < 0.04, "{detail}");
         let cone = |triangle: &[u16]| {
             let [a, b, c] =
-                [0, 1, 2].map(|corner| mesh.vertices[usize::from(triangle[corner])].position - Vec3::Z);
+                [0, 1, 2].map(|corner| position(&vertices[usize::from(triangle[corner])]) - Vec3::Z);
             a.dot(b.cross(c)) / 6.0
         };
-        let litres = 1000.0 * mesh.indices.chunks(3).map(cone).sum::<f32>();
+        let litres = 1000.0 * indices.chunks(3).map(cone).sum::<f32>();
         assert!((35.0..110.0).contains(&litres), "{detail:?} encloses {litres} litres");
     }
 }

@@ -48,6 +48,10 @@ struct Frame {
     vignette: f32,
     // The radius in pixels by which the lens blurs what is infinitely far.
     defocus: f32,
+    // This picture's weight among those that are averaged.
+    sample_share: f32,
+    // From the wide shadow map's clip space to the close one's: a shift, and a scale that is 0 without one.
+    close_shadow: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

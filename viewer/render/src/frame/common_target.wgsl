@@ -1,12 +1,8 @@
 // How light is written to each `ColorTarget` of quality.rs.
 
-override COLOR_TARGET: i32 = 2;
-const DIRECT = 0;
-const MULTISAMPLED = 1;
-const HDR = 2;
+// Drawing straight to the output, each surface finishes its own colour. Otherwise it writes linear light.
+override DIRECT: bool = false;
 
-// The height that fills an 8-bit alpha, in metres.
-const HEIGHT_RANGE = 2.55;
 // Colours are untouched up to here, so kits stay true.
 const KNEE = 0.76;
 // Only what is brighter than sunlit white cloth blooms: lamps, and boards after dark.
@@ -32,7 +28,7 @@ fn vignette(from_centre: f32) -> f32 {
 
 // Exposure, and the vignette where no later pass will add it.
 fn gain_at(world: vec3f) -> f32 {
-    if COLOR_TARGET != DIRECT {
+    if !DIRECT {
         return frame.exposure;
     }
     let clip = to_clip(world);
@@ -41,23 +37,15 @@ fn gain_at(world: vec3f) -> f32 {
 
 // Exposed light, as the target holds it.
 fn encoded(color: vec3f) -> vec3f {
-    if COLOR_TARGET == HDR {
+    if !DIRECT {
         return color;
     }
     return srgb_from_linear(tone_mapped(color));
 }
 
-// Depth is kept from the plane of focus, where a half float is finest.
-fn target_alpha(world: vec3f) -> f32 {
-    if COLOR_TARGET == HDR {
-        return view_depth(world) - frame.focus_distance;
-    }
-    return select(world.z / HEIGHT_RANGE, 1.0, COLOR_TARGET == DIRECT);
-}
-
 // What an opaque fragment returns.
 fn opaque(color: vec3f, world: vec3f) -> vec4f {
-    return vec4f(encoded(color * gain_at(world)), target_alpha(world));
+    return vec4f(encoded(color * gain_at(world)), 1.0);
 }
 
 // What a blended fragment returns, given an `encoded` colour.
@@ -67,5 +55,5 @@ fn translucent(color: vec3f, cover: f32) -> vec4f {
 
 // What a fragment returns to multiply the light behind it.
 fn darkening(factor: vec3f) -> vec4f {
-    return vec4f(select(sqrt(factor), factor, COLOR_TARGET == HDR), 1.0);
+    return vec4f(select(factor, sqrt(factor), DIRECT), 1.0);
 }

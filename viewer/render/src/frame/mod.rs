@@ -1,62 +1,18 @@
 //! Bind group 0: what every shader knows about the frame.
 
 mod uniforms;
+mod view;
 
 use bytemuck::Zeroable;
-use glam::{Mat4, UVec2, Vec3, Vec4};
+use glam::UVec2;
 use touchline_scene::Scene;
 use uniforms::FrameUniforms;
+pub use view::View;
 use wgpu::BindingResource::{Sampler, TextureView};
 
 use crate::gpu::pipeline::SHADOW_FORMAT;
 use crate::gpu::upload::{self, SAMPLER, UNIFORM};
-use crate::light::ShadowFit;
-use crate::{Gpu, Preset, Settings};
-
-/// How one frame sees the scene. Drawables cull and choose their detail by it.
-pub struct View {
-    pub clip_from_world: Mat4,
-    /// The scene target, in pixels.
-    pub size: UVec2,
-    pub preset: Preset,
-    pub shadow: ShadowFit,
-    /// Left, right, bottom, top and near, facing inward.
-    planes: [Vec4; 5],
-    /// Pixels per metre at a depth of one metre.
-    focal_length: f32,
-}
-
-impl View {
-    pub fn new(scene: &Scene, settings: &Settings, preset: Preset, size: UVec2, aspect: f32) -> Self {
-        let clip_from_world = scene.camera.clip_from_world(aspect);
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
-        let mut view = Self {
-            clip_from_world,
-            size,
-            preset,
-            shadow: ShadowFit::default(),
-            planes: [w + x, w - x, w + y, w - y, z].map(|plane| plane / plane.truncate().length()),
-            focal_length: size.y as f32 / 2.0 / (scene.camera.fov_y / 2.0).tan(),
-        };
-        view.shadow = ShadowFit::new(scene, &settings.theme, &view);
-        view
-    }
-
-    /// Whether any of a sphere may be in the picture.
-    pub fn sees(&self, centre: Vec3, radius: f32) -> bool {
-        self.planes.iter().all(|plane| plane.dot(centre.extend(1.0)) >= -radius)
-    }
-
-    /// Whether any of the convex hull of `points` may be in the picture.
-    pub fn sees_hull(&self, points: &[Vec3]) -> bool {
-        self.planes.iter().all(|plane| points.iter().any(|point| plane.dot(point.extend(1.0)) >= 0.0))
-    }
-
-    /// How many pixels a metre covers at a point.
-    pub fn pixels_per_metre(&self, point: Vec3) -> f32 {
-        self.focal_length / self.clip_from_world.row(3).dot(point.extend(1.0)).max(0.5)
-    }
-}
+use crate::{Gpu, Settings};
 
 pub struct FrameLayouts {
     pub lit: wgpu::BindGroupLayout,
@@ -67,9 +23,11 @@ pub struct FrameLayouts {
 pub struct FrameBindings {
     pub layouts: FrameLayouts,
     pub lit: wgpu::BindGroup,
-    pub shadow: wgpu::BindGroup,
+    /// For the wide shadow map, and the close one.
+    pub shadows: [wgpu::BindGroup; 2],
     pub shadow_map: wgpu::TextureView,
-    uniforms: wgpu::Buffer,
+    /// The second differs only in its shadow map's matrix.
+    uniforms: [wgpu::Buffer; 2],
 }
 
 impl FrameBindings {
@@ -85,20 +43,23 @@ impl FrameBindings {
     }
 
     fn with_layouts(gpu: &Gpu, layouts: FrameLayouts, shadow_map_size: u32) -> Self {
-        let uniforms = upload::buffer(gpu, "frame", &[FrameUniforms::zeroed()], wgpu::BufferUsages::UNIFORM);
+        let uniforms = [(); 2]
+            .map(|()| upload::buffer(gpu, "frame", &[FrameUniforms::zeroed()], wgpu::BufferUsages::UNIFORM));
         let shadow_map = upload::target(gpu, "shadow map", UVec2::splat(shadow_map_size), SHADOW_FORMAT, 1);
         let [smooth, tiling, flat, comparison] = samplers(gpu);
-        let resources = [
-            uniforms.as_entire_binding(),
-            Sampler(&smooth),
-            Sampler(&tiling),
-            Sampler(&flat),
-            TextureView(&shadow_map),
-            Sampler(&comparison),
-        ];
-        let lit = upload::bind(gpu, &layouts.lit, &resources);
-        let shadow = upload::bind(gpu, &layouts.shadow, &resources[..4]);
-        Self { layouts, lit, shadow, shadow_map, uniforms }
+        let resources = |map: usize| {
+            [
+                uniforms[map].as_entire_binding(),
+                Sampler(&smooth),
+                Sampler(&tiling),
+                Sampler(&flat),
+                TextureView(&shadow_map),
+                Sampler(&comparison),
+            ]
+        };
+        let lit = upload::bind(gpu, &layouts.lit, &resources(0));
+        let shadows = [0, 1].map(|map| upload::bind(gpu, &layouts.shadow, &resources(map)[..4]));
+        Self { layouts, lit, shadows, shadow_map, uniforms }
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, scene: &Scene, settings: &Settings, view: &View) {
@@ -106,11 +67,11 @@ impl FrameBindings {
             let layouts = FrameLayouts { lit: self.layouts.lit.clone(), shadow: self.layouts.shadow.clone() };
             *self = Self::with_layouts(gpu, layouts, view.preset.shadow_map_size);
         }
-        gpu.queue.write_buffer(
-            &self.uniforms,
-            0,
-            bytemuck::bytes_of(&FrameUniforms::new(scene, settings, view)),
-        );
+        let mut uniforms = FrameUniforms::new(scene, settings, view);
+        for map in 0..view.shadow.maps() {
+            uniforms.shadow_from_world = view.shadow.clip_from_world(map);
+            gpu.queue.write_buffer(&self.uniforms[map], 0, bytemuck::bytes_of(&uniforms));
+        }
     }
 }
 

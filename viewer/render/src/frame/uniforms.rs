@@ -1,12 +1,12 @@
 //! Mirrors `Frame` in common_bindings.wgsl, which explains the fields.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 use touchline_scene::Scene;
 
 use super::View;
 use crate::pitch::SurfaceLook;
-use crate::{Settings, light, post};
+use crate::{Settings, light};
 
 const HOUR_MILLIS: f64 = 3_600_000.0;
 /// The age given when the net has not been hit: any bulge has long died.
@@ -17,7 +17,7 @@ const NEVER_SECS: f32 = 100.0;
 pub struct FrameUniforms {
     clip_from_world: Mat4,
     previous_clip_from_world: Mat4,
-    shadow_from_world: Mat4,
+    pub shadow_from_world: Mat4,
     camera_position: Vec3,
     focus_distance: f32,
     camera_forward: Vec3,
@@ -53,7 +53,9 @@ pub struct FrameUniforms {
     bloom: f32,
     vignette: f32,
     defocus: f32,
-    padding: [f32; 2],
+    sample_share: f32,
+    padding: f32,
+    close_shadow: Vec4,
 }
 
 impl FrameUniforms {
@@ -61,19 +63,18 @@ impl FrameUniforms {
         let (theme, camera, ground) = (&*settings.theme, scene.camera, scene.ground);
         let world_from_view = camera.view_from_world().transpose();
         let tan_half_fov_y = (camera.fov_y / 2.0).tan();
-        let aspect = 1.0 / (view.clip_from_world.row(0).truncate().length() * tan_half_fov_y);
         let surface = SurfaceLook::of(ground.surface, theme);
         let net_hit = scene.mood.net_hit;
         Self {
             clip_from_world: view.clip_from_world,
-            previous_clip_from_world: scene.previous_camera.clip_from_world(aspect),
-            shadow_from_world: view.shadow.clip_from_world,
+            previous_clip_from_world: view.previous_clip_from_world,
+            shadow_from_world: view.shadow.clip_from_world(0),
             camera_position: camera.position,
             focus_distance: camera.position.distance(camera.target),
             camera_forward: -world_from_view.z_axis.truncate(),
             time: (scene.t.rem_euclid(HOUR_MILLIS) / 1000.0) as f32,
             camera_right: world_from_view.x_axis.truncate(),
-            tan_half_fov_x: tan_half_fov_y * aspect,
+            tan_half_fov_x: tan_half_fov_y * view.aspect,
             camera_up: world_from_view.y_axis.truncate(),
             tan_half_fov_y,
             sun_direction: light::sun_direction(theme),
@@ -102,8 +103,10 @@ impl FrameUniforms {
             exposure: theme.lens.exposure.0,
             bloom: theme.lens.bloom.0,
             vignette: if settings.fx { theme.lens.vignette.0 } else { 0.0 },
-            defocus: post::defocus_pixels(scene, view),
-            padding: [0.0; 2],
+            defocus: view.defocus_pixels,
+            sample_share: view.sample.share(),
+            padding: 0.0,
+            close_shadow: view.shadow.close_from_wide.extend(0.0),
         }
     }
 }

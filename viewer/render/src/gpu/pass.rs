@@ -59,7 +59,7 @@ impl<'a> Pass<'a> {
     }
 
     pub fn set_scene_pipeline(&mut self, pipeline: &ScenePipeline) {
-        self.raw.set_pipeline(&pipeline.0[self.color_target as usize]);
+        self.raw.set_pipeline(&pipeline.0[self.color_target.index()]);
     }
 
     pub fn draw(&mut self, vertices: Range<u32>, instances: Range<u32>) {

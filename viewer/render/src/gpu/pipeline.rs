@@ -14,6 +14,12 @@ pub const HDR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub const SHADOW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
 
+/// Not so on WebGL 2 without its extension.
+pub fn can_draw_hdr(gpu: &Gpu) -> bool {
+    let usages = gpu.adapter.get_texture_format_features(HDR_FORMAT).allowed_usages;
+    usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Blend {
     /// Writes depth. The fragment shader ends in `opaque(color, world)`.
@@ -48,8 +54,7 @@ impl TargetFormats {
     pub fn of(self, color_target: ColorTarget) -> (wgpu::TextureFormat, u32) {
         match color_target {
             ColorTarget::Direct => (self.output, 1),
-            ColorTarget::Multisampled => (wgpu::TextureFormat::Rgba8Unorm, self.msaa_samples),
-            ColorTarget::MultisampledHdr => (HDR_FORMAT, self.msaa_samples),
+            ColorTarget::Multisampled | ColorTarget::MultisampledHdr => (HDR_FORMAT, self.msaa_samples),
         }
     }
 }
@@ -90,7 +95,7 @@ pub fn vertices_of<T>(attributes: &[wgpu::VertexAttribute]) -> Option<wgpu::Vert
 pub type Pipeline = LazyLock<wgpu::RenderPipeline, Box<dyn FnOnce() -> wgpu::RenderPipeline + Send>>;
 
 /// One pipeline for each [`ColorTarget`].
-pub struct ScenePipeline(pub(super) [Pipeline; 3]);
+pub struct ScenePipeline(pub(super) [Pipeline; 2]);
 
 /// Exists only while a renderer is being built.
 pub struct Pipelines<'a> {
@@ -128,14 +133,11 @@ impl<'a> Pipelines<'a> {
 
     /// For the scene pass.
     pub fn scene(&self, spec: PipelineSpec<'_>) -> ScenePipeline {
-        ScenePipeline(ColorTarget::ALL.map(|color_target| {
+        ScenePipeline(ColorTarget::DRAWN.map(|color_target| {
             let (format, count) = self.formats.of(color_target);
             let blend = blend_state(spec.blend);
             let target = wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL };
-            let mut depth = depth_state(DEPTH_FORMAT, spec.blend == Blend::Opaque, Default::default());
-            if !matches!(spec.blend, Blend::Opaque | Blend::Over) {
-                depth.depth_compare = Some(wgpu::CompareFunction::Always);
-            }
+            let depth = scene_depth(spec.blend);
             let constants = &[spec.constants, &[color_target.constant()]].concat();
             let multisample = wgpu::MultisampleState { count, ..Default::default() };
             self.build(
@@ -146,6 +148,12 @@ impl<'a> Pipelines<'a> {
                 multisample,
             )
         }))
+    }
+
+    /// For the geometry pass. The vertex shader ends in `geometry_point(now, before)`.
+    pub fn geometry(&self, spec: PipelineSpec<'_>) -> Pipeline {
+        let (target, depth) = (Some(HDR_FORMAT.into()), Some(scene_depth(spec.blend)));
+        self.build(spec, self.frame_layout, target, depth, Default::default())
     }
 
     /// For the shadow pass: depth only. The vertex shader ends in `frame.shadow_from_world * world`.
@@ -237,8 +245,15 @@ fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
         Blend::Over | Blend::OverGround => sum(One, OneMinusSrcAlpha),
         Blend::MultiplyGround => sum(Dst, Zero),
     };
-    // Alpha holds the depth of what is opaque.
     Some(wgpu::BlendState { color, alpha: sum(Zero, One) })
+}
+
+fn scene_depth(blend: Blend) -> wgpu::DepthStencilState {
+    let mut depth = depth_state(DEPTH_FORMAT, blend == Blend::Opaque, Default::default());
+    if !matches!(blend, Blend::Opaque | Blend::Over) {
+        depth.depth_compare = Some(wgpu::CompareFunction::Always);
+    }
+    depth
 }
 
 fn depth_state(

@@ -23,16 +23,24 @@ fn roof_light(world: vec3f) -> f32 {
 
 // How much of the sun passes the players: four bilinear comparisons on a rotated square.
 fn shadow_light(world: vec3f, normal: vec3f) -> f32 {
-    let clip = frame.shadow_from_world * vec4f(world + normal * (0.01 + 1.8 * frame.shadow_texel_metres), 1.0);
-    let uv = clip.xy * vec2f(0.5, -0.5) + 0.5;
-    // At least a centimetre wide, so that a fine map still gives a soft edge.
-    let a = vec2f(0.9, 0.35) * frame.shadow_texel * max(1.0, 0.011 / frame.shadow_texel_metres);
+    let wide = (frame.shadow_from_world * vec4f(world, 1.0)).xyz;
+    let close = wide.xy * frame.close_shadow.z + frame.close_shadow.xy;
+    let is_split = frame.close_shadow.z > 0.0;
+    let is_close = is_split && max(abs(close.x), abs(close.y)) < 0.97;
+    let zoom = select(1.0, frame.close_shadow.z, is_close);
+    let texel_metres = frame.shadow_texel_metres / zoom;
+    let lift = (frame.shadow_from_world * vec4f(normal, 0.0)).xyz * (0.006 + 1.8 * texel_metres);
+    let clip = select(wide.xy, close, is_close) + lift.xy * zoom;
+    let uv = clip * vec2f(select(0.5, 0.25, is_split), -0.5) + vec2f(select(0.5, 0.25, is_split) + 0.5 * f32(is_close), 0.5);
+    let depth = wide.z + lift.z;
+    // A few millimetres wide at least, so that a fine map still gives a soft edge.
+    let a = vec2f(0.9, 0.35) * frame.shadow_texel * max(1.0, 0.004 / texel_metres);
     let b = vec2f(-a.y, a.x);
-    let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv + a, clip.z)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - a, clip.z)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + b, clip.z)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - b, clip.z);
-    return select(lit * 0.25, 1.0, max(abs(clip.x), abs(clip.y)) > 0.995 || clip.z > 1.0);
+    let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv + a, depth)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - a, depth)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + b, depth)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - b, depth);
+    return select(lit * 0.25, 1.0, max(abs(clip.x), abs(clip.y)) > 0.99 || depth > 1.0);
 }
 
 // The sky above and the grass's bounce below. Bright stands and floodlights ring the pitch, and lift what is upright.
@@ -47,20 +55,12 @@ fn ground_light(sun: f32) -> vec3f {
     return frame.fill_color + frame.sun_color * (sun * frame.sun_direction.z);
 }
 
-// Normalised Blinn-Phong on a dielectric.
-fn highlight(normal: vec3f, to_camera: vec3f, roughness: f32) -> f32 {
-    let alpha = max(roughness * roughness, 0.02);
-    let power = 2.0 / (alpha * alpha);
-    let facing = max(dot(normal, normalize(to_camera + frame.sun_direction)), 1e-4);
-    return 0.04 * (power + 8.0) / 8.0 * pow(facing, power) * saturate(dot(normal, frame.sun_direction));
-}
-
-// A surface's colour. `albedo` is linear, `normal` has unit length, and `occlusion` is 1 in the open.
-fn shade(albedo: vec3f, normal: vec3f, world: vec3f, roughness: f32, occlusion: f32) -> vec3f {
-    let to_camera = normalize(frame.camera_position - world);
-    let sun = roof_light(world) * shadow_light(world, normal);
-    let grazing = 1.0 - saturate(dot(normal, to_camera));
-    let rim = frame.fill_color * (albedo * 0.5 + 0.06) * (grazing * grazing * grazing * (0.6 + 0.4 * normal.z));
-    let direct = albedo * saturate(dot(normal, frame.sun_direction)) + highlight(normal, to_camera, roughness);
-    return (albedo * ambient_light(normal) + rim) * occlusion + frame.sun_color * direct * sun;
+// From 0 to 1, and smooth within each unit square.
+fn value_noise(point: vec2f) -> f32 {
+    let cell = floor(point);
+    let t = smoothstep(vec2f(0.0), vec2f(1.0), point - cell);
+    let lattice = fract((cell.x + vec4f(0.0, 1.0, 0.0, 1.0)) * 0.1031 + (cell.y + vec4f(0.0, 0.0, 1.0, 1.0)) * 0.3719);
+    let corners = fract(lattice * (lattice + 33.33) * (lattice + 7.7));
+    let rows = mix(corners.xz, corners.yw, t.x);
+    return mix(rows.x, rows.y, t.y);
 }

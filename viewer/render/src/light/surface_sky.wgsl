@@ -19,15 +19,6 @@ fn sky_vertex(@builtin(vertex_index) index: u32) -> SkyVaryings {
     return SkyVaryings(vec4f(ndc, 1.0, 1.0), view_ray(ndc));
 }
 
-fn value_noise(point: vec2f) -> f32 {
-    let cell = floor(point);
-    let t = smoothstep(vec2f(0.0), vec2f(1.0), point - cell);
-    let lattice = fract((cell.x + vec4f(0.0, 1.0, 0.0, 1.0)) * 0.1031 + (cell.y + vec4f(0.0, 0.0, 1.0, 1.0)) * 0.3719);
-    let corners = fract(lattice * (lattice + 33.33) * (lattice + 7.7));
-    let rows = mix(corners.xz, corners.yw, t.x);
-    return mix(rows.x, rows.y, t.y);
-}
-
 @fragment
 fn sky_fragment(in: SkyVaryings) -> @location(0) vec4f {
     let ray = normalize(in.ray);

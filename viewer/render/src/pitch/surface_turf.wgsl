@@ -112,12 +112,11 @@ fn paint(blade: vec2f) -> vec3f {
 // As `opaque`, less the tone curve, whose knee the ground does not reach.
 fn lit_turf(albedo: vec3f, in: TurfVaryings) -> vec4f {
     let color = albedo * (in.shaded.rgb + in.sunlit.rgb * roof_opening(in.roof_and_picture.xy));
-    if COLOR_TARGET == HDR {
-        return vec4f(color, in.marking_and_depth.z - frame.focus_distance);
+    if !DIRECT {
+        return vec4f(color, 1.0);
     }
     let picture = in.roof_and_picture.zw * inverse_depth(in);
-    let gain = select(1.0, 1.0 - dot(picture, picture), COLOR_TARGET == DIRECT);
-    return vec4f(srgb_from_linear(color * gain), f32(COLOR_TARGET == DIRECT));
+    return vec4f(srgb_from_linear(color * (1.0 - dot(picture, picture))), 1.0);
 }
 
 @fragment

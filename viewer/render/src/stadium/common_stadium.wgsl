@@ -18,8 +18,8 @@ fn cell_cover(uv: vec2f, fill: vec2f) -> f32 {
     return saturate(cover.x * cover.y);
 }
 
-// On an 8-bit target, the square of the encoded colour: it mixes as light does, and a root encodes it again.
+// On the output itself, the square of the encoded colour: it mixes as light does, and a root encodes it again.
 fn mixable(color: vec3f) -> vec3f {
     let value = encoded(color);
-    return select(value * value, value, COLOR_TARGET == HDR);
+    return select(value, value * value, DIRECT);
 }

@@ -11,9 +11,9 @@ use crate::noise;
 use crate::theme::Color;
 
 /// What those not in team colours wear.
-const STREET_CLOTHES: [u32; 12] = [
+const STREET_CLOTHES: [u32; 18] = [
     0xe9e9e6, 0xe9e9e6, 0xd8d4c8, 0x22252b, 0x22252b, 0x27354f, 0x4d6a94, 0x8b8f94, 0x56595e, 0xa9c1d9,
-    0x5c6647, 0x9c4a3c,
+    0x5c6647, 0x9c4a3c, 0x17181c, 0x1b2233, 0x2f3237, 0x3d3229, 0x2c3a30, 0x8a7355,
 ];
 const STEWARD_JACKETS: [u32; 2] = [0xff6a1a, 0xd6f024];
 
@@ -71,7 +71,7 @@ impl Crowd {
             let is_guest =
                 is_mixed && self.chance((patch(5.0, 2) + 0.4 * patch(1.5, 4) - 0.2).clamp(0.03, 0.6) * 1.3);
             let side = self.side_at(position) ^ usize::from(is_guest);
-            let shirt = self.supporter_shirt(side, 0.55 + 0.25 * patch(6.0, 3));
+            let shirt = self.supporter_shirt(side, if is_mixed { 0.24 } else { 0.4 } + 0.22 * patch(6.0, 3));
             self.add_person(
                 model,
                 position,

@@ -96,6 +96,7 @@ pub struct Stadium {
     layers: [Mesh; 4],
     nets: Mesh,
     shadow_pipeline: Pipeline,
+    geometry_pipeline: Pipeline,
     caster_indices: StreamBuffer,
     layout: wgpu::BindGroupLayout,
     sprites: wgpu::TextureView,
@@ -107,6 +108,7 @@ impl Stadium {
     pub fn new(pipelines: &Pipelines<'_>) -> Self {
         let gpu = pipelines.gpu;
         let module = pipelines.shader(&[
+            wgsl!("post/geometry/common_geometry.wgsl"),
             wgsl!("stadium/common_stadium.wgsl"),
             wgsl!("stadium/surface_built.wgsl"),
             wgsl!("stadium/surface_crowd.wgsl"),
@@ -137,12 +139,17 @@ impl Stadium {
             buffers: &[vertices_of::<Vertex>(&built)],
             ..PipelineSpec::new(&module, "solid_shadow_vertex", "")
         });
+        let geometry_pipeline = pipelines.geometry(PipelineSpec {
+            buffers: &[vertices_of::<Vertex>(&built[..1])],
+            ..PipelineSpec::new(&module, "built_geometry", "geometry_fragment")
+        });
         let caster_indices = StreamBuffer::new(gpu, wgpu::BufferUsages::INDEX);
         let sprites = upload::mipmapped(gpu, "spectators", &sprites::paint());
         Self {
             layers,
             nets,
             shadow_pipeline,
+            geometry_pipeline,
             caster_indices,
             layout,
             sprites,
@@ -214,6 +221,14 @@ impl Stadium {
     pub fn draw_shadows(&self, pass: &mut Pass<'_>) {
         pass.set_pipeline(&self.shadow_pipeline);
         draw_indexed(pass, &self.layers[Layer::Solid as usize].vertices, &self.caster_indices);
+    }
+
+    /// Spectators are left out, and so take the depth of their seats.
+    pub fn draw_geometry(&self, pass: &mut Pass<'_>) {
+        pass.set_pipeline(&self.geometry_pipeline);
+        for mesh in [Layer::Signs, Layer::Solid].map(|layer| &self.layers[layer as usize]) {
+            draw_indexed(pass, &mesh.vertices, &mesh.indices);
+        }
     }
 
     pub fn draw_opaque(&self, pass: &mut Pass<'_>) {

@@ -13,9 +13,8 @@ struct SolidVaryings {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
     @location(1) @interpolate(flat, either) fill: vec2f,
-    // Colours from `mixable`. The base carries the target's alpha. Without `centroid`, a sliver's colours are
-    // extrapolated to the pixel's centre, and sparkle.
-    @location(2) @interpolate(perspective, centroid) base: vec4f,
+    // Colours from `mixable`. Without `centroid`, a sliver's colours are extrapolated to the pixel's centre, and sparkle.
+    @location(2) @interpolate(perspective, centroid) base: vec3f,
     @location(3) @interpolate(perspective, centroid) cell: vec3f,
 }
 
@@ -45,7 +44,7 @@ fn built_light(in: Built) -> vec3f {
 fn solid_vertex(in: Built) -> SolidVaryings {
     // Without multisampling, a far post or flagpole would break into dots unless it is thickened.
     let pixel = max(view_depth(in.position), 0.0) * frame.tan_half_fov_y * 2.0 / frame.viewport.y;
-    let thickening = select(0.0, clamp(pixel * 0.5 - 0.015, 0.0, pixel * 0.25), COLOR_TARGET == DIRECT && is_bar(in));
+    let thickening = select(0.0, clamp(pixel * 0.5 - 0.015, 0.0, pixel * 0.25), DIRECT && is_bar(in));
     let world = fluttered(in) + in.normal.xyz * thickening;
     let light = built_light(in);
     let glow = in.cell.a * (0.02 + frame.floodlights) * FLOODLIGHT_GLOW;
@@ -55,7 +54,7 @@ fn solid_vertex(in: Built) -> SolidVaryings {
     let gain = gain_at(world);
     let base = mixable(mix(linear_from_srgb(in.base.rgb) * light, frame.sky_horizon, haze) * gain);
     let cell = mixable(mix(linear_from_srgb(in.cell.rgb) * (light + glow), frame.sky_horizon, haze) * gain);
-    return SolidVaryings(to_clip(world), in.uv, in.fill.xy, vec4f(base, target_alpha(world)), cell);
+    return SolidVaryings(to_clip(world), in.uv, in.fill.xy, base, cell);
 }
 
 @vertex
@@ -63,10 +62,15 @@ fn solid_shadow_vertex(in: Built) -> @builtin(position) vec4f {
     return frame.shadow_from_world * vec4f(fluttered(in), 1.0);
 }
 
+@vertex
+fn built_geometry(@location(0) position: vec3f) -> GeometryPoint {
+    return geometry_point(position, position);
+}
+
 @fragment
 fn solid_fragment(in: SolidVaryings) -> @location(0) vec4f {
-    let color = max(mix(in.base.rgb, in.cell, cell_cover(in.uv, in.fill)), vec3f(0.0));
-    return vec4f(select(sqrt(color), color, COLOR_TARGET == HDR), in.base.a);
+    let color = max(mix(in.base, in.cell, cell_cover(in.uv, in.fill)), vec3f(0.0));
+    return vec4f(select(color, sqrt(color), DIRECT), 1.0);
 }
 
 // The rows of signs.rs.
@@ -78,8 +82,8 @@ const SECS_PER_BRAND = 24.0;
 struct SignVaryings {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
-    // The exposed light, and the target's alpha.
-    @location(1) light: vec4f,
+    // Exposed.
+    @location(1) light: vec3f,
 }
 
 // The row that a sign shows now. Each brand scrolls up to make way for the next.
@@ -95,13 +99,13 @@ fn sign_row(in: Built) -> f32 {
 fn sign_vertex(in: Built) -> SignVaryings {
     let light = select(built_light(in), vec3f(frame.board_brightness), in.cell.a > 0.0) * gain_at(in.position);
     let uv = vec2f(in.uv.x, (sign_row(in) + mix(0.03, 0.97, in.uv.y)) / SIGN_ROWS);
-    return SignVaryings(to_clip(in.position), uv, vec4f(light, target_alpha(in.position)));
+    return SignVaryings(to_clip(in.position), uv, light);
 }
 
 @fragment
 fn sign_fragment(in: SignVaryings) -> @location(0) vec4f {
     let color = linear_from_srgb(textureSampleBias(signs_map, tiling_sampler, in.uv, -0.5).rgb);
-    return vec4f(encoded(color * in.light.rgb), in.light.a);
+    return vec4f(encoded(color * in.light), 1.0);
 }
 
 struct HaloVaryings {
@@ -114,7 +118,7 @@ struct HaloVaryings {
 @vertex
 fn halo_vertex(in: Built) -> HaloVaryings {
     let mean = textureSampleLevel(signs_map, smooth_sampler, vec2f(0.5, (round(sign_row(in)) + 0.5) / SIGN_ROWS), 5.0).rgb;
-    let board = mean * saturate(frame.board_brightness * frame.exposure - BLOOM_THRESHOLD) * select(0.0, 0.7, COLOR_TARGET == DIRECT);
+    let board = mean * saturate(frame.board_brightness * frame.exposure - BLOOM_THRESHOLD) * 0.7;
     let glow = select(board, in.cell.rgb * frame.floodlights * 0.9, in.fill.x > 0.0) * frame.bloom;
     let clip = to_clip(mix(in.position, frame.camera_position, 0.02));
     return HaloVaryings(select(clip, vec4f(0.0), all(glow == vec3f(0.0))), vec4f(glow, in.uv.y * 2.0 - 1.0));

@@ -23,7 +23,7 @@ struct PersonVaryings {
 const AWAY_FAN = 1u;
 const STEWARD = 2u;
 // The sheet of sprites.rs.
-const SPRITE_CELLS = vec2f(8.0, 2.0);
+const SPRITE_CELLS = vec2f(16.0, 2.0);
 const SPRITE_METRES = vec2f(1.15, 2.3);
 
 // How much lower the head is when seated.
@@ -64,7 +64,7 @@ fn person_vertex(in: Person) -> PersonVaryings {
     let up = normalize(UP + frame.camera_up);
     let world = in.position + right * (on_sprite.x * size + (sway + lean) * (on_sprite.y - drop - 0.4)) + up * ((on_sprite.y - drop) * size + jump);
 
-    let cell = vec2f(f32(in.traits.z & 7u), f32(cheers));
+    let cell = vec2f(f32(in.traits.z & 15u), f32(cheers));
     let uv = (cell + vec2f(0.5, 1.0) + on_sprite / SPRITE_METRES * vec2f(1.0, -1.0)) / SPRITE_CELLS;
 
     let facing = normalize(UP * 0.8 - frame.camera_forward);
@@ -82,5 +82,5 @@ fn person_vertex(in: Person) -> PersonVaryings {
 fn person_fragment(in: PersonVaryings) -> @location(0) vec4f {
     let sprite = textureSample(sprites_map, tiling_sampler, in.uv);
     let color = in.shirt * sprite.r + in.skin * sprite.g + in.hair * sprite.b + in.dusk * sprite.a;
-    return vec4f(select(sqrt(color * sprite.a), color, COLOR_TARGET == HDR), sprite.a);
+    return vec4f(select(color, sqrt(color * sprite.a), DIRECT), sprite.a);
 }

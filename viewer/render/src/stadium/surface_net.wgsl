@@ -32,5 +32,5 @@ fn net_vertex(in: Net) -> NetVaryings {
 fn net_fragment(in: NetVaryings) -> @location(0) vec4f {
     let cover = 1.0 - cell_cover(in.meshes, vec2f(1.0 - CORD_SHARE));
     // Blended after encoding, a thin white cord would look fainter than it is.
-    return translucent(in.color, select(cover * (1.5 - 0.5 * cover), cover, COLOR_TARGET == HDR));
+    return translucent(in.color, select(cover, cover * (1.5 - 0.5 * cover), DIRECT));
 }

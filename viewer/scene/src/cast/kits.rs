@@ -1,7 +1,7 @@
 //! Who wears what, so that no two groups on the pitch can be mistaken for each other.
 
 use glam::{Mat3, Vec3};
-use touchline_model::{Color, Kit, MatchInit, Person, Role};
+use touchline_model::{Color, Kit, KitPattern, MatchInit, Role, Side};
 
 /// Shirts nearer than this in Oklab are hard to tell apart in the wide shot. Tuned by eye.
 const CLASH: f32 = 0.18;
@@ -39,10 +39,6 @@ impl KitColors {
         let trim = if difference(shirt, shorts) > CLASH { shorts } else { text };
         Self { shirt, shorts, socks: shirt, trim, text }
     }
-
-    fn of(kit: &Kit) -> Self {
-        Self::new(kit.primary, kit.secondary, kit.text)
-    }
 }
 
 impl Default for KitColors {
@@ -51,39 +47,75 @@ impl Default for KitColors {
     }
 }
 
+/// A whole kit, as it is worn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outfit {
+    pub colors: KitColors,
+    pub pattern: KitPattern,
+    pub pattern_color: Color,
+    pub sleeves: Color,
+}
+
+impl Outfit {
+    fn plain(colors: KitColors) -> Self {
+        Self { colors, pattern: KitPattern::Plain, pattern_color: colors.shirt, sleeves: colors.shirt }
+    }
+
+    fn of(kit: &Kit) -> Self {
+        let (design, usual) = (kit.design(), KitColors::new(kit.primary, kit.secondary, kit.text));
+        let colors = KitColors {
+            shorts: design.shorts.unwrap_or(usual.shorts),
+            socks: design.socks.unwrap_or(usual.socks),
+            trim: design.trim.unwrap_or(usual.trim),
+            ..usual
+        };
+        Self {
+            colors,
+            pattern: design.pattern,
+            pattern_color: design.pattern_color.unwrap_or(usual.trim),
+            sleeves: design.sleeves.unwrap_or(usual.shirt),
+        }
+    }
+}
+
+impl Default for Outfit {
+    fn default() -> Self {
+        Self::plain(KitColors::NEUTRAL)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct KitChoices {
-    pub teams: [KitColors; 2],
-    keepers: [KitColors; 2],
-    officials: KitColors,
-    strangers: KitColors,
+    pub teams: [Outfit; 2],
+    keepers: [Outfit; 2],
+    officials: Outfit,
+    strangers: Outfit,
 }
 
 impl KitChoices {
     /// The home side keeps its kit. Each later group takes its first choice that clashes with none before it.
     pub fn resolve(init: &MatchInit) -> Self {
         let [home, away] = [&init.teams[0].kit, &init.teams[1].kit];
-        let plain = |shirt: u32| KitColors::new(Color::hex(shirt), Color::hex(shirt), None);
+        let plain = |shirt: u32| Outfit::plain(KitColors::new(Color::hex(shirt), Color::hex(shirt), None));
         let mut worn = ShirtsInUse(Vec::new());
-        let changes =
-            [away.secondary, WHITE, BLACK].map(|shirt| KitColors::new(shirt, away.primary, away.text));
-        let teams = [
-            worn.choose([KitColors::of(home)]),
-            worn.choose([KitColors::of(away)].into_iter().chain(changes)),
-        ];
-        let stated = [home, away].map(|kit| kit.goalkeeper.as_deref().map(KitColors::of));
+        let changes = [away.secondary, WHITE, BLACK]
+            .map(|shirt| Outfit::plain(KitColors::new(shirt, away.primary, away.text)));
+        let teams =
+            [worn.choose([Outfit::of(home)]), worn.choose([Outfit::of(away)].into_iter().chain(changes))];
+        let stated = [home, away].map(|kit| kit.goalkeeper.as_deref().map(Outfit::of));
         // A keeper whose kit is stated chooses before one whose kit is made up.
-        let mut keepers = [KitColors::NEUTRAL; 2];
+        let mut keepers = [Outfit::default(); 2];
         for side in if stated[0].is_none() { [1, 0] } else { [0, 1] } {
             keepers[side] = worn.choose(stated[side].into_iter().chain(KEEPER_SHIRTS.map(plain)));
         }
-        let officials = worn.choose(OFFICIAL_SHIRTS.map(plain));
-        let officials = KitColors { shorts: BLACK, socks: BLACK, ..officials };
+        let officials = worn.choose(OFFICIAL_SHIRTS.map(plain)).colors;
+        let officials = Outfit::plain(KitColors { shorts: BLACK, socks: BLACK, ..officials });
         Self { teams, keepers, officials, strangers: worn.choose(NEUTRAL_SHIRTS.map(plain)) }
     }
 
-    pub fn kit_for(&self, person: &Person) -> KitColors {
-        match (person.role, person.side) {
+    pub fn worn_by(&self, role: Role, side: Option<Side>) -> Outfit {
+        match (role, side) {
             (Role::Official, _) => self.officials,
             (_, None) => self.strangers,
             (Role::Keeper, Some(side)) => self.keepers[side.index()],
@@ -97,14 +129,15 @@ struct ShirtsInUse(Vec<Color>);
 
 impl ShirtsInUse {
     /// The first choice that clashes with nothing, or else the one that clashes least.
-    fn choose(&mut self, choices: impl IntoIterator<Item = KitColors>) -> KitColors {
-        let clearance =
-            |kit: &KitColors| self.0.iter().map(|&worn| difference(worn, kit.shirt)).fold(CLASH, f32::min);
+    fn choose(&mut self, choices: impl IntoIterator<Item = Outfit>) -> Outfit {
+        let clearance = |kit: &Outfit| {
+            self.0.iter().map(|&worn| difference(worn, kit.colors.shirt)).fold(CLASH, f32::min)
+        };
         let best = choices
             .into_iter()
             .reduce(|best, kit| if clearance(&kit) > clearance(&best) { kit } else { best });
         let kit = best.unwrap_or_default();
-        self.0.push(kit.shirt);
+        self.0.push(kit.colors.shirt);
         kit
     }
 }

@@ -1,22 +1,23 @@
 //! What everyone looks like: kit, number, name, build, skin and hair.
 
+mod features;
 mod kits;
 
-use touchline_model::{Color, Person, PersonIx, Role, Side, Timeline};
+use touchline_model::{Color, KitDesign, Person, PersonIx, Role, Side, Timeline};
 
+use features::{Body, DARK_HAIR, SKINS};
+pub use features::{Features, Haircut};
 use kits::KitChoices;
-pub use kits::KitColors;
+pub use kits::{KitColors, Outfit};
 
-#[rustfmt::skip]
-const SKINS: [u32; 8] = [0xEBC0A2, 0xE0AE8C, 0xD6A27E, 0xC68E68, 0xB07A54, 0x8F5E3E, 0x70472F, 0x573624];
-const DARK_HAIR: [u32; 3] = [0x14100E, 0x1D1611, 0x2A1E16];
-const ANY_HAIR: [u32; 7] = [0x16110E, 0x241A13, 0x33241A, 0x4A3322, 0x6B4A2B, 0xA07C48, 0x5E321C];
 const BOOTS: [u32; 8] = [0xF2F2EE, 0xD8F022, 0xFF6A1E, 0x18181A, 0xF03C78, 0x35C8E8, 0xF2F2EE, 0xF5C518];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cast {
     kit_choices: KitChoices,
     looks: Vec<Look>,
+    features: Vec<Features>,
+    designs: [KitDesign; 2],
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,11 +58,20 @@ pub enum HairStyle {
 impl Cast {
     /// Cheap enough to call again whenever [`is_current`](Self::is_current) says no.
     pub fn of(timeline: &Timeline) -> Self {
-        let kit_choices = KitChoices::resolve(timeline.init());
-        Self {
-            looks: timeline.people().iter().map(|person| Look::of(person, &kit_choices)).collect(),
-            kit_choices,
+        let (init, mut faults) = (timeline.init(), Vec::new());
+        let kit_choices = KitChoices::resolve(init);
+        let dress = |person: &Person| {
+            let hash = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+            let seed = person.player.id.bytes().fold(0x811C_9DC5, hash);
+            let team = person.side.map(|side| &init.teams[side.index()].extra);
+            let body = Body::of(person, team, seed, &mut faults);
+            (Look::of(person, &body, seed, &kit_choices), body.features)
+        };
+        let (looks, features) = timeline.people().iter().map(dress).unzip();
+        if let Some(first) = faults.first() {
+            tracing::warn!("{first}; such looks are made up instead ({} in all)", faults.len());
         }
+        Self { looks, features, designs: [0, 1].map(|side| init.teams[side].kit.design()), kit_choices }
     }
 
     /// Whether everyone in the Timeline has a look. A new `match.init` also calls for a new Cast.
@@ -71,7 +81,21 @@ impl Cast {
 
     /// The outfield kit, after any clash is resolved.
     pub fn team_kit(&self, side: Side) -> KitColors {
-        self.kit_choices.teams[side.index()]
+        self.kit_choices.teams[side.index()].colors
+    }
+
+    /// As the stream states it. The crest and the sponsor are on every shirt that the side wears.
+    pub fn design(&self, side: Side) -> &KitDesign {
+        &self.designs[side.index()]
+    }
+
+    pub fn outfit(&self, ix: PersonIx) -> Outfit {
+        let look = self.look(ix);
+        self.kit_choices.worn_by(look.role, look.side)
+    }
+
+    pub fn features(&self, ix: PersonIx) -> Features {
+        self.features.get(ix.index()).copied().unwrap_or_default()
     }
 
     /// Someone who joined after the Cast was made looks like a stranger.
@@ -109,36 +133,22 @@ impl Look {
         self.height / crate::NOMINAL_HEIGHT
     }
 
-    fn of(person: &Person, kit_choices: &KitChoices) -> Self {
-        use HairStyle::*;
-        let seed = person
-            .player
-            .id
-            .bytes()
-            .fold(0x811C_9DC5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    fn of(person: &Person, body: &Body, seed: u32, kit_choices: &KitChoices) -> Self {
         let roll = |salt| chance(seed, salt);
-        let pick = |salt, from: &[u32]| Color::hex(from[(roll(salt) * from.len() as f32) as usize]);
-        let tone = (roll(1) * SKINS.len() as f32) as usize;
-        let is_dark = tone >= 4;
-        let styles = if is_dark {
-            [Shaved, Shaved, Short, Short, Curls, Curls]
-        } else {
-            [Shaved, Short, Short, Quiff, Quiff, Long]
-        };
-        let (shortest, range) = if person.role == Role::Keeper { (1.86, 0.09) } else { (1.72, 0.19) };
+        let boots = Color::hex(BOOTS[(roll(7) * BOOTS.len() as f32) as usize]);
         Self {
             side: person.side,
             role: person.role,
-            kit: kit_choices.kit_for(person),
+            kit: kit_choices.worn_by(person.role, person.side).colors,
             number: person.player.number,
             shirt_name: person.family_name().unwrap_or_default().to_uppercase(),
-            height: shortest + range * roll(2),
-            girth: 0.95 + 0.1 * roll(3),
-            skin: Color::hex(SKINS[tone]),
-            hair: pick(4, if tone >= 3 { &DARK_HAIR } else { &ANY_HAIR }),
-            hair_style: styles[(roll(5) * 6.0) as usize],
-            beard: (roll(6) * 2.0 - 1.0).max(0.0),
-            boots: if person.role == Role::Official { Color::hex(0x18181A) } else { pick(7, &BOOTS) },
+            height: body.height,
+            girth: body.girth,
+            skin: body.skin,
+            hair: body.hair,
+            hair_style: body.features.haircut.style(),
+            beard: body.beard,
+            boots: if person.role == Role::Official { Color::hex(0x18181A) } else { boots },
             long_sleeves: person.role == Role::Keeper || person.role == Role::Outfield && roll(8) < 0.12,
             left_footed: roll(9) < 0.22,
             seed,

@@ -74,6 +74,10 @@ impl Viewer {
         Ok(())
     }
 
+    pub fn add_mesh(&mut self, file: &[u8]) {
+        self.screen.iter_mut().for_each(|screen| screen.add_mesh(file));
+    }
+
     pub fn detach(&mut self) {
         self.screen = None;
         self.player.fall_silent();

@@ -1,21 +1,15 @@
 //! A model's colour textures in one image, so that it takes one draw call however many materials it has.
 
-use glam::Vec3;
-use gltf::json::material::AlphaMode;
-use gltf::json::validation::Checked::Valid;
-use gltf::json::{Index, Material};
 use image::{Rgba, RgbaImage, imageops};
 
 use super::AvatarError;
 use super::file::File;
+use super::material::{Material, Source};
 use crate::{PictureDecoder, PictureError};
 
 const MAX_TEXTURES: usize = 15;
 const MAX_TEXTURE_SIDE: u32 = 4096;
 const SIDE: u32 = 1024;
-
-/// An image of the file, and whether its alpha cuts holes.
-type Source = (usize, bool);
 
 pub struct Atlas {
     pub image: RgbaImage,
@@ -25,11 +19,8 @@ pub struct Atlas {
 }
 
 impl Atlas {
-    pub fn of(file: &File<'_>, decoder: PictureDecoder) -> Result<Self, AvatarError> {
-        let mut sources = Vec::new();
-        for material in &file.root.materials {
-            sources.extend(source(file, material)?);
-        }
+    pub fn of(file: &File<'_>, materials: &[Material], decoder: PictureDecoder) -> Result<Self, AvatarError> {
+        let mut sources: Vec<_> = materials.iter().filter_map(|material| material.texture).collect();
         sources.sort_unstable();
         sources.dedup();
         if sources.len() > MAX_TEXTURES {
@@ -42,10 +33,10 @@ impl Atlas {
         };
         let mut image = RgbaImage::from_pixel(side, side, Rgba([255; 4]));
         let tile = side / columns;
-        for (place, &(index, has_holes)) in (0..).zip(&sources) {
+        for (place, &Source { image: index, cutoff }) in (0..).zip(&sources) {
             let mut texture =
                 imageops::resize(&decode(file, index, decoder)?, tile, tile, imageops::FilterType::Triangle);
-            texture.pixels_mut().filter(|_| !has_holes).for_each(|pixel| pixel[3] = 255);
+            texture.pixels_mut().for_each(|pixel| pixel[3] = if pixel[3] < cutoff { 0 } else { 255 });
             imageops::replace(
                 &mut image,
                 &texture,
@@ -56,29 +47,15 @@ impl Atlas {
         Ok(Self { image, sources, columns })
     }
 
-    /// A material's tile, as its corner and size, and its linear tint.
-    pub fn surface(
-        &self,
-        file: &File<'_>,
-        material: Option<Index<Material>>,
-    ) -> Result<([f32; 4], Vec3), AvatarError> {
-        let material = material.map(|material| file.get(material)).transpose()?;
-        let source = material.map(|material| source(file, material)).transpose()?.flatten();
-        let place =
-            self.sources.iter().position(|&known| Some(known) == source).unwrap_or(self.sources.len()) as u32;
-        let tint = material.map_or(Vec3::splat(0.8), |material| {
-            Vec3::from_slice(&material.pbr_metallic_roughness.base_color_factor.0)
-        });
+    /// A material's tile, as its corner and size.
+    pub fn tile(&self, material: &Material) -> [f32; 4] {
+        let place = self.sources.iter().position(|&known| Some(known) == material.texture);
+        let place = place.unwrap_or(self.sources.len()) as u32;
         // Inset, so that filtering does not reach the next tile.
         let (size, inset) = (1.0 / self.columns as f32, 2.0 / SIDE as f32);
         let corner = [place % self.columns, place / self.columns].map(|cell| cell as f32 * size + inset);
-        Ok(([corner[0], corner[1], size - 2.0 * inset, size - 2.0 * inset], tint))
+        [corner[0], corner[1], size - 2.0 * inset, size - 2.0 * inset]
     }
-}
-
-fn source(file: &File<'_>, material: &Material) -> Result<Option<Source>, AvatarError> {
-    let Some(info) = &material.pbr_metallic_roughness.base_color_texture else { return Ok(None) };
-    Ok(Some((file.get(info.index)?.source.value(), material.alpha_mode != Valid(AlphaMode::Opaque))))
 }
 
 /// Only an image inside the file is read: one that it points to could be anywhere.

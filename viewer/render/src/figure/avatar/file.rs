@@ -4,20 +4,25 @@
 
 use std::borrow::Cow;
 
-use gltf::json::accessor::{Accessor, ComponentType, GenericComponentType};
+use gltf::json::accessor::sparse::Sparse;
+use gltf::json::accessor::{Accessor, ComponentType, GenericComponentType, IndexComponentType};
 use gltf::json::buffer::View;
 use gltf::json::root::Get;
 use gltf::json::validation::Checked::Valid;
-use gltf::json::{Index, Root};
+use gltf::json::{Index, Root, Value};
 
 use super::AvatarError;
 
 const HEADER_BYTES: u32 = 12;
-/// Extensions that a file may require, because it reads well enough without knowing of them.
-const HARMLESS: [&str; 3] = ["KHR_mesh_quantization", "KHR_materials_", "KHR_lights_punctual"];
+/// Extensions that a file may require, because we read them, or it looks well enough without.
+const HARMLESS: [&str; 4] =
+    ["KHR_texture_transform", "KHR_mesh_quantization", "KHR_materials_", "KHR_lights_punctual"];
+const DAMAGED_NUMBERS: AvatarError = AvatarError::Damaged("vertex data");
 
 pub struct File<'a> {
     pub root: Root,
+    /// The same again, for the extensions that `root` drops.
+    pub json: Value,
     binary: Cow<'a, [u8]>,
 }
 
@@ -28,6 +33,8 @@ impl<'a> File<'a> {
         let glb = (u32::from_le_bytes(*stated) >= HEADER_BYTES).then(|| gltf::Glb::from_slice(bytes).ok());
         let glb = glb.flatten().ok_or(AvatarError::Damaged("chunks"))?;
         let root = Root::from_slice(&glb.json).map_err(|_| AvatarError::Damaged("JSON"))?;
+        let json =
+            gltf::json::deserialize::from_slice(&glb.json).map_err(|_| AvatarError::Damaged("JSON"))?;
         match root
             .extensions_required
             .iter()
@@ -36,7 +43,7 @@ impl<'a> File<'a> {
             Some(name) => {
                 Err(AvatarError::Extension(name.chars().filter(char::is_ascii_graphic).take(40).collect()))
             }
-            None => Ok(Self { root, binary: glb.bin.unwrap_or_default() }),
+            None => Ok(Self { root, json, binary: glb.bin.unwrap_or_default() }),
         }
     }
 
@@ -65,29 +72,50 @@ impl<'a> File<'a> {
         accessor: Index<Accessor>,
         count: usize,
     ) -> Result<Vec<[f32; N]>, AvatarError> {
-        let damaged = || AvatarError::Damaged("vertex data");
         let accessor = self.get(accessor)?;
-        let (Valid(GenericComponentType(kind)), Valid(shape), Some(view)) =
-            (accessor.component_type, accessor.type_, accessor.buffer_view)
+        let (Valid(GenericComponentType(kind)), Valid(shape)) = (accessor.component_type, accessor.type_)
         else {
-            return Err(damaged());
+            return Err(DAMAGED_NUMBERS);
         };
-        let size = kind.size() * shape.multiplicity();
+        let layout = (kind, shape.multiplicity(), accessor.normalized);
+        let mut numbers = match accessor.buffer_view {
+            Some(view) => self.elements(view, accessor.byte_offset.unwrap_or_default().0, layout, count)?,
+            None if count <= accessor.count.0 as usize => vec![[0.0; N]; count],
+            None => return Err(DAMAGED_NUMBERS),
+        };
+        if let Some(Sparse { count, indices, values, .. }) = &accessor.sparse {
+            let Valid(IndexComponentType(kind)) = indices.component_type else { return Err(DAMAGED_NUMBERS) };
+            let count = count.0 as usize;
+            let places =
+                self.elements(indices.buffer_view, indices.byte_offset.0, (kind, 1, false), count)?;
+            let values = self.elements(values.buffer_view, values.byte_offset.0, layout, count)?;
+            for ([place], value) in places.into_iter().zip(values) {
+                *numbers.get_mut(place as usize).ok_or(DAMAGED_NUMBERS)? = value;
+            }
+        }
+        Ok(numbers)
+    }
+
+    /// An element has `parts` numbers of one `kind`.
+    fn elements<const N: usize>(
+        &self,
+        view: Index<View>,
+        offset: u64,
+        (kind, parts, is_normalized): (ComponentType, usize, bool),
+        count: usize,
+    ) -> Result<Vec<[f32; N]>, AvatarError> {
+        let size = kind.size() * parts;
         let stride = self.get(view)?.byte_stride.map_or(size, |stride| stride.0).max(size);
-        let bytes = self
-            .bytes(view)?
-            .get(accessor.byte_offset.map_or(0, |offset| offset.0 as usize)..)
-            .ok_or_else(damaged)?;
+        let bytes = self.bytes(view)?.get(offset as usize..).ok_or(DAMAGED_NUMBERS)?;
         let element = |bytes: &[u8]| {
             let mut numbers = [0.0; N];
             for (number, bytes) in numbers.iter_mut().zip(bytes.get(..size)?.chunks_exact(kind.size())) {
-                *number =
-                    Some(decode(kind, bytes, accessor.normalized)).filter(|number| number.is_finite())?;
+                *number = Some(decode(kind, bytes, is_normalized)).filter(|number| number.is_finite())?;
             }
             Some(numbers)
         };
         let elements: Option<Vec<_>> = bytes.chunks(stride).take(count).map(element).collect();
-        elements.filter(|elements| elements.len() == count).ok_or_else(damaged)
+        elements.filter(|elements| elements.len() == count).ok_or(DAMAGED_NUMBERS)
     }
 }
 

@@ -12,7 +12,7 @@ use touchline_scene::{Bone, Figure};
 
 use super::rig::MIXAMO_NAMES;
 use super::{Avatar, AvatarError};
-use crate::figure::tests::{Fixture, share};
+use crate::figure::tests::{Fixture, position, share};
 
 const MAGENTA: [u8; 4] = [255, 0, 255, 255];
 
@@ -160,7 +160,7 @@ fn any_axes_scale_and_bind_pose_take_the_same_pose() {
         let posed = |vertex: &super::Vertex| {
             let bone = usize::from(vertex.bones[0]);
             joints[bone].pos
-                + joints[bone].rotation * (vertex.position - avatar.fit.rest[bone]) * figure.scale
+                + joints[bone].rotation * (position(vertex) - avatar.fit.rest[bone]) * figure.scale
         };
         avatar.vertices.iter().map(posed).collect::<Vec<_>>()
     });
@@ -240,4 +240,72 @@ fn an_avatar_replaces_the_built_in_player_once_it_arrives() {
         .set_avatar("nine.glb", Arc::new(Avatar::parse(&Mannequin::mixamo().glb(|_| {})).unwrap()));
     let after = fixture.draw(&scene);
     assert!(share(&after, is_red) < 0.001 && share(&after, is_magenta) > 0.05);
+}
+
+/// The mannequin with parts of its JSON replaced or added.
+fn edited(changes: &[(&str, &str, &str)]) -> Avatar {
+    let glb = Mannequin::mixamo().glb(|json| {
+        for (pointer, key, value) in changes {
+            json.pointer_mut(pointer).unwrap()[key] = value.parse().unwrap();
+        }
+    });
+    Avatar::parse(&glb).unwrap()
+}
+
+const PRIMITIVE: &str = "/meshes/0/primitives/0";
+
+#[test]
+fn strips_fans_and_sparse_accessors_are_read() {
+    let plain = edited(&[]);
+    let [a, b, c, d] = plain.indices[..4].try_into().unwrap();
+    assert_eq!(edited(&[(PRIMITIVE, "mode", "5")]).indices[..6], [a, b, c, b, d, c]);
+    assert_eq!(edited(&[(PRIMITIVE, "mode", "6")]).indices[..6], [b, c, a, c, d, a]);
+    // The second index in the file is 2, so this gives vertex 2 the position of vertex 0.
+    let sparse = r#"{"count":1,"indices":{"bufferView":3,"byteOffset":2,"componentType":5123},"values":{"bufferView":0}}"#;
+    assert_ne!(plain.vertices[2].position, plain.vertices[0].position);
+    assert_eq!(
+        edited(&[("/accessors/0", "sparse", sparse)]).vertices[2].position,
+        plain.vertices[0].position
+    );
+}
+
+#[test]
+fn a_texture_follows_its_own_coordinates_and_transform_in_either_kind_of_material() {
+    let texture = r#"{"index":0,"texCoord":1,"extensions":{"KHR_texture_transform":
+        {"offset":[0,1],"rotation":1.5707963,"scale":[0.5,0.5]}}}"#;
+    let glossy = format!(
+        r#"{{"KHR_materials_pbrSpecularGlossiness":{{"diffuseFactor":[1,0.5,0,1],"diffuseTexture":{texture}}}}}"#
+    );
+    // The weights serve as coordinates of (1, 0).
+    let second_set = ("/meshes/0/primitives/0/attributes", "TEXCOORD_1", "2");
+    let metallic = edited(&[second_set, ("/materials/0/pbrMetallicRoughness", "baseColorTexture", texture)]);
+    let glossy = edited(&[second_set, ("/materials/0", "extensions", &glossy)]);
+    for avatar in [&metallic, &glossy] {
+        assert!(avatar.paint[0].uv.distance(glam::vec2(0.0, 0.5)) < 1e-5, "{}", avatar.paint[0].uv);
+        assert_eq!(avatar.warnings().count(), 0);
+    }
+    assert_eq!(glossy.paint[0].color[..3], [1.0, 0.5, 0.0]);
+    let blended = edited(&[second_set, ("/materials/0", "alphaMode", r#""BLEND""#)]);
+    assert!(blended.warnings().eq([
+        "a textured part lacks its texture's coordinates, and is drawn in one colour",
+        "its see-through parts are drawn either solid or not at all"
+    ]));
+}
+
+#[test]
+fn one_model_wears_either_sides_shirt() {
+    let avatar = Arc::new(edited(&[
+        ("/materials/0", "name", r#""Kit_Shirt.001""#),
+        ("/materials/0", "pbrMetallicRoughness", "{}"),
+    ]));
+    for (color, channel) in [(0xE01010, 0), (0x1010E0, 2)] {
+        let mut init = testing::init();
+        init.teams[0].kit.primary = touchline_model::Color::hex(color);
+        init.teams[1].kit.primary = touchline_model::Color::WHITE;
+        init.teams[0].players[8].avatar_uri = Some("any.glb".to_owned());
+        let mut fixture = Fixture::new(init);
+        fixture.renderer.figures.set_avatar("any.glb", avatar.clone());
+        let picture = fixture.draw(&fixture.portrait(0.0, 3.0));
+        assert!(share(&picture, |rgb| rgb[channel] > rgb[1] + 60) > 0.05);
+    }
 }
