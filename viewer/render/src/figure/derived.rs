@@ -131,7 +131,7 @@ fn grip(figure: &Figure, look: &Look, arm: Bone) -> f32 {
     let carried = 0.28 + 0.3 * (figure.vel.length() / 4.0).min(1.0);
     match figure.action {
         _ if is_holding => 0.8,
-        Some(Action::Celebrate | Action::Cheer) if look.seed % 3 > 0 => {
+        Some(Action::Celebrate | Action::Cheer) if !look.seed.is_multiple_of(3) => {
             carried.lerp(1.0, (figure.shout * 1.6).min(1.0))
         }
         _ if look.role == Role::Keeper => 0.15,

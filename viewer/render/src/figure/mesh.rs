@@ -33,6 +33,7 @@ pub enum Group {
 }
 
 impl Group {
+    #[allow(dead_code, reason = "only the sculpt goes through them")]
     pub const ALL: [Self; 4] = [Self::Cloth, Self::Limbs, Self::Head, Self::Ball];
 }
 

@@ -110,7 +110,7 @@ fn person(arms: [Arm; 2], variant: u32, is_cheering: bool) -> Vec<Capsule> {
     add(crown, crown - Vec2::Y * 0.02, 0.084, if variant == 8 { SKIN } else { HAIR });
     let face = head + Vec2::X * 0.6 * turn;
     add(face + Vec2::Y * 0.008, face - Vec2::Y * 0.045, 0.066, SKIN);
-    if variant % 6 == 0 {
+    if variant.is_multiple_of(6) {
         add(face + vec2(-0.02, -0.08), face + vec2(0.02, -0.08), 0.034, HAIR + dim(SKIN, 0.25).with_w(0.0));
     }
     if has_hat {
@@ -135,7 +135,7 @@ fn person(arms: [Arm; 2], variant: u32, is_cheering: bool) -> Vec<Capsule> {
         let [shoulder, elbow, hand] =
             [vec2(0.18 * girth, 1.385), arm[0], arm[1]].map(|point| point * vec2(side, 1.0));
         add(shoulder, elbow, 0.052, top);
-        add(elbow, elbow.lerp(hand, 0.85), 0.041, if has_coat || variant % 4 > 0 { top } else { SKIN });
+        add(elbow, elbow.lerp(hand, 0.85), 0.041, if has_coat || !variant.is_multiple_of(4) { top } else { SKIN });
         add(elbow.lerp(hand, 0.92), hand, 0.034, SKIN);
     }
     capsules
