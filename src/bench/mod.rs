@@ -1,6 +1,8 @@
 //! `touchline bench`: measures speed.
 
 mod analysis;
+#[cfg(feature = "viewer")]
+mod director;
 mod fanout;
 mod faults;
 mod load;
@@ -13,6 +15,9 @@ mod simulate;
 pub enum Bench {
     /// Time pitch control and whole-match statistics
     Analysis(analysis::Args),
+    /// Play a match under the director, and count hidden subjects, a lost ball and long shots
+    #[cfg(feature = "viewer")]
+    Director(director::Args),
     /// Hold many viewers on a WebSocket server, and measure its CPU, memory and delay
     Fanout(fanout::Args),
     /// Play a live match through each network fault, and count lost events and uneven frames
@@ -31,6 +36,8 @@ pub enum Bench {
 pub fn run(bench: Bench) -> anyhow::Result<()> {
     match bench {
         Bench::Analysis(args) => analysis::run(args),
+        #[cfg(feature = "viewer")]
+        Bench::Director(args) => director::run(args),
         Bench::Faults(args) => faults::run(args),
         Bench::Fanout(args) => fanout::run(args),
         Bench::Load(args) => load::run(args),

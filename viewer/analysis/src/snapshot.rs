@@ -48,6 +48,13 @@ impl Snapshot {
         Some(snapshot)
     }
 
+    /// The players and the ball in the frame at `t`, without velocities or possession.
+    pub fn of_places(timeline: &Timeline, t: f64) -> Option<Self> {
+        let frame = timeline.frame_shown_at(t)?;
+        let ball = frame.ball_tracked().then(|| frame.ball().truncate());
+        Some(Self { ball, ..Self::of_frame(timeline, frame, timeline.attack_direction(Side::Home, t)) })
+    }
+
     /// Positions alone, which is much cheaper.
     pub(crate) fn of_frame(timeline: &Timeline, frame: Frame<'_>, home_direction: f32) -> Self {
         Self::standing(timeline, frame.people().map(|(ix, placed)| (ix, placed.pos)), home_direction)

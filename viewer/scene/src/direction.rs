@@ -31,6 +31,25 @@ impl std::str::FromStr for CameraMode {
     }
 }
 
+/// A special place for the follow camera.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Viewpoint {
+    /// From the head of the player who is followed, or else of whoever is nearest the ball.
+    Eye,
+    /// Along the offside line.
+    Offside,
+}
+
+impl Viewpoint {
+    pub const ALL: [Self; 2] = [Self::Eye, Self::Offside];
+
+    pub fn name(self) -> &'static str {
+        ["eye", "offside"][self as usize]
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Shot {
     #[default]

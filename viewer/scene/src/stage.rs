@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::{FloatExt, Vec2, Vec3};
 use touchline_model::{MatchInit, Millis, PersonIx, Pitch, Sport, Timeline};
 
-use crate::director::{Damper, Rig, Take, direct};
-use crate::{Animator, Camera, CameraMode, Cast, Ground, Mood, Scene, Shot, Surface};
+use crate::director::{Damper, Rig, Take, ball_to_watch, direct};
+use crate::{Animator, Camera, CameraMode, Cast, Ground, Mood, Scene, Shot, Surface, Viewpoint, eye};
 
 const EASE_SECS: f32 = 0.3;
 /// As sports cameras are usually set.
@@ -19,6 +19,7 @@ const BALL_SAFE_SHARE: f32 = 0.92;
 #[derive(Default)]
 pub struct Stage {
     mode: CameraMode,
+    viewpoint: Option<Viewpoint>,
     followed: Option<PersonIx>,
     orbit: Orbit,
     skipped_cue: Option<Millis>,
@@ -37,6 +38,7 @@ struct Shown {
     camera: Camera,
     board_opacity: f32,
     cue: Option<Millis>,
+    is_along_offside: bool,
 }
 
 struct Ease {
@@ -74,9 +76,31 @@ impl Stage {
     }
 
     pub fn set_camera(&mut self, mode: CameraMode) {
-        if std::mem::replace(&mut self.mode, mode) != mode {
+        if (std::mem::replace(&mut self.mode, mode) != mode) | self.viewpoint.take().is_some() {
             self.begin_ease();
         }
+    }
+
+    /// Which of the follow camera's special places it is in, if any.
+    pub fn viewpoint(&self) -> Option<Viewpoint> {
+        self.viewpoint
+    }
+
+    /// Until the next [`set_camera`](Self::set_camera).
+    pub fn set_viewpoint(&mut self, viewpoint: Viewpoint) {
+        self.set_camera(CameraMode::Follow);
+        self.viewpoint = Some(viewpoint);
+        self.begin_ease();
+    }
+
+    /// The camera as `--camera` names it.
+    pub fn camera_name(&self) -> &'static str {
+        self.viewpoint.map_or(self.mode.name(), Viewpoint::name)
+    }
+
+    /// Whether the last scene looked along the offside line, which should then be drawn.
+    pub fn is_along_offside(&self) -> bool {
+        self.last.is_some_and(|last| last.is_along_offside)
     }
 
     pub fn followed(&self) -> Option<PersonIx> {
@@ -120,15 +144,20 @@ impl Stage {
     pub fn scene(&mut self, timeline: &Timeline, t: f64, aspect: f32, wall_dt_secs: f32) -> Scene {
         let cast = self.cast(timeline);
         let take = self.take(timeline, t);
-        let (figures, ball) = self.animator.animate(timeline, &cast, take.t);
+        let (mut figures, ball) = self.animator.animate(timeline, &cast, take.t);
 
         self.exposure_ms = self.shutter_ms.unwrap_or(SHUTTER_MS) * take.rate;
         let mut cameras = self.damper.camera_at(take.rig, timeline, take.t, aspect, self.exposure_ms);
         if self.mode == CameraMode::Free {
             cameras = [self.orbit.camera(cameras[0].target, wall_dt_secs); 2];
+        } else if self.viewpoint == Some(Viewpoint::Eye)
+            && let Some(camera) = eye::take_eyes(&mut figures, self.followed, ball)
+        {
+            cameras = [camera; 2];
         } else if let Some(ball) = ball.filter(|_| take.rig.watches_ball()) {
             let shift =
-                cameras[0].keeping_in_shot(ball.pos, BALL_SAFE_SHARE, aspect).target - cameras[0].target;
+                cameras[0].keeping_in_shot(ball_to_watch(timeline, ball.pos), BALL_SAFE_SHARE, aspect).target
+                    - cameras[0].target;
             cameras.iter_mut().for_each(|camera| camera.target += shift);
         }
         let mut board_opacity = if self.mode == CameraMode::Tactical { 1.0 } else { 0.0 };
@@ -136,7 +165,12 @@ impl Stage {
             cameras = [from.camera.lerp(cameras[0], share); 2];
             board_opacity = from.board_opacity.lerp(board_opacity, share);
         }
-        self.last = Some(Shown { camera: cameras[0], board_opacity, cue: take.cue });
+        self.last = Some(Shown {
+            camera: cameras[0],
+            board_opacity,
+            cue: take.cue,
+            is_along_offside: matches!(take.rig, Rig::Offside(_)),
+        });
 
         Scene {
             t: take.t,
@@ -170,7 +204,8 @@ impl Stage {
             return None;
         }
         let t = scene.t - self.exposure_ms * f64::from(share);
-        let (figures, ball) = self.animator.animate(timeline, &scene.cast, t);
+        let (mut figures, ball) = self.animator.animate(timeline, &scene.cast, t);
+        figures.retain(|figure| scene.figures.iter().any(|shown| shown.ix == figure.ix));
         let camera = scene.camera.lerp(scene.previous_camera, share);
         Some(Scene { t, camera, previous_camera: camera, figures, ball, ..scene.clone() })
     }
@@ -181,6 +216,9 @@ impl Stage {
         match self.mode {
             CameraMode::Director => direct(timeline, t, self.skipped_cue),
             CameraMode::Broadcast => Take::present(Rig::Broadcast, Shot::Broadcast, t),
+            CameraMode::Follow if self.viewpoint == Some(Viewpoint::Offside) => {
+                Take::present(Rig::Offside(None), Shot::Broadcast, t)
+            }
             CameraMode::Follow => Take::present(Rig::Follow(self.followed), Shot::Follow, t),
             CameraMode::Tactical => Take::present(Rig::Overhead, Shot::Tactical, t),
             CameraMode::Free => Take::present(Rig::Pivot(self.followed), Shot::Free, t),
@@ -190,7 +228,12 @@ impl Stage {
     fn cast(&mut self, timeline: &Timeline) -> Arc<Cast> {
         let people = timeline.people().len();
         if self.cast.as_ref().is_some_and(|(init, ..)| init.match_id != timeline.init().match_id) {
-            *self = Self { mode: self.mode, shutter_ms: self.shutter_ms, ..Self::default() };
+            *self = Self {
+                mode: self.mode,
+                viewpoint: self.viewpoint,
+                shutter_ms: self.shutter_ms,
+                ..Self::default()
+            };
         }
         self.cast.take_if(|(init, count, _)| init != timeline.init() || *count != people);
         self.cast

@@ -21,7 +21,8 @@ fn text(frames: &[Message]) -> String {
 #[test]
 fn joints_are_written_read_and_stored_whole_or_in_part_and_in_any_order() {
     let whole = testing::skeleton(2.0, 3.0);
-    let part = Skeleton::new(|landmark| whole.point(landmark).filter(|_| !(landmark as usize).is_multiple_of(3)));
+    let part =
+        Skeleton::new(|landmark| whole.point(landmark).filter(|_| !(landmark as usize).is_multiple_of(3)));
     let frames = [frame(80, part), frame(0, Some(whole)), frame(40, Some(whole)), frame(40, None)];
     assert_eq!(read(&text(&frames)), (vec![Some(whole), None, part], vec![]));
     assert_eq!(Skeleton::from_bytes(&whole.to_bytes()), whole);

@@ -135,7 +135,12 @@ fn person(arms: [Arm; 2], variant: u32, is_cheering: bool) -> Vec<Capsule> {
         let [shoulder, elbow, hand] =
             [vec2(0.18 * girth, 1.385), arm[0], arm[1]].map(|point| point * vec2(side, 1.0));
         add(shoulder, elbow, 0.052, top);
-        add(elbow, elbow.lerp(hand, 0.85), 0.041, if has_coat || !variant.is_multiple_of(4) { top } else { SKIN });
+        add(
+            elbow,
+            elbow.lerp(hand, 0.85),
+            0.041,
+            if has_coat || !variant.is_multiple_of(4) { top } else { SKIN },
+        );
         add(elbow.lerp(hand, 0.92), hand, 0.034, SKIN);
     }
     capsules

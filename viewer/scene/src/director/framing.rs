@@ -3,14 +3,25 @@
 use std::iter::successors;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use touchline_model::{Frame, PersonIx, PersonSample, Timeline};
+use touchline_model::{Frame, PersonIx, Timeline};
 
 use crate::Camera;
 
 /// The damper trails its target by 1/λ, so aiming this far ahead cancels the lag.
 pub(super) const LEAD_MS: f64 = 250.0;
-/// How far the camera stands from the subject of a close-up.
-pub(super) const CLOSE_UP_METRES: f32 = 15.0;
+/// Cameras on the ground stay inside the advertising boards.
+const RUN_OFF_METRES: f32 = 3.0;
+
+pub(super) fn inside_boards(timeline: &Timeline, spot: Vec2) -> Vec2 {
+    let reach = timeline.field_size() / 2.0 + RUN_OFF_METRES;
+    spot.clamp(-reach, reach)
+}
+
+/// No camera follows the ball into the crowd.
+pub(crate) fn ball_to_watch(timeline: &Timeline, ball: Vec3) -> Vec3 {
+    let spot = inside_boards(timeline, ball.xy());
+    spot.extend(ball.z / (1.0 + 0.5 * spot.distance(ball.xy())))
+}
 
 /// The ball's mean position within `reach_ms` either side of the lead, never looking across a cut.
 /// Like a dead zone, it ignores small touches, but it keeps no state between frames.
@@ -32,7 +43,8 @@ pub(super) fn steady_ball(timeline: &Timeline, t: f64, reach_ms: f64) -> Vec3 {
     let [first, last] = [first.last(), last.last()].map(|end| end.unwrap_or(frame).t() as f64);
     TAPS.iter()
         .map(|&(offset, weight)| {
-            straight_ball(timeline, (centre + offset * reach_ms).clamp(first, last)) * weight
+            ball_to_watch(timeline, straight_ball(timeline, (centre + offset * reach_ms).clamp(first, last)))
+                * weight
         })
         .sum()
 }
@@ -91,31 +103,4 @@ impl Camera {
         }
         self
     }
-}
-
-/// The direction from which to take a close-up that starts at `t`. It reads nothing later, which a live
-/// stream would not have, and so guesses that everyone keeps going.
-pub fn clear_view_of(timeline: &Timeline, subject: &PersonSample, t: f64) -> Vec2 {
-    // In front of him, leaning to camera 1's side and to the open pitch, where there is room.
-    let best = Vec2::from_angle(subject.facing) + Vec2::NEG_Y * 0.5 - subject.pos / timeline.field_size();
-    let best = best.normalize_or(Vec2::NEG_Y);
-    let others = timeline.sample(t).map_or_else(Vec::new, |sample| sample.people);
-    let passes = |other: &PersonSample| {
-        [0.0, 0.7, 1.4, 2.1].map(|secs| other.pos - subject.pos + (other.vel - subject.vel) * secs)
-    };
-    let offsets: Vec<_> = others.iter().filter(|other| other.ix != subject.ix).flat_map(passes).collect();
-    let cost = |turn: f32| {
-        let from = Vec2::from_angle(turn).rotate(best);
-        let hides = |offset: Vec2| {
-            let is_between = (0.0..CLOSE_UP_METRES).contains(&offset.dot(from));
-            f32::from(is_between) * (1.0 - offset.perp_dot(from).abs() / 1.2).max(0.0)
-        };
-        let blocked: f32 = offsets.iter().copied().map(hides).sum();
-        // From behind a goal line, the net would be in the way.
-        let behind = (subject.pos + from * CLOSE_UP_METRES).x.abs() - timeline.field_size().x / 2.0;
-        blocked + behind.max(0.0) + 0.5 * turn.abs()
-    };
-    let turns = [0.0, 0.35, -0.35, 0.7, -0.7, 1.1, -1.1, 1.7, -1.7, 2.5].map(|turn| (cost(turn), turn));
-    let (_, turn) = turns.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-    Vec2::from_angle(turn).rotate(best)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use touchline_model::{Event, EventKind, Timeline};
 
-use super::running_order::running_order;
+use super::stoppage::end_of_replays;
 
 const MAX_CHANCES: usize = 6;
 const GOAL_LEAD_MS: f64 = 10_000.0;
@@ -25,8 +25,8 @@ pub fn highlights(timeline: &Timeline, with_replays: bool) -> Vec<Range<f64>> {
             EventKind::PenaltyAttempt { .. } if is_shootout() => spans.push(around(event, 2500.0, 2000.0)),
             EventKind::Goal { .. } if !is_shootout() && !is_disallowed() => {
                 let mut span = around(event, GOAL_LEAD_MS, 5000.0);
-                if with_replays && let Some(last) = running_order(timeline, event, event.t as f64).last() {
-                    span.end = span.end.max(last.end.round());
+                if with_replays && let Some(end) = end_of_replays(timeline, event) {
+                    span.end = span.end.max(end.round());
                 }
                 spans.push(span);
             }

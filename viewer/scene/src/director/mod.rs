@@ -1,21 +1,26 @@
-//! The director: a state machine over broadcast, behind-goal, player-track and goal-replay.
+//! The director: which camera is on air, and what time it shows.
 //!
-//! Its state is never stored. The event that last stopped play starts a running order of shots, fitted to the
-//! stoppage, and the time since that event says which one is on air. So a seek lands in the right shot.
+//! Its state is never stored. The events of a stoppage give a running order of shots, fitted to its length,
+//! and the time says which one is on air. So a seek lands in the right shot.
 
+mod breaks;
+mod close_up;
 mod damper;
 mod framing;
 mod highlights;
+mod main_camera;
 mod rig;
 mod running_order;
+mod stoppage;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use damper::Damper;
+pub(crate) use framing::ball_to_watch;
 pub use highlights::highlights;
 pub(crate) use rig::Rig;
-use running_order::{HORIZON_MS, Segment, running_order};
-use touchline_model::{EventKind, Millis, Timeline};
+use running_order::Segment;
+use touchline_model::{Millis, Timeline};
 
 use crate::{Direction, Shot};
 
@@ -47,13 +52,10 @@ impl Take {
 
 /// `skipped` is the cue whose remaining shots the viewer asked to skip.
 pub(crate) fn direct(timeline: &Timeline, t: f64, skipped: Option<Millis>) -> Take {
-    // A goal outranks what follows it in the same stoppage, such as a card for the celebration.
-    let recent = timeline.events_between(t - HORIZON_MS, t);
-    let goals = recent.iter().rev().filter(|event| matches!(event.kind, EventKind::Goal { .. }));
-    goals
-        .chain(recent.iter().rev())
-        .filter(|cue| Some(cue.t) != skipped)
-        .find_map(|cue| on_air(&running_order(timeline, cue, t), cue.t, t))
+    let order = breaks::order_at(timeline, t).or_else(|| stoppage::order_at(timeline, t));
+    let order = order.filter(|&(cue, _)| Some(cue) != skipped);
+    order
+        .and_then(|(cue, order)| on_air(timeline, &order, cue, t))
         .unwrap_or_else(|| standing_take(timeline, t))
 }
 
@@ -63,24 +65,30 @@ fn standing_take(timeline: &Timeline, t: f64) -> Take {
     let frame = timeline.frame_at(t).filter(|frame| is_shootout && t - (frame.t() as f64) < 2000.0);
     match frame.map(|frame| frame.ball().x).filter(|x| x.abs() > timeline.field_size().x * 0.3) {
         Some(x) => Take::present(Rig::BehindGoal { end: x.signum() }, Shot::BehindGoal, t),
-        None => Take::present(Rig::Broadcast, Shot::Broadcast, t),
+        None => Take::present(Rig::Main, Shot::Broadcast, t),
     }
 }
 
-fn on_air(order: &[Segment], cue: Millis, t: f64) -> Option<Take> {
-    let mut replays = order.iter().filter(|segment| segment.replay.is_some());
-    let edges = replays.clone().next().zip(replays.next_back()).map(|(first, last)| [first.start, last.end]);
-    let wipe =
-        edges.into_iter().flatten().map(|edge| (t - edge) / WIPE_MS + 0.5).find(|at| (0.0..1.0).contains(at));
+fn on_air(timeline: &Timeline, order: &[Segment], cue: Millis, t: f64) -> Option<Take> {
+    let runs = order.chunk_by(|a, b| a.replay.is_some() && b.replay.is_some() && a.end == b.start);
+    let edges =
+        runs.filter(|run| run[0].replay.is_some()).flat_map(|run| [run[0].start, run[run.len() - 1].end]);
+    let wipe = edges.map(|edge| (t - edge) / WIPE_MS + 0.5).find(|at| (0.0..1.0).contains(at));
 
     let mut take = match order.iter().find(|segment| (segment.start..segment.end).contains(&t)) {
-        Some(&Segment { rig, start, replay: Some((from, rate)), .. }) => {
-            Take { rate, ..Take::present(rig, Shot::GoalReplay, from + (t - start) * rate) }
+        Some(&Segment { rig, start, end, replay }) => {
+            let (from, rate) = replay.unwrap_or((start, 1.0));
+            let shot = match rig {
+                _ if replay.is_some() => Shot::GoalReplay,
+                Rig::PlayerTrack { .. } | Rig::Crowd(_) | Rig::Stadium { .. } => Shot::PlayerTrack,
+                Rig::BehindGoal { .. } | Rig::Box { .. } => Shot::BehindGoal,
+                _ => Shot::Broadcast,
+            };
+            let rig = close_up::aimed(rig, timeline, from..from + (end - start) * rate, t);
+            Take { rate, ..Take::present(rig, shot, from + (t - start) * rate) }
         }
-        Some(&Segment { rig: rig @ Rig::PlayerTrack { .. }, .. }) => Take::present(rig, Shot::PlayerTrack, t),
-        Some(&Segment { rig: rig @ Rig::BehindGoal { .. }, .. }) => Take::present(rig, Shot::BehindGoal, t),
         None if wipe.is_none() => return None,
-        _ => Take::present(Rig::Broadcast, Shot::Broadcast, t),
+        None => Take::present(Rig::Main, Shot::Broadcast, t),
     };
     take.direction.wipe = wipe.map(|progress| progress as f32);
     take.cue = Some(cue);

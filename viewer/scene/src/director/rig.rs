@@ -1,26 +1,35 @@
 //! The camera positions around the ground, and where each wants to point at any instant.
 
-use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
-use touchline_model::{PersonIx, Pitch, Timeline};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use touchline_analysis::Snapshot;
+use touchline_model::{Millis, PersonIx, Side, Timeline};
 
-use super::framing::{CLOSE_UP_METRES, LEAD_MS, centre_of_players, lead_person, steady_ball};
+use super::framing::{LEAD_MS, centre_of_players, lead_person, steady_ball};
+use super::{close_up, main_camera};
 use crate::Camera;
 
 const WIDESCREEN: f32 = 16.0 / 9.0;
-/// Cameras on the ground stay inside the advertising boards.
-const RUN_OFF_METRES: f32 = 3.0;
-/// The main camera's distance and height, against those on a standard pitch. The stands are one size whatever
-/// the pitch, so further back it would be outside them, and nearer it would be among the front rows.
-const GANTRY_SCALES: (f32, f32) = (0.4, 1.2);
+/// Under this aspect a picture is upright.
+const UPRIGHT: f32 = 0.9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Rig {
     /// Television's camera 1: a long lens on a fixed head, high above the −y touchline.
     Broadcast,
+    /// The director's choice for play: that, or a cable camera for an upright picture.
+    Main,
     /// High behind the goal at this end: 1 or −1.
     BehindGoal { end: f32 },
-    /// A full-height close-up, from this direction.
-    PlayerTrack { ix: PersonIx, from: Vec2 },
+    /// From there too, on the players who wait for a set piece.
+    Box { end: f32 },
+    /// A close-up from this direction, whose picture is `height` metres tall.
+    PlayerTrack { ix: PersonIx, from: Vec2, height: f32 },
+    /// This side's supporters.
+    Crowd(Side),
+    /// The whole ground, in a slow sweep that began at this time.
+    Stadium { since: Millis },
+    /// Along the offside line that this side holds, or else the side whose half the ball is in.
+    Offside(Option<Side>),
     /// Low and tight beside the goal at this end, on this side of it.
     GoalLine { end: f32, side: f32 },
     /// Close and low, on a player or else the ball.
@@ -34,19 +43,54 @@ pub(crate) enum Rig {
 impl Rig {
     /// Whether the ball must stay in this rig's picture.
     pub fn watches_ball(self) -> bool {
-        matches!(self, Self::Broadcast | Self::BehindGoal { .. } | Self::GoalLine { .. } | Self::Follow(None))
+        matches!(
+            self,
+            Self::Broadcast
+                | Self::Main
+                | Self::BehindGoal { .. }
+                | Self::GoalLine { .. }
+                | Self::Follow(None)
+        )
     }
 
     pub fn goal(self, timeline: &Timeline, t: f64, aspect: f32) -> Camera {
         let half = timeline.field_size() / 2.0;
-        let inside_boards = |spot: Vec2| spot.clamp(-half - RUN_OFF_METRES, half + RUN_OFF_METRES);
         let subject = |who: Option<PersonIx>| {
             who.map_or_else(|| steady_ball(timeline, t, 600.0).xy(), |ix| lead_person(timeline, ix, t))
         };
         // A narrow picture gives up some height to keep its width.
         let narrowness = (WIDESCREEN / aspect).max(1.0).powf(0.4);
         let camera = match self {
-            Self::Broadcast => broadcast(timeline, t, half, narrowness),
+            Self::Main if aspect < UPRIGHT => main_camera::cable(timeline, t, half),
+            Self::Broadcast | Self::Main => main_camera::gantry(timeline, t, half, narrowness),
+            Self::Box { end } => {
+                let spot = timeline.pitch().before_goal(end, 8.0);
+                let aim =
+                    timeline.frame_shown_at(t).map_or(spot, |frame| centre_of_players(frame, spot, 8.0));
+                Camera::framing(
+                    Vec3::new(end * (half.x + 6.0), -11.0, 5.5),
+                    aim.extend(0.9),
+                    7.5 * narrowness,
+                )
+            }
+            Self::Crowd(side) => {
+                // Visitors have the far right corner.
+                let (end, y) = if side == Side::Home { (-1.0, -0.2 * half.y) } else { (1.0, 0.55 * half.y) };
+                let target = Vec3::new(end * (half.x + 17.0), y + 2.0 * (t / 5000.0).sin() as f32, 6.0);
+                Camera::framing(Vec3::new(end * (half.x - 14.0), y - 12.0, 4.0), target, 7.5)
+            }
+            Self::Stadium { since } => {
+                let around = Vec2::from_angle(3.7 + ((t - since as f64) / 30_000.0) as f32);
+                Camera { position: (around * (half + 8.0)).extend(20.0), target: Vec3::Z * 4.0, fov_y: 0.8 }
+            }
+            Self::Offside(defenders) => {
+                let x = offside_x(timeline, t + LEAD_MS, defenders).unwrap_or(0.0);
+                Camera::framing(
+                    Vec3::new(x, -half.y - 22.0, 15.0),
+                    Vec3::new(x, -0.3 * half.y, 0.0),
+                    0.62 * half.y,
+                )
+            }
             Self::BehindGoal { end } => {
                 let ball = steady_ball(timeline, t, 500.0);
                 let goal = timeline.pitch().goal_centre(end);
@@ -56,10 +100,15 @@ impl Rig {
                 let distance = position.xy().distance(aim);
                 Camera::framing(position, aim.extend(0.5), (6.0 + 0.27 * distance) * narrowness)
             }
-            Self::PlayerTrack { ix, from } => {
+            Self::PlayerTrack { ix, from, height } => {
                 let player = lead_person(timeline, ix, t);
-                let position = inside_boards(player + from * CLOSE_UP_METRES).extend(2.1);
-                Camera::framing(position, player.extend(1.05), 3.3)
+                // His head is near the top, which leaves the foot of the picture to a caption.
+                let aim = player.extend(1.85 - 0.33 * height);
+                Camera::framing(
+                    close_up::position(timeline, player, from).extend(1.8),
+                    aim,
+                    height * narrowness.sqrt(),
+                )
             }
             Self::GoalLine { end, side } => {
                 let ball = steady_ball(timeline, t, 250.0);
@@ -92,44 +141,8 @@ impl Rig {
     }
 }
 
-fn broadcast(timeline: &Timeline, t: f64, half: Vec2, narrowness: f32) -> Camera {
-    // World Cup gantries average 45 m behind the touchline and 17 m up. A little higher separates players on the far side.
-    let standard_half = Pitch::STANDARD.size.x / 2.0;
-    let scale = (half.max_element() / standard_half).clamp(GANTRY_SCALES.0, GANTRY_SCALES.1);
-    let ball = steady_ball(timeline, t, 800.0);
-    // On a pitch too long for one place to cover, the camera runs along the stand.
-    let run = (1.0 - standard_half * GANTRY_SCALES.1 / half.x).max(0.0);
-    let position = Vec3::new(ball.x.clamp(-half.x, half.x) * run, -half.y - 44.0 * scale, 21.0 * scale);
-    let frame = timeline.frame_shown_at(t);
-    let players = frame.map_or(ball.xy(), |frame| centre_of_players(frame, ball.xy(), 22.0));
-    let is_tracked = frame.is_some_and(|frame| frame.ball_tracked());
-    let mut aim = ball.xy().lerp(players, if is_tracked { 0.35 } else { 1.0 });
-
-    // Near a goal, the picture holds the goal as well as the ball.
-    let attack = ((aim.x.abs() / half.x - 0.45) / 0.3).clamp(0.0, 1.0);
-    aim = aim.lerp(timeline.pitch().goal_centre(aim.x), 0.28 * attack);
-    aim.x = aim.x.clamp(-half.x * 0.76, half.x * 0.76);
-    aim.y = (aim.y + 1.0 * scale).clamp(-half.y * 0.58, half.y * 0.5);
-
-    // The zoom is averaged over a longer time than the pan: wider for set pieces and for a long ball.
-    let around = [-1500.0, -750.0, 0.0, 500.0].map(|offset| timeline.frame_shown_at(t + offset));
-    let dead = around.iter().flatten().filter(|&&frame| !timeline.is_live(frame)).count() as f32 / 4.0;
-    let travel = steady_ball(timeline, t - 700.0, 1000.0).distance(steady_ball(timeline, t + 300.0, 1000.0));
-    let wider = 1.0 + 0.14 * dead + 0.16 * (travel / 18.0).min(1.0) + 0.1 * (ball.z / 10.0).clamp(0.0, 1.0);
-    let distance = position.distance(aim.extend(0.0)) / scale;
-    let height = 20.0.lerp(21.0, attack) * (distance / 80.0).powf(0.2) * scale;
-    let camera = Camera::framing(position, aim.extend(0.6 + ball.z * 0.1), height * wider * narrowness);
-    tilted_to_the_grass(camera, half)
-}
-
-/// Tilts down until the stands take no more of the picture than they do on television.
-fn tilted_to_the_grass(mut camera: Camera, half: Vec2) -> Camera {
-    const STANDS_SHARE: f32 = 0.3;
-    let (height, offset) = (camera.position.z, camera.target - camera.position);
-    let (heading, range) = (offset.xy().normalize(), offset.xy().length());
-    let boards = half + 5.0 - camera.position.xy() * Vec2::new(heading.x.signum(), 1.0);
-    let range_of_boards = (boards / heading.abs()).min_element();
-    let least_tilt = (height / range_of_boards).atan() + (0.5 - STANDS_SHARE) * camera.fov_y;
-    camera.target.z = camera.target.z.min(height - range * least_tilt.tan());
-    camera
+fn offside_x(timeline: &Timeline, t: f64, defenders: Option<Side>) -> Option<f32> {
+    let now = Snapshot::of_places(timeline, t)?;
+    let is_home_half = now.ball.unwrap_or_default().x * now.home_direction < 0.0;
+    now.offside_x(defenders.unwrap_or(if is_home_half { Side::Home } else { Side::Away }))
 }

@@ -79,6 +79,10 @@ fn a_goal_gets_a_celebration_and_three_replays_and_is_back_before_the_restart() 
         (Shot::GoalReplay, 16_000, 0.5),
         (Shot::GoalReplay, 24_000, 0.33),
         (Shot::Broadcast, 30_600, 1.0),
+        (Shot::PlayerTrack, 36_100, 1.0),
+        (Shot::Broadcast, 40_100, 1.0),
+        (Shot::PlayerTrack, 45_600, 1.0),
+        (Shot::Broadcast, 49_600, 1.0),
     ];
     assert_eq!(shots(&timeline), expected);
     let at = |ms: Millis| seek(&timeline, CameraMode::Director, (STOP_T + ms) as f64);
@@ -114,13 +118,16 @@ fn cards_corners_and_penalties_get_their_shots_unless_play_goes_on() {
     let restart = |restart| EventKind::OutOfBounds { touched_by: None, restart };
     for (kind, shot) in [
         (card, Shot::PlayerTrack),
-        (restart(Restart::Corner), Shot::BehindGoal),
+        (restart(Restart::Corner), Shot::PlayerTrack),
         (restart(Restart::Penalty), Shot::BehindGoal),
     ] {
         let names = |stoppage| {
             shots(&stopped_by(kind.clone(), stoppage)).iter().map(|shot| shot.0).collect::<Vec<_>>()
         };
-        assert_eq!(names(25_000), [Shot::Broadcast, shot, Shot::Broadcast]);
+        assert!(
+            matches!(names(25_000)[..], [Shot::Broadcast, .., Shot::Broadcast])
+                && names(25_000).contains(&shot)
+        );
         assert_eq!(names(0), [Shot::Broadcast]);
     }
 }
@@ -218,8 +225,7 @@ fn the_ball_stays_in_frame_through_a_real_match_in_landscape_and_portrait() {
 fn close_up_view(place: Vec2, other: Vec2) -> Vec2 {
     let frame = testing::frame(0, Vec3::ZERO, &[("H9", place), ("H7", other)]);
     let timeline = testing::timeline([Message::from(frame)]);
-    let subject = timeline.person_at(timeline.find("H9").unwrap(), 0.0).unwrap();
-    super::framing::clear_view_of(&timeline, &subject, 0.0)
+    super::close_up::clear_view_of(&timeline, timeline.find("H9").unwrap(), 0.0..3000.0, false).unwrap()
 }
 
 #[test]
@@ -246,7 +252,7 @@ fn on_a_field_of_any_shape_every_camera_is_inside_the_stadium_and_sees_the_ball(
             let timeline = Timeline::from_messages(std::iter::once(init.into()).chain(frames)).unwrap();
             let end = ball.x.signum();
             for rig in
-                [Rig::Broadcast, Rig::BehindGoal { end }, Rig::GoalLine { end, side: 1.0 }, Rig::Follow(None)]
+                [Rig::Main, Rig::BehindGoal { end }, Rig::GoalLine { end, side: 1.0 }, Rig::Follow(None)]
             {
                 let camera = rig.goal(&timeline, 2000.0, 16.0 / 9.0);
                 // The stands end 55 m behind the lines, under a roof 30 m up.
@@ -275,4 +281,69 @@ fn a_goal_that_is_taken_back_is_no_highlight_and_its_celebration_dies() {
         .push(&touchline_model::Event::new(23_000, EventKind::ScoreChange { home: 0, away: 0 }).into())
         .unwrap();
     assert_eq!((highlights(&timeline, false).len(), joy(&timeline)), (0, [1.0, 0.0]));
+}
+
+#[test]
+fn no_shot_of_a_stoppage_is_a_flash_or_lasts_over_15_s() {
+    let foul = |severity| EventKind::Foul { player: "A4".into(), victim: Some("H9".into()), severity };
+    let out = |restart| EventKind::OutOfBounds { touched_by: None, restart };
+    for kind in
+        [goal(), foul(Severity::Soft), foul(Severity::Red), out(Restart::ThrowIn), out(Restart::Penalty)]
+    {
+        for stoppage in [16_000, 23_000, 41_000, 85_000] {
+            let mut cuts: Vec<_> =
+                shots(&stopped_by(kind.clone(), stoppage)).iter().map(|shot| shot.1.max(0)).collect();
+            assert!(cuts[1..].windows(2).all(|pair| pair[1] - pair[0] >= 2900), "{kind:?}: {cuts:?}");
+            cuts.push(stoppage);
+            assert!(cuts.windows(2).all(|pair| pair[1] - pair[0] <= 15_000), "{kind:?}: {cuts:?}");
+        }
+    }
+}
+
+#[test]
+fn a_goal_is_replayed_to_its_end_though_the_teams_line_up_long_before_the_restart() {
+    let frames = (0..1400).map(|index| {
+        let ball = if index < 140 { Vec3::new(53.0, 0.0, 0.11) } else { Vec3::ZERO };
+        let mut frame = testing::frame(index * 100, ball, &[("H10", Vec2::X * -9.0), ("A10", Vec2::X * 9.0)]);
+        frame.live = Some(frame.t < STOP_T);
+        Message::from(frame)
+    });
+    let timeline = testing::timeline(frames.chain([Event::new(STOP_T, goal()).into()]));
+    assert_eq!(seek(&timeline, CameraMode::Director, (STOP_T + 22_000) as f64).t, STOP_T as f64);
+}
+
+#[test]
+fn an_upright_picture_holds_the_goal_with_the_ball_and_a_ball_in_the_crowd_is_let_go() {
+    let with_ball = |ball: Vec3| {
+        testing::timeline(
+            (0..50).map(|index| testing::frame(index * 100, ball, &[("H9", ball.truncate())]).into()),
+        )
+    };
+    for ball in [Vec2::new(30.0, 0.0), Vec2::new(36.0, 17.0), Vec2::new(-44.0, -12.0), Vec2::new(-27.0, 9.0)]
+    {
+        let camera = Stage::default().scene(&with_ball(ball.extend(0.11)), 3000.0, 1.0 / ASPECT, 0.0).camera;
+        let posts = [-3.66, 3.66].map(|y| Vec3::new(52.5_f32.copysign(ball.x), y, 1.0));
+        for point in posts.into_iter().chain([ball.extend(0.0)]) {
+            assert!(
+                (camera.project(point, 1.0 / ASPECT).unwrap() - 0.5).abs().max_element() < 0.5,
+                "{ball}: {point}"
+            );
+        }
+    }
+    let camera = seek(&with_ball(Vec3::new(70.0, 0.0, 9.0)), CameraMode::Follow, 3000.0).camera;
+    assert!(camera.target.x < 56.0 && camera.target.z < 2.0, "{camera:?}");
+}
+
+#[test]
+fn the_eye_camera_is_in_his_head_and_the_offside_camera_on_the_line() {
+    let (timeline, mut stage) = (stopped_by(goal(), 0), Stage::default());
+    let ix = timeline.find("H9").unwrap();
+    stage.follow(Some(ix));
+    stage.set_viewpoint(crate::Viewpoint::Eye);
+    let scene = stage.scene(&timeline, 5000.0, ASPECT, 1.0);
+    assert!(scene.camera.position.distance(timeline.person_at(ix, 5000.0).unwrap().pos.extend(1.7)) < 0.6);
+    assert!(scene.figures.iter().all(|figure| figure.ix != ix));
+    stage.set_viewpoint(crate::Viewpoint::Offside);
+    let camera = stage.scene(&timeline, 5000.0, ASPECT, 1.0).camera;
+    assert!(stage.is_along_offside() && (camera.position.x - camera.target.x).abs() < 0.5);
 }
