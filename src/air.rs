@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<()> {
         !(target.is_stdout() && std::io::stdout().is_terminal()),
         Misuse("standard output is a terminal; pipe the video to a player or a file".to_owned())
     );
-    let channel = Channel::new(&flags, args.view.speaking_commentator()?)?;
+    let channel = Channel::new(&flags, &args.view, args.view.speaking_commentator()?)?;
     let mut options = AirOptions::new(target);
     (options.fps, options.bits_per_sec, options.encoder) = (args.fps, args.bitrate, args.encoder);
     options.exit_after = args.exit_after;
@@ -87,7 +87,7 @@ pub fn run(args: Args) -> Result<()> {
         settings_path: None,
     };
     interrupt::listen();
-    let aired = touchline_app::air(launch, options, |player| channel.apply(player.presentation_mut()))?;
+    let aired = touchline_app::air(launch, options, |player| channel.apply_to_player(player))?;
     if aired.frames > 0 {
         report::line(summary(&aired, args.fps));
     }

@@ -2,13 +2,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use touchline_analysis::VideoOffsets;
 use touchline_app::{Clip, ExportError};
 use touchline_client::{Assets, Location};
-use touchline_model::TimeSpec;
+use touchline_model::{TimeSpec, Timeline};
 use touchline_scene::{CameraMode, highlights};
 
 use crate::exposure::ExposureArgs;
 use crate::interrupt;
+use crate::playlist::Matches;
 use crate::report::{Misuse, Progress};
 use crate::source::SourceArgs;
 use crate::view::ViewArgs;
@@ -16,7 +18,7 @@ use crate::view::ViewArgs;
 #[derive(clap::Args)]
 pub struct Args {
     /// Where the clip starts
-    #[arg(long, value_name = "T", requires = "to", required_unless_present = "highlights")]
+    #[arg(long, value_name = "T", requires = "to", required_unless_present_any = ["highlights", "playlist"])]
     from: Option<TimeSpec>,
 
     /// Where it ends
@@ -26,6 +28,14 @@ pub struct Args {
     /// Cut the goals and the best chances into one reel
     #[arg(long, conflicts_with_all = ["from", "to"])]
     highlights: bool,
+
+    /// Join the clips of a playlist, Sportscode XML, a notes file's bookmarks, or the lines of `find --json`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "highlights"])]
+    playlist: Option<PathBuf>,
+
+    /// For Sportscode XML, when each half kicks off in the video, such as 1:05,62:30.5
+    #[arg(long, value_name = "T1,T2", allow_hyphen_values = true, requires = "playlist")]
+    video_offset: Option<VideoOffsets>,
 
     /// Frames a second
     #[arg(long, default_value_t = 30.0, value_parser = parse_fps)]
@@ -57,22 +67,9 @@ pub fn run(args: Args) -> Result<()> {
     })?;
     let view = args.view.options()?;
     let commentator = args.view.speaking_commentator()?;
-    let timeline = args.source.load_until(args.to)?;
-    let spans = if let Some((from, to)) = args.from.zip(args.to) {
-        let span = from.resolve(&timeline)? as f64..to.resolve(&timeline)? as f64;
-        ensure!(!span.is_empty(), Misuse("--to must be after --from".to_owned()));
-        Vec::from([span])
-    } else {
-        highlights(&timeline, view.camera.unwrap_or_default() == CameraMode::Director)
-    };
-    ensure!(
-        !spans.is_empty(),
-        "the match has no goals or good chances; choose a stretch with --from and --to"
-    );
-
     let assets = Assets::new(&Location::parse(&args.source.sources[0])?, args.view.allow_remote_assets);
-    let clip = Clip {
-        spans,
+    let mut clip = Clip {
+        spans: Vec::new(),
         fps: args.fps,
         sound: !args.mute,
         commentary: Some(Arc::new(move |uri, most| {
@@ -80,18 +77,51 @@ pub fn run(args: Args) -> Result<()> {
         })),
         path: args.output,
     };
+    let headless = |source: &SourceArgs, timeline: &Timeline| {
+        args.view.headless(source, timeline).map(|headless| args.exposure.apply(headless))
+    };
+    if let Some(path) = &args.playlist {
+        let matches = Matches::new(&args.source);
+        let playlist = matches.read_playlist(path, &args.video_offset.unwrap_or_default())?;
+        let for_first_clip = || {
+            let first = matches.of_clip(&playlist.clips[0])?;
+            headless(
+                &SourceArgs { sources: first.sources.clone(), flags: args.source.flags.clone() },
+                &first.timeline,
+            )
+        };
+        return clip.export_playlist(
+            &playlist,
+            &|clip| matches.of_clip(clip),
+            &commentator,
+            for_first_clip,
+            &progress(),
+        );
+    }
+
+    let timeline = args.source.load_until(args.to)?;
+    clip.spans = if let Some((from, to)) = args.from.zip(args.to) {
+        let span = from.resolve(&timeline)? as f64..to.resolve(&timeline)? as f64;
+        ensure!(!span.is_empty(), Misuse("--to must be after --from".to_owned()));
+        Vec::from([span])
+    } else {
+        highlights(&timeline, view.camera.unwrap_or_default() == CameraMode::Director)
+    };
+    ensure!(
+        !clip.spans.is_empty(),
+        "the match has no goals or good chances; choose a stretch with --from and --to"
+    );
+    clip.export_with(&timeline, &commentator, || headless(&args.source, &timeline), &progress())
+}
+
+/// Shows the share that is done, and says whether to go on.
+fn progress() -> impl Fn(f32) -> bool {
     let bar = Progress::new("Exporting");
     interrupt::listen();
-    let progress = |share| {
+    move |share| {
         bar.set(share);
         !interrupt::was_requested()
-    };
-    clip.export_with(
-        &timeline,
-        &commentator,
-        || args.view.headless(&args.source, &timeline).map(|headless| args.exposure.apply(headless)),
-        &progress,
-    )
+    }
 }
 
 pub fn parse_fps(text: &str) -> Result<f64, &'static str> {

@@ -24,6 +24,8 @@ mod look;
 mod matches;
 mod names;
 mod output;
+#[cfg(feature = "viewer")]
+mod playlist;
 mod report;
 mod schema;
 mod serve;

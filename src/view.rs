@@ -2,12 +2,12 @@
 
 use std::sync::OnceLock;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use glam::UVec2;
 use touchline_app::{BoardFlag, Commentator, Headless, Language, Overlay, QualityChoice, Sheet, ViewOptions};
-use touchline_model::Timeline;
+use touchline_model::{Timeline, printable};
 use touchline_render::ThemeSource;
-use touchline_scene::CameraMode;
+use touchline_scene::{CameraChoice, CameraMode};
 
 use crate::channel::Channel;
 use crate::names::one_of;
@@ -20,8 +20,16 @@ const SIDES: std::ops::RangeInclusive<u32> = 16..=16384;
 #[command(next_help_heading = "View")]
 pub struct ViewArgs {
     /// The camera [default: director]
-    #[arg(long, value_parser = one_of(CameraMode::ALL, CameraMode::name))]
-    pub camera: Option<CameraMode>,
+    #[arg(long, value_parser = one_of(CameraChoice::ALL, CameraChoice::name))]
+    pub camera: Option<CameraChoice>,
+
+    /// The player for the follow, free or eye camera; on the board, he gets a cone of vision
+    #[arg(long, value_name = "ID")]
+    pub follow: Option<String>,
+
+    /// Leave out the drawings and bookmarks' captions in the match's notes
+    #[arg(long)]
+    pub no_drawings: bool,
 
     /// The preset [default: auto in the window, high otherwise]
     #[arg(long, value_parser = one_of(QualityChoice::ALL, QualityChoice::name))]
@@ -76,7 +84,7 @@ impl ViewArgs {
     pub fn options(&self) -> Result<ViewOptions> {
         self.commentator()?;
         Ok(ViewOptions {
-            camera: self.camera,
+            camera: self.camera.map(CameraChoice::mode).or(self.follow.as_ref().map(|_| CameraMode::Follow)),
             quality: self.quality,
             fx: self.fx,
             size: self.size,
@@ -105,11 +113,18 @@ impl ViewArgs {
 
     /// Draws without a window, with any drawings that were saved for the match.
     pub fn headless(&self, source: &SourceArgs, timeline: &Timeline) -> Result<Headless> {
+        let find = |id: &String| {
+            let unknown =
+                || format!("no player has the id {:?}; `touchline stats --csv` lists them", printable(id));
+            timeline.find(id).with_context(unknown)
+        };
+        let followed = self.follow.as_ref().map(find).transpose()?;
         let mut headless = Headless::new(&self.options()?)?;
-        Channel::new(&source.flags, self.commentator()?)?.apply(headless.presentation_mut());
+        Channel::new(&source.flags, self, self.commentator()?)?.apply(headless.presentation_mut());
         if let Err(error) = headless.presentation_mut().open_match(&source.sources, Some(timeline.init())) {
             report::line(format!("warning: {error}"));
         }
+        headless.presentation_mut().stage.follow(followed);
         Ok(headless)
     }
 }

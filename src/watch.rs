@@ -73,7 +73,7 @@ pub fn run(args: Args) -> Result<()> {
     if is_demo && args.view.tts.is_none() && !args.mute {
         commentator = commentary::with_voice(commentator.clone(), "auto").unwrap_or(commentator);
     }
-    let channel = Channel::new(&args.flags, commentator)?;
+    let channel = Channel::new(&args.flags, &args.view, commentator)?;
     let options = WindowOptions {
         exit_after: args.exit_after,
         commands: args.commands.as_deref().map(|path| open_commands(path, &sources)).transpose()?,
@@ -90,9 +90,7 @@ pub fn run(args: Args) -> Result<()> {
         settings_path: touchline_app::settings_path(),
     };
     interrupt::listen();
-    let watched = touchline_app::watch_with(launch, options, |player| {
-        channel.apply(player.presentation_mut());
-    });
+    let watched = touchline_app::watch_with(launch, options, |player| channel.apply_to_player(player));
     match (watched, std::env::var_os(HEADLESS_PICTURE)) {
         (Ok(Ending::Played), _) => Ok(()),
         // The window has printed why already.

@@ -169,7 +169,7 @@ fn measure(
         adapter: gpu.describe(),
         size: size.into(),
         quality: headless.compositor.renderer.settings.quality.name(),
-        camera: headless.presentation().stage.camera().name(),
+        camera: headless.presentation().stage.choice().name(),
         frames: args.frames,
         frame,
         scene_update,

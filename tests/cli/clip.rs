@@ -118,3 +118,26 @@ fn without_ffmpeg_it_says_how_to_get_it_and_frames_match_stills() {
             && open("frames/frame-000002.png") != open("still.png")
     );
 }
+
+#[test]
+fn a_playlist_joins_two_matches_with_its_cards_and_freezes() {
+    let scratch = Scratch::new();
+    let first = scratch.stream("first.ndjson", &testing::jogging_match(5000, 100));
+    scratch.stream("second.ndjson", &testing::jogging_match(9000, 100));
+    let (list, video) = (scratch.path("list.json"), scratch.path("coach.mp4"));
+    let export = |clips: Value| {
+        fs::write(&list, json!({"clips": clips}).to_string()).unwrap();
+        clip(&first, &["--playlist", &list, "--fps", "10", "-o", &video])
+    };
+    export(json!([{"from": 7000, "to": 8000}])).fails_with(1, "clip 1 cannot be shown: it lies outside");
+    export(json!([{"from": 0, "to": 900, "camera": "blimp"}])).fails_with(1, "the cameras are");
+    assert!(!std::path::Path::new(&video).exists());
+    export(json!([
+        {"from": 1000, "to": 2000, "title": "First", "freezes": [{"t": 1500, "secs": 3}]},
+        {"from": 7000, "to": 8000, "source": ["second.ndjson"], "overlays": ["control"]},
+    ]))
+    .succeeds();
+    let streams = streams_of(&video);
+    assert_eq!(streams[0]["nb_frames"], "70");
+    assert!((streams[1]["duration"].as_str().unwrap().parse::<f64>().unwrap() - 7.0).abs() < 0.03);
+}

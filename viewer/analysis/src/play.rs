@@ -36,6 +36,14 @@ pub struct Attempt {
     pub to: Vec2,
 }
 
+impl Attempt {
+    /// The event that it was read from.
+    pub fn event<'a>(&self, timeline: &'a Timeline) -> Option<&'a touchline_model::Event> {
+        let events = timeline.events_between(self.t as f64 - 1.0, self.t as f64);
+        events.iter().find(|event| matches!(event.kind, EventKind::Shot { .. }))
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Play {
     pub passes: Vec<Pass>,

@@ -1,7 +1,7 @@
 //! The two teams at one instant: what every instantaneous measure starts from.
 
 use glam::Vec2;
-use touchline_model::{Frame, MAX_GAP_MS, PersonIx, Role, Side, Timeline};
+use touchline_model::{Frame, Landmark, MAX_GAP_MS, PersonIx, Role, Side, Timeline};
 
 use crate::{Settings, motion};
 
@@ -98,6 +98,23 @@ impl Snapshot {
             {
                 deepest.is_keeper = true;
             }
+        }
+    }
+
+    /// Moves each player who has a skeleton to his point that is nearest to the `defenders`' goal line. Arms do
+    /// not count, as in the offside law.
+    pub fn reach_for_goal(&mut self, timeline: &Timeline, t: f64, defenders: Side) {
+        let goalward = -self.direction(defenders);
+        let is_arm = |mark: &Landmark| Landmark::ARMS.iter().any(|arm| arm[1..].contains(mark));
+        for body in &mut self.players {
+            let Some(skeleton) = timeline.frame_at(t).and_then(|frame| frame.skeleton(body.ix)) else {
+                continue;
+            };
+            let points = Landmark::ALL
+                .into_iter()
+                .filter(|mark| !is_arm(mark))
+                .filter_map(|mark| skeleton.point(mark));
+            body.pos.x += goalward * points.map(|point| point.x * goalward).reduce(f32::max).unwrap_or(0.0);
         }
     }
 

@@ -12,13 +12,13 @@ mod window;
 pub use air::{AirError, AirOptions, Aired, Target, air};
 pub use compat::*;
 pub use desktop::{Launch, Opener, ThreadVoice, settings_path, show_branding, voices_folder};
-pub use export::{Clip, ExportError};
+pub use export::{Clip, ClipsMatch, ExportError};
 pub use headless::Headless;
 pub use still::StillFormat;
 pub use touchline_board::{BoardFlag, Overlay};
 pub use touchline_commentary::{Commentator, Language};
 pub use touchline_hud::Sheet;
-pub use touchline_player::{Compositor, Presentation, QualityChoice, ViewOptions};
+pub use touchline_player::{Compositor, Player, Presentation, QualityChoice, ViewOptions};
 pub use window::{Ending, WindowError, WindowOptions, watch, watch_with};
 
 /// A thread that panicked while it held the lock has been reported already.

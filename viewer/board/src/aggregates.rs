@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use touchline_analysis::{Filter, Grid, Passage, Play, Report, Series, Settings};
+use touchline_analysis::{Filter, FullReport, Grid, Passage, Play, Series, Settings};
 use touchline_model::{Id, Millis, PersonIx, Timeline};
 
 use crate::options::{Extent, Options};
@@ -26,7 +26,7 @@ pub(crate) struct Aggregates {
     passage: Memo<(Millis, Millis), Passage>,
     series: Memo<(Millis, Millis, Settings), Series>,
     play: Memo<Scope, Play>,
-    report: Memo<Scope, Report>,
+    report: Memo<Scope, FullReport>,
     heat: Memo<(Scope, Vec<PersonIx>), Grid>,
 }
 
@@ -109,6 +109,11 @@ impl Aggregates {
         Some(wait.max(0.0))
     }
 
+    /// The revision of the data that measures are of.
+    pub fn revision(&self) -> u64 {
+        self.taken.as_ref().map_or(0, |taken| taken.revision)
+    }
+
     pub fn passage(&mut self, timeline: &Timeline) -> Arc<Passage> {
         let Scope { from, to, .. } = self.scope;
         self.passage.get((from, to), || Passage::new(timeline, from, to))
@@ -124,9 +129,9 @@ impl Aggregates {
         self.play.get(scope, || Play::of(timeline, scope.from, scope.to, scope.filter))
     }
 
-    pub fn report(&mut self, timeline: &Timeline) -> Arc<Report> {
+    pub fn report(&mut self, timeline: &Timeline) -> Arc<FullReport> {
         let (passage, scope) = (self.passage(timeline), self.scope);
-        self.report.get(scope, || Report::of(timeline, &passage, scope.filter, &scope.settings))
+        self.report.get(scope, || FullReport::of(timeline, &passage, scope.filter, &scope.settings))
     }
 
     pub fn heat(&mut self, timeline: &Timeline, players: &[PersonIx]) -> Arc<Grid> {

@@ -12,9 +12,12 @@ use crate::notes::{self, Bookmark, Disk, During, Notebook, NotesError, Storage};
 use crate::options::{Extent, Options};
 use crate::panel::{self, PanelState};
 use crate::picture::Layout;
+use crate::playlist::WorkingPlaylist;
 use crate::pointer::{self, Hand};
+use crate::search::{Search, Wanted};
 use crate::view::View;
-use crate::{BoardCommand, BoardRequest, Overlay, Style};
+use crate::what_if::WhatIf;
+use crate::{BoardCommand, BoardRequest, HostState, HostTask, Overlay, Style};
 
 /// How long a new drawing or bookmark lasts, unless it is made inside the marked range.
 const NOTE_MS: Millis = 5000;
@@ -35,6 +38,11 @@ pub struct Board {
     pub(crate) hand: Hand,
     pub(crate) panel: PanelState,
     pub(crate) requests: Vec<BoardRequest>,
+    pub(crate) host: HostState,
+    pub(crate) tasks: Vec<HostTask>,
+    pub(crate) search: Search,
+    pub(crate) playlist: WorkingPlaylist,
+    pub(crate) what_if: WhatIf,
 }
 
 // As in release 0.1. A `dyn Storage` would take them away, though it only ever writes whole files.
@@ -63,6 +71,7 @@ impl Board {
 
     /// Saves what is being drawn or typed, without waiting for it to be finished.
     pub fn save_notes(&mut self) -> Result<(), NotesError> {
+        self.requests.extend(self.playlist.save().err().map(BoardRequest::Notice));
         self.notebook.commit()
     }
 
@@ -96,6 +105,54 @@ impl Board {
         }
     }
 
+    /// Where tables are saved, so that a host can put its pictures and videos with them.
+    pub fn export_folder(&self) -> Option<PathBuf> {
+        let (storage, replay) = self.replay.as_ref()?;
+        storage.export_folder(&notes::beside(replay, "export"))
+    }
+
+    pub fn host_mut(&mut self) -> &mut HostState {
+        &mut self.host
+    }
+
+    /// What the last [`ui`](Self::ui) asked for, besides its requests.
+    pub fn take_tasks(&mut self) -> Vec<HostTask> {
+        std::mem::take(&mut self.tasks)
+    }
+
+    /// Whether drawings and bookmarks' captions are in the picture.
+    pub fn shows_drawings(&self) -> bool {
+        self.options.drawings
+    }
+
+    pub fn show_drawings(&mut self, is_on: bool) {
+        self.options.drawings = is_on;
+    }
+
+    /// The time of each result under Find.
+    pub fn found(&self) -> impl Iterator<Item = f64> {
+        self.search.hits().iter().map(|hit| hit.t as f64)
+    }
+
+    /// Where the result after or before `t` is arrived at, going round at the ends. `None` with no results.
+    pub fn next_found(&self, t: f64, is_forward: bool) -> Option<f64> {
+        let mut times: Vec<_> =
+            self.search.hits().iter().map(|hit| hit.arrival(self.host.is_paused)).collect();
+        times.sort_by(f64::total_cmp);
+        // While playing, the result that has just begun is the present one, and not the one before.
+        let just_begun = if self.host.is_paused { 0.5 } else { 1500.0 };
+        match is_forward {
+            true => times.iter().find(|&&at| at > t + 0.5).or(times.first()).copied(),
+            false => times.iter().rfind(|&&at| at < t - just_begun).or(times.last()).copied(),
+        }
+    }
+
+    pub(crate) fn follow_search(&mut self, timeline: &Timeline) {
+        if self.search.wanted != Wanted::Nothing || !self.search.hits().is_empty() {
+            self.search.follow(timeline, self.aggregates.revision(), &self.options.settings);
+        }
+    }
+
     pub fn saves_notes(&self) -> bool {
         self.replay.is_some()
     }
@@ -107,6 +164,8 @@ impl Board {
             view: self.view,
             selected: self.selected.clone(),
             notebook: Notebook::unsaved(self.notebook.notes.clone()),
+            host: self.host.clone(),
+            what_if: self.what_if.clone(),
             ..Self::default()
         }
     }
@@ -123,6 +182,19 @@ impl Board {
 
     pub fn shows_panel(&self) -> bool {
         self.panel.is_open()
+    }
+
+    /// The points that the panel takes from the right of the picture.
+    pub fn panel_width(&self) -> f32 {
+        self.layout.panel_room.x
+    }
+
+    /// Marks a range. Unlike [`BoardCommand::Range`], it leaves tables and maps covering what they did.
+    pub fn set_marks(&mut self, from: Option<f64>, to: Option<f64>) {
+        self.options.marks = (from.filter(|t| t.is_finite()), to.filter(|t| t.is_finite()));
+        if self.options.marks == (None, None) && self.options.extent == Extent::Marked {
+            self.options.extent = Extent::Match;
+        }
     }
 
     /// The marked range, in stream milliseconds.
@@ -158,6 +230,10 @@ impl Board {
             ui.ctx().request_repaint_after_secs(secs as f32);
         }
         self.aggregates.follow(timeline, scene.t, &self.options);
+        self.follow_search(timeline);
+        if self.what_if.t != scene.t {
+            self.what_if = WhatIf { t: scene.t, moves: Vec::new() };
+        }
         pointer::pitch_ui(self, ui, picture, timeline, scene);
         panel::panel_ui(self, ui, picture, timeline, scene);
         if !self.hand.is_busy()
@@ -165,6 +241,7 @@ impl Board {
             && !ui.input(|input| input.pointer.any_down())
         {
             self.keep(Notebook::commit);
+            self.requests.extend(self.playlist.save().err().map(BoardRequest::Notice));
         }
         std::mem::take(&mut self.requests)
     }
@@ -196,8 +273,8 @@ impl Board {
             BoardCommand::TogglePanel => self.panel.toggle(),
             BoardCommand::Select(ids) => self.selected = ids,
             BoardCommand::Range { from, to } => {
-                options.marks = (from.filter(|t| t.is_finite()), to.filter(|t| t.is_finite()));
-                options.extent = if options.marks == (None, None) { Extent::Match } else { Extent::Marked };
+                options.extent = Extent::Marked;
+                self.set_marks(from, to);
             }
             BoardCommand::Tool(tool) => {
                 self.finish_drawing();

@@ -68,7 +68,7 @@ impl Tool {
 
     fn describe(self) -> (&'static str, &'static str, Key) {
         match self {
-            Self::Select => ("Select", "Click to select, drag to pan, scroll to zoom", Key::V),
+            Self::Select => ("Select", "Click to select. Paused, drag a player or the ball", Key::V),
             Self::Ruler => ("Ruler", "Drag between two places or players", Key::R),
             Self::Arrow => ("Arrow", "Drag from tail to head", Key::W),
             Self::Zone => ("Zone", "Drag between opposite corners", Key::Z),

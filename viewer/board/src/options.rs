@@ -20,6 +20,9 @@ pub(crate) struct Options {
     pub team: Side,
     pub trail_secs: f32,
     pub trails_ahead: bool,
+    /// Cones of vision for the selected players.
+    pub cones: bool,
+    pub drawings: bool,
     pub extent: Extent,
     /// The ends of the marked range, in stream milliseconds.
     pub marks: (Option<f64>, Option<f64>),
@@ -55,6 +58,8 @@ impl Default for Options {
             team: Side::Home,
             trail_secs: 5.0,
             trails_ahead: false,
+            cones: false,
+            drawings: true,
             extent: Extent::Match,
             marks: (None, None),
             filter: Filter::default(),

@@ -14,10 +14,10 @@ use crate::sketch::{Label, LabelPlace, LabelStyle, Legend, Mark, Sketch, Swatch,
 use crate::view::{Lens, Mapping};
 use crate::{Board, Overlay, Style, Tool, pitch};
 
-/// Legends that would take more of the picture's width than this are left out.
+/// Under a 3D camera, legends that would cover more of the picture's width than this are left out.
 const WIDEST_GUTTER: f32 = 0.3;
-/// The players of the moment recede behind a pass network, whose nodes they resemble.
-const DISCS_BEHIND_NETWORK: f32 = 0.2;
+/// The players of the moment recede behind a pass network or a shot map, whose marks they resemble.
+const DISCS_BEHIND_MAP: f32 = 0.2;
 /// Below this the ball counts as on the grass, and its height is not written.
 const AIRBORNE_METRES: f32 = 0.8;
 
@@ -72,8 +72,14 @@ impl Board {
         let (painter, palette) = (painter.with_clip_rect(picture), self.palette(scene));
         let mut area = self.layout.between_margins(picture);
         area.max -= std::mem::take(&mut self.layout.panel_room);
-        let has_room = Legend::gutter(area) <= WIDEST_GUTTER * area.width();
-        let has_gutter = has_room && !sketch.legends.is_empty();
+        // A column may not cost the pitch any size. Where it would, each legend is one line under the pitch.
+        let scale = |gutter| self.view.mapping(area, gutter, scene.ground.size, 1.0).points_per_metre;
+        let is_column = !shows_board(scene) || scale(Legend::gutter(area)) >= 0.97 * scale(0.0);
+        let has_gutter = is_column && !sketch.legends.is_empty();
+        let lines = area.with_min_y(area.bottom() - Legend::lines_height(sketch.legends.len(), area));
+        if !is_column {
+            area.max.y = lines.top();
+        }
         let turn = self.options.rightward.map_or(1.0, |side| timeline.attack_direction(side, scene.t));
         let map = self.view.mapping(
             area,
@@ -98,10 +104,14 @@ impl Board {
         // Under a 3D camera the score bug sits lower than it does on the board.
         let legends =
             if shows_board(scene) { area } else { area.with_min_y(picture.top() + 0.13 * picture.height()) };
-        if has_room {
+        if !is_column {
+            Legend::paint_lines(&sketch.legends, &painter, lines, &palette);
+        } else if Legend::gutter(area) <= WIDEST_GUTTER * area.width() {
             Legend::paint_all(&sketch.legends, &painter, legends, &palette);
         }
-        self.paint_captions(&painter, legends, scene.t, &palette);
+        if self.shows_drawings() {
+            self.paint_captions(&painter, legends, scene.t, &palette);
+        }
     }
 
     /// Under a 3D camera the marks lie on dark grass, so the dark palette is used whatever the style.
@@ -114,10 +124,22 @@ impl Board {
         self.aggregates.follow(timeline, scene.t, &self.options);
         let (palette, selected) = (self.palette(scene), self.selected_players(timeline));
         let mut sketch = Sketch::default();
-        Moment { timeline, t: scene.t, options: &self.options, palette: &palette, selected: &selected }
-            .sketch_overlays(&mut self.aggregates, &mut sketch);
-        let drawings = self.notebook.notes.drawings.iter().enumerate();
-        for (index, drawing) in drawings.filter(|(_, drawing)| drawing.during.contains(scene.t)) {
+        let (options, what_if) = (&self.options, &self.what_if_at(timeline, scene.t));
+        let moment =
+            Moment { timeline, t: scene.t, options, palette: &palette, selected: &selected, what_if };
+        moment.sketch_overlays(&mut self.aggregates, &mut sketch);
+        what_if.sketch(timeline, &palette, &mut sketch);
+        if self.host.is_along_offside {
+            moment.sketch_offside_in_view(scene, &mut sketch);
+        }
+        let followed =
+            self.host.follow.as_ref().and_then(|id| timeline.find(id)).filter(|_| shows_board(scene));
+        let has_cone = |ix| followed == Some(ix) || options.cones && selected.contains(&ix);
+        for figure in scene.figures.iter().filter(|figure| has_cone(figure.ix)) {
+            moment.sketch_cone(figure, &mut sketch);
+        }
+        let drawings = self.notebook.notes.drawings.iter().enumerate().filter(|_| options.drawings);
+        for (index, drawing) in drawings.filter(|(_, it)| it.during.contains(scene.t) && !it.is_what_if()) {
             drawing.sketch(timeline, scene.t, palette.style, &mut sketch);
             if self.hand.chosen == Some(index) && self.hand.tool == Tool::Select {
                 let (fill, stroke) = (palette.backdrop, Stroke::new(1.5, palette.ink));
@@ -144,7 +166,10 @@ impl Board {
         let palette = self.options.palette(self.options.style, &scene.cast);
         painter.extend(sketch.surfaces.iter().map(|mark| mark.shape(map)));
         pitch::paint(painter, map, timeline.pitch(), &palette);
-        let sample = timeline.sample(scene.t);
+        let mut sample = timeline.sample(scene.t);
+        sample
+            .iter_mut()
+            .for_each(|sample| self.what_if_at(timeline, scene.t).change_sample(sample, timeline));
         let paint_discs = |opacity: f32| {
             let mut painter = painter.clone();
             painter.multiply_opacity(opacity);
@@ -153,12 +178,12 @@ impl Board {
                     .paint(&painter, timeline, sample);
             }
         };
-        let has_network = self.options.overlays.contains(&Overlay::Passes);
-        if has_network {
-            paint_discs(DISCS_BEHIND_NETWORK);
+        let has_map = [Overlay::Passes, Overlay::Shots].iter().any(|map| self.options.overlays.contains(map));
+        if has_map {
+            paint_discs(DISCS_BEHIND_MAP);
         }
         painter.extend(sketch.marks.iter().map(|mark| mark.shape(map)));
-        if !has_network {
+        if !has_map {
             paint_discs(1.0);
         }
         if let Some(sample) = sample.as_ref().filter(|_| shows_board(scene)) {
@@ -179,7 +204,7 @@ impl Board {
             .notes
             .bookmarks
             .iter()
-            .filter(|mark| mark.during.contains(t) && !mark.title.is_empty())
+            .filter(|mark| mark.during.contains(t) && !mark.caption().is_empty())
         {
             let galley = painter.layout(
                 mark.title.clone(),

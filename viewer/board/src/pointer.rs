@@ -5,7 +5,7 @@ use egui::{
 };
 use glam::Vec2;
 use touchline_analysis::{PitchControl, Snapshot, velocity};
-use touchline_model::{Millis, Person, Side, Timeline};
+use touchline_model::{Millis, Person, PersonIx, Side, Timeline};
 use touchline_scene::Scene;
 
 use crate::discs::disc_radius;
@@ -35,6 +35,8 @@ enum Gesture {
     Stretch(usize),
     /// Dragging all of it, last from this place.
     Move(Vec2),
+    /// Dragging this player, or the ball, to where he was not.
+    Suppose(Option<PersonIx>),
     Link,
     Type {
         has_begun: bool,
@@ -93,6 +95,7 @@ impl<'a> Pointer<'a> {
         let origin = ui.input(|input| input.pointer.press_origin()).or(response.interact_pointer_pos());
         let Some(at) = origin.filter(|_| is_drag || response.clicked()) else { return };
         match (Figure::drawn_by(self.board.hand.tool), is_drag) {
+            (None, true) if self.suppose(at) => {}
             (None, true) => self.grab(at),
             (None, false) => self.pick(at),
             (Some(kind @ (Figure::Ruler | Figure::Arrow | Figure::Zone)), true) => {
@@ -109,6 +112,7 @@ impl<'a> Pointer<'a> {
 
     fn begin(&mut self, kind: Figure, at: Pos2, points: usize, gesture: Option<Gesture>) {
         self.board.finish_drawing();
+        self.board.show_drawings(true);
         let Some(anchor) = self.anchor_at(at, kind) else { return };
         // It is about what is happening now, so it does not show any earlier.
         let during = During { from: self.t.floor() as Millis, ..self.board.lifetime_around(self.t) };
@@ -145,6 +149,27 @@ impl<'a> Pointer<'a> {
         }
     }
 
+    /// While paused, takes hold of the ball or a player. False if neither is there.
+    fn suppose(&mut self, at: Pos2) -> bool {
+        let Some(mut sample) = self.timeline.sample(self.t).filter(|_| self.board.host.is_paused) else {
+            return false;
+        };
+        self.board.what_if_at(self.timeline, self.t).change_sample(&mut sample, self.timeline);
+        let ball = self
+            .lens
+            .screen(sample.ball.pos.truncate(), 0.0)
+            .filter(|ball| ball.distance(at) <= 0.7 * GRAB_POINTS);
+        let Some(who) = ball.map(|_| None).or_else(|| Some(Some(self.player_at(at)?.ix))) else {
+            return false;
+        };
+        // The end of a ruler or a link that is being edited lies on a player too.
+        if self.board.hand.chosen.is_some() && self.board.hand.chosen == self.drawing_at(at) {
+            return false;
+        }
+        (self.board.hand.chosen, self.board.hand.gesture) = (None, Some(Gesture::Suppose(who)));
+        true
+    }
+
     /// Takes hold of a drawing, by one of its points if the pointer is on one.
     fn grab(&mut self, at: Pos2) {
         let Some((index, place)) = self.drawing_at(at).zip(self.lens.place(at)) else { return };
@@ -158,7 +183,9 @@ impl<'a> Pointer<'a> {
     }
 
     fn drag(&mut self, response: &Response) {
-        let Some(gesture @ (Gesture::Stretch(_) | Gesture::Move(_))) = self.board.hand.gesture else {
+        let Some(gesture @ (Gesture::Stretch(_) | Gesture::Move(_) | Gesture::Suppose(_))) =
+            self.board.hand.gesture
+        else {
             return;
         };
         if let Some(at) = response.interact_pointer_pos() {
@@ -170,9 +197,14 @@ impl<'a> Pointer<'a> {
     }
 
     fn drag_to(&mut self, gesture: Gesture, at: Pos2) -> Option<()> {
-        let (kind, place) = (self.chosen()?.kind, self.lens.place(at)?);
+        let place = self.lens.place(at)?;
         match gesture {
+            Gesture::Suppose(who) => {
+                let limit = self.timeline.field_size() / 2.0 + 2.0;
+                self.board.what_if.put(who, (place.clamp(-limit, limit) * 100.0).round() / 100.0);
+            }
             Gesture::Stretch(point) => {
+                let kind = self.chosen()?.kind;
                 let anchor = self.anchor_at(at, kind)?;
                 *self.chosen()?.points.get_mut(point)? = anchor;
             }
@@ -254,7 +286,8 @@ impl<'a> Pointer<'a> {
         {
             response.on_hover_ui_at_pointer(|ui| {
                 let now = Snapshot::at(self.timeline, self.t, settings);
-                let home = now.and_then(|now| {
+                let home = now.and_then(|mut now| {
+                    self.board.what_if_at(self.timeline, self.t).change(&mut now);
                     PitchControl::new(&now, &settings.on(self.timeline.pitch())).home_at(place)
                 });
                 let code = team_code(self.timeline, Side::Home);
@@ -280,8 +313,10 @@ impl<'a> Pointer<'a> {
     fn player_at(&self, at: Pos2) -> Option<&'a Person> {
         let reach = if let Lens::Board(map) = self.lens { disc_radius(map) + 3.0 } else { 2.0 * GRAB_POINTS };
         let players = self.timeline.people().iter().filter(|person| person.side.is_some());
+        let what_if = self.board.what_if_at(self.timeline, self.t);
         let distances = players.filter_map(|person| {
-            let place = self.timeline.person_at(person.ix, self.t)?.pos;
+            let place =
+                what_if.place_of(Some(person.ix)).unwrap_or(self.timeline.person_at(person.ix, self.t)?.pos);
             Some((person, distance_to(at, self.lens.screen(place, 0.0)?, self.lens.screen(place, 1.8)?)))
         });
         distances
@@ -296,7 +331,8 @@ impl<'a> Pointer<'a> {
             let path = drawing.path(self.timeline, self.t);
             let points: Vec<Pos2> =
                 path.into_iter().filter_map(|place| self.lens.screen(place, 0.0)).collect();
-            drawing.during.contains(self.t)
+            self.board.shows_drawings()
+                && drawing.during.contains(self.t)
                 && match points[..] {
                     [only] => only.distance(at) <= 4.0 * GRAB_POINTS,
                     _ => points.windows(2).any(|pair| distance_to(at, pair[0], pair[1]) <= GRAB_POINTS),

@@ -1,4 +1,4 @@
-//! What live video shows while it has no play.
+//! Cards that cover the picture: live video's while it has no play, and a playlist's titles.
 
 use egui::{Align2, Pos2, Rect, pos2, vec2};
 use touchline_model::Side;
@@ -19,16 +19,41 @@ pub enum Hold {
     Over,
 }
 
+pub fn paint_title(canvas: &Canvas, hud: &Hud, [heading, line]: &[String; 2]) {
+    let whole = Rect::from_min_size(Pos2::ZERO, canvas.size);
+    canvas.gradient(whole.expand(2.0), INK, SLATE);
+    let room = whole.with_max_x(whole.right() - hud.side_inset / canvas.points_per_unit());
+    let (canvas, middle) = (canvas.centred(room.shrink(24.0), SIZE), SIZE.x / 2.0);
+    // A moment's title is its kind, a colon and its detail.
+    let (heading, detail) = heading.split_once(": ").unwrap_or((heading, ""));
+    let top = if detail.is_empty() { 196.0 } else { 150.0 };
+    let texts = [
+        (top, heading, 52.0, Weight::Heavy),
+        (208.0, detail, 28.0, Weight::Strong),
+        (300.0, line, 22.0, Weight::Text),
+    ];
+    for (y, text, size, weight) in texts {
+        canvas.text(
+            pos2(middle, y),
+            Align2::CENTER_CENTER,
+            text,
+            TextStyle::new(size, weight, PAPER).within(SIZE.x),
+        );
+    }
+    canvas.fill(Rect::from_center_size(pos2(middle, 258.0), vec2(72.0, 4.0)), 0.0, ACCENT);
+}
+
 pub fn paint(canvas: &Canvas, hud: &Hud, moment: Option<&Moment>, hold: Hold) {
     let whole = Rect::from_min_size(Pos2::ZERO, canvas.size);
     canvas.gradient(whole.expand(2.0), INK, SLATE);
     let canvas = canvas.centred(whole.shrink(24.0), SIZE);
     let middle = SIZE.x / 2.0;
-    let words = match hold {
-        Hold::NotBegun => "Coverage begins shortly",
-        Hold::Interrupted => "We will be back shortly",
-        Hold::Over => "Thank you for watching",
+    let key = match hold {
+        Hold::NotBegun => "not_begun",
+        Hold::Interrupted => "interrupted",
+        Hold::Over => "over",
     };
+    let words = hud.commentator.language().word(key);
     let (y, room) = match moment {
         Some(_) => (390.0, Rect::from_center_size(pos2(middle, 36.0), vec2(400.0, 72.0))),
         None => (300.0, Rect::from_center_size(pos2(middle, 160.0), vec2(620.0, 130.0))),

@@ -93,6 +93,10 @@ pub struct Hud {
     pub bottom_inset: f32,
     /// A side panel covers the radar's corner, so the radar is left out.
     pub is_beside_panel: bool,
+    /// Points at the right that such a panel takes, and that a sheet keeps clear of.
+    pub side_inset: f32,
+    /// A heading and a line under it, which cover the picture.
+    pub title_card: Option<[String; 2]>,
     /// On a phone, where graphics in proportion to the picture would be too small to read.
     pub is_handheld: bool,
     /// Square faces, for nameplates and captions.
@@ -131,6 +135,16 @@ impl Moment<'_> {
         )
     }
 
+    /// A caption that names a player would pass for the name of another who is in close-up.
+    fn suits(&self, event: &touchline_model::Event) -> bool {
+        let (Some(subject), Some(named)) = (self.scene.direction.subject, event.kind.actor()) else {
+            return true;
+        };
+        let id = &self.timeline.person(subject).player.id;
+        id == named
+            || matches!(&event.kind, touchline_model::EventKind::Substitution { player_out, .. } if player_out == id)
+    }
+
     fn is_replay(&self) -> bool {
         self.scene.direction.shot == Shot::GoalReplay
     }
@@ -147,6 +161,8 @@ impl Default for Hud {
             knows_score: true,
             bottom_inset: 0.0,
             is_beside_panel: false,
+            side_inset: 0.0,
+            title_card: None,
             is_handheld: false,
             portraits: HashMap::new(),
             branding: None,
@@ -172,6 +188,9 @@ impl Hud {
         }
         if let Some(progress) = scene.direction.wipe {
             wipe::paint(&canvas, &moment, progress);
+        }
+        if let Some(words) = &self.title_card {
+            holding_card::paint_title(&canvas, self, words);
         }
     }
 
@@ -214,7 +233,9 @@ impl Hud {
         let margin = vec2((canvas.size.x * 0.05).min(64.0), canvas.size.y * 0.05);
         let bottom = canvas.size.y - margin.y.max(self.bottom_inset / canvas.points_per_unit() + 6.0);
         let safe = Rect::from_min_max(margin.to_pos2(), pos2(canvas.size.x - margin.x, bottom));
-        let sheet = self.sheet_at(canvas, moment, safe.aspect_ratio() > 1.2);
+        let beside_panel = canvas.size.x - self.side_inset / canvas.points_per_unit() - 12.0;
+        let sheet_room = safe.with_max_x(safe.right().min(beside_panel).max(safe.center().x));
+        let sheet = self.sheet_at(canvas, moment, sheet_room.aspect_ratio() > 1.2);
         let sheet_opacity = sheet.as_ref().map_or(0.0, |&(_, _, opacity)| opacity);
 
         let beneath = canvas.faded(1.0 - sheet_opacity);
@@ -244,7 +265,7 @@ impl Hud {
             let canvas = canvas.faded(opacity).shifted(vec2(0.0, (1.0 - opacity) * 24.0));
             sheet::paint(
                 &canvas,
-                safe,
+                sheet_room,
                 moment,
                 &title,
                 columns,
@@ -279,7 +300,9 @@ impl Hud {
         {
             ticker::paint(canvas, safe.left_bottom(), width, t, &line);
         }
-        if let Some(cue) = cues::caption_at(timeline, t).filter(|_| !moment.is_replay()) {
+        if let Some(cue) =
+            cues::caption_at(timeline, t).filter(|cue| !moment.is_replay() && moment.suits(cue.event))
+        {
             let corner = safe.left_bottom() - vec2(0.0, ticker::MAX_HEIGHT + 4.0);
             caption::paint(canvas, corner, width, moment, cue);
         }

@@ -40,13 +40,13 @@ impl Address {
         let timeline = player.timeline().filter(|_| player.has_picture())?;
         let (shown, playhead) = (&player.presentation, &player.playhead);
         let t = TimeSpec::Stream(playhead.t().round() as Millis);
-        let camera = shown.stage.camera();
+        let camera = shown.stage.choice();
         let followed = shown.stage.followed().and_then(|ix| timeline.people().get(ix.index()));
         let overlays: Vec<_> = shown.board.overlays().map(|overlay| overlay.name()).collect();
         let theme = player.choices.built_in_theme().filter(|&name| name != Theme::NAMES[0]);
         let pairs = [
             ("t", (!player.is_following_live()).then(|| t.to_string())),
-            ("camera", (camera != CameraMode::default()).then(|| camera.name().to_owned())),
+            ("camera", (camera.mode() != CameraMode::default()).then(|| camera.name().to_owned())),
             ("follow", followed.map(|person| person.player.id.to_string())),
             ("overlay", Some(overlays.join(","))),
             ("theme", theme.map(str::to_owned)),
@@ -62,7 +62,7 @@ fn apply(name: &str, value: &str, start: &mut Start) -> Result<(), String> {
     match name {
         // A query spells a space as `+`, so `45+2:10` arrives with a space.
         "t" => start.at = Some(parsed(&value.trim().replace(' ', "+"))?),
-        "camera" => view.camera = Some(parsed(value)?),
+        "camera" => start.camera = Some(parsed(value)?),
         "quality" => view.quality = Some(parsed(value)?),
         "fx" => view.fx = Some(switch(value)?),
         "theme" if Theme::NAMES.contains(&value) => view.theme = ThemeSource::open(value).ok(),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use touchline_board::BoardCommand;
 use touchline_hud::Sheet;
-use touchline_scene::{CameraMode, TimeCommand};
+use touchline_scene::{CameraChoice, CameraMode, TimeCommand};
 
 use crate::QualityChoice;
 
@@ -25,6 +25,9 @@ pub enum Command {
     Camera {
         name: CameraMode,
     },
+    /// [`parse`](Self::parse) reads it as `camera`, which also names the eye and offside cameras.
+    #[serde(skip)]
+    ChooseCamera(CameraChoice),
     NextCamera,
     /// Follows the player with this id, or the ball.
     Follow {
@@ -87,6 +90,12 @@ pub enum Command {
     Export {
         path: Option<PathBuf>,
     },
+    /// Plays the working playlist through.
+    PlayPlaylist,
+    /// Saves it as one video.
+    ExportPlaylist {
+        path: Option<PathBuf>,
+    },
     CancelExport,
     /// Offers a link to this moment, where the viewer has an address.
     Share,
@@ -116,6 +125,7 @@ pub enum Feature {
     Sound,
     Fullscreen,
     Debug,
+    Drawings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -141,6 +151,10 @@ impl Command {
         let value: serde_json::Value =
             serde_json::from_str(line).map_err(|_| format!("a command is a JSON object; {EXAMPLE}"))?;
         let name = value["command"].as_str().ok_or_else(|| format!("it has no \"command\"; {EXAMPLE}"))?;
+        let camera = value["name"].as_str().filter(|_| name == "camera").and_then(|name| name.parse().ok());
+        if let Some(choice @ CameraChoice::Viewpoint(_)) = camera {
+            return Ok(Self::ChooseCamera(choice));
+        }
         let is_other_kind =
             |error: &serde_json::Error| error.to_string().starts_with(&format!("unknown variant `{name}`"));
         match Self::deserialize(&value) {
@@ -162,6 +176,8 @@ impl Command {
                 | Browse
                 | Screenshot { .. }
                 | Export { .. }
+                | PlayPlaylist
+                | ExportPlaylist { .. }
                 | Share
                 | Quit
                 | Panel { name: self::Panel::Open }
@@ -186,6 +202,8 @@ impl Command {
                 | Board { .. }
                 | Screenshot { .. }
                 | Export { .. }
+                | PlayPlaylist
+                | ExportPlaylist { .. }
                 | Wait { .. }
                 | Status
         )

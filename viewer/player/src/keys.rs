@@ -169,7 +169,7 @@ fn playback() -> Vec<Entry> {
         ),
         entry("Normal speed", [(PLAIN, Backspace, Rate { rate: 1.0 })]),
         entry("Reverse", [(PLAIN, D, Reverse)]),
-        entry("Previous, next event", [(PLAIN, P, PreviousEvent), (PLAIN, N, NextEvent)]),
+        entry("Previous, next event or result", [(PLAIN, P, PreviousEvent), (PLAIN, N, NextEvent)]),
         entry("Tenths of the match", (0..10).map(|digit| (PLAIN, digits[digit], share(digit as f64 / 10.0)))),
         entry("Start, end or live", [(PLAIN, Home, share(0.0)), (PLAIN, End, share(1.0))]),
         entry("Go to a time", [(PLAIN, G, Command::Panel { name: Panel::GoTo })]),

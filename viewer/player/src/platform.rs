@@ -28,6 +28,11 @@ pub trait Platform: Send + Sync {
     /// Where the match's drawings are kept. Without `init`, only a place beside the source can be found.
     fn notes(&self, sources: &[String], init: Option<&MatchInit>) -> Option<Notes>;
 
+    /// Where the working playlist is kept, which is of no one match.
+    fn playlist(&self) -> Option<(Arc<dyn Storage>, PathBuf)> {
+        None
+    }
+
     /// Called when sound is first wanted, so that a silent viewer never opens the device.
     fn sound(&self) -> Box<dyn SoundOutput>;
 }

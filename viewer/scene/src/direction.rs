@@ -50,6 +50,42 @@ impl Viewpoint {
     }
 }
 
+/// Whatever `--camera` can name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CameraChoice {
+    Mode(CameraMode),
+    Viewpoint(Viewpoint),
+}
+
+impl CameraChoice {
+    pub const ALL: [Self; 7] = {
+        let ([a, b, c, d, e], [eye, offside]) = (CameraMode::ALL, Viewpoint::ALL);
+        use CameraChoice::{Mode, Viewpoint as From};
+        [Mode(a), Mode(b), Mode(c), Mode(d), Mode(e), From(eye), From(offside)]
+    };
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mode(mode) => mode.name(),
+            Self::Viewpoint(viewpoint) => viewpoint.name(),
+        }
+    }
+
+    pub fn mode(self) -> CameraMode {
+        if let Self::Mode(mode) = self { mode } else { CameraMode::Follow }
+    }
+}
+
+impl std::str::FromStr for CameraChoice {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|choice| choice.name() == name);
+        found.ok_or_else(|| format!("the cameras are {}", Self::ALL.map(Self::name).join(", ")))
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Shot {
     #[default]

@@ -19,7 +19,7 @@ pub mod testing;
 pub use animation::{Action, Animator, Gait};
 pub use camera::Camera;
 pub use cast::{Cast, Features, HairStyle, Haircut, KitColors, Look, Outfit};
-pub use direction::{CameraMode, Direction, Shot, Viewpoint};
+pub use direction::{CameraChoice, CameraMode, Direction, Shot, Viewpoint};
 pub use director::highlights;
 pub use eye::{FIELD_OF_VIEW, line_of_sight};
 pub use figure::{Bone, Figure, Joint, NOMINAL_HEIGHT};

@@ -7,7 +7,9 @@ use glam::{FloatExt, Vec2, Vec3};
 use touchline_model::{MatchInit, Millis, PersonIx, Pitch, Sport, Timeline};
 
 use crate::director::{Damper, Rig, Take, ball_to_watch, direct};
-use crate::{Animator, Camera, CameraMode, Cast, Ground, Mood, Scene, Shot, Surface, Viewpoint, eye};
+use crate::{
+    Animator, Camera, CameraChoice, CameraMode, Cast, Ground, Mood, Scene, Shot, Surface, Viewpoint, eye,
+};
 
 const EASE_SECS: f32 = 0.3;
 /// As sports cameras are usually set.
@@ -76,26 +78,25 @@ impl Stage {
     }
 
     pub fn set_camera(&mut self, mode: CameraMode) {
-        if (std::mem::replace(&mut self.mode, mode) != mode) | self.viewpoint.take().is_some() {
+        self.choose(CameraChoice::Mode(mode));
+    }
+
+    pub fn choice(&self) -> CameraChoice {
+        self.viewpoint.map_or(CameraChoice::Mode(self.mode), CameraChoice::Viewpoint)
+    }
+
+    pub fn choose(&mut self, choice: CameraChoice) {
+        if choice != self.choice() {
+            self.mode = choice.mode();
+            self.viewpoint =
+                if let CameraChoice::Viewpoint(viewpoint) = choice { Some(viewpoint) } else { None };
             self.begin_ease();
         }
     }
 
-    /// Which of the follow camera's special places it is in, if any.
-    pub fn viewpoint(&self) -> Option<Viewpoint> {
-        self.viewpoint
-    }
-
-    /// Until the next [`set_camera`](Self::set_camera).
-    pub fn set_viewpoint(&mut self, viewpoint: Viewpoint) {
-        self.set_camera(CameraMode::Follow);
-        self.viewpoint = Some(viewpoint);
-        self.begin_ease();
-    }
-
-    /// The camera as `--camera` names it.
-    pub fn camera_name(&self) -> &'static str {
-        self.viewpoint.map_or(self.mode.name(), Viewpoint::name)
+    /// A stage with this one's camera and shutter, and nothing of its match.
+    pub fn for_next_match(&self) -> Self {
+        Self { mode: self.mode, viewpoint: self.viewpoint, shutter_ms: self.shutter_ms, ..Self::default() }
     }
 
     /// Whether the last scene looked along the offside line, which should then be drawn.
@@ -146,7 +147,7 @@ impl Stage {
         let take = self.take(timeline, t);
         let (mut figures, ball) = self.animator.animate(timeline, &cast, take.t);
 
-        self.exposure_ms = self.shutter_ms.unwrap_or(SHUTTER_MS) * take.rate;
+        self.exposure_ms = self.shutter_ms() * take.rate;
         let mut cameras = self.damper.camera_at(take.rig, timeline, take.t, aspect, self.exposure_ms);
         if self.mode == CameraMode::Free {
             cameras = [self.orbit.camera(cameras[0].target, wall_dt_secs); 2];
@@ -185,6 +186,10 @@ impl Stage {
             board_opacity,
             ground_marks: Vec::new(),
         }
+    }
+
+    pub fn shutter_ms(&self) -> f64 {
+        self.shutter_ms.unwrap_or(SHUTTER_MS)
     }
 
     /// 0 makes a sharp still.
@@ -228,12 +233,7 @@ impl Stage {
     fn cast(&mut self, timeline: &Timeline) -> Arc<Cast> {
         let people = timeline.people().len();
         if self.cast.as_ref().is_some_and(|(init, ..)| init.match_id != timeline.init().match_id) {
-            *self = Self {
-                mode: self.mode,
-                viewpoint: self.viewpoint,
-                shutter_ms: self.shutter_ms,
-                ..Self::default()
-            };
+            *self = self.for_next_match();
         }
         self.cast.take_if(|(init, count, _)| init != timeline.init() || *count != people);
         self.cast

@@ -56,8 +56,24 @@ impl<W: Write + Seek> Soundtrack<W> {
         secs: f64,
         go_on: &dyn Fn() -> bool,
     ) -> io::Result<()> {
+        self.add_at_rate(timeline, from, secs, 1.0, go_on)
+    }
+
+    /// Appends `secs` of the crowd alone, as it is at `t`.
+    pub fn add_still(&mut self, timeline: &Timeline, t: f64, secs: f64) -> io::Result<()> {
+        self.add_at_rate(timeline, t, secs, 0.0, &|| true)
+    }
+
+    fn add_at_rate(
+        &mut self,
+        timeline: &Timeline,
+        from: f64,
+        secs: f64,
+        rate: f64,
+        go_on: &dyn Fn() -> bool,
+    ) -> io::Result<()> {
         let frames = (secs * f64::from(RATE)).round() as u64;
-        let time_of = |frame: u64| from + frame as f64 * 1000.0 / f64::from(RATE);
+        let time_of = |frame: u64| from + frame as f64 * 1000.0 * rate / f64::from(RATE);
         self.mixer.take(Order::StopOneShots);
         let (voice, until) = (self.commentator.voice(), time_of(frames));
         let lines = voice.map(|_| self.commentator.lines_between(timeline, from.next_down(), until));

@@ -125,7 +125,9 @@ function beginPatience() {
 /** @param {import('./worker_side.js').Chosen[]} chosen */
 async function openFiles(chosen) {
   const isNotes = (/** @type {{path: string}} */ { path }) => /\.notes(\.\d+)?( \(\d+\))?\.json$/.test(path);
-  const files = chosen.filter((each) => !isNotes(each));
+  const head = chosen.length === 1 ? await chosen[0].file.slice(0, 4096).text() : "";
+  const isPlaylist = /"clips":|<ALL_INSTANCES/.test(head.replaceAll("\0", ""));
+  const files = chosen.filter((each) => !isNotes(each) && !isPlaylist);
   if (files.length > 0) {
     const name = files[0].path.split("/")[0];
     host.start(name, { files, flags: [] });
@@ -133,11 +135,11 @@ async function openFiles(chosen) {
     if (starting) command({ command: "open", sources: [name] });
     else start(name);
   }
-  for (const { file } of chosen.filter(isNotes)) {
+  for (const { file } of chosen.filter((each) => !files.includes(each))) {
     const bytes = new Uint8Array(await file.arrayBuffer());
-    if (!starting) return warn("open the match first, and then drop its notes on it");
+    if (!starting) return warn("open the match first, and then drop its notes or playlist on it");
     while (!page.showsPicture) await new Promise((later) => setTimeout(later, TEXT_EVERY_MS));
-    withViewer((viewer) => viewer.add_notes(file.name, bytes));
+    withViewer((viewer) => (isPlaylist ? viewer.add_playlist(file.name, bytes) : viewer.add_notes(file.name, bytes)));
   }
 }
 

@@ -43,6 +43,13 @@ struct Document {
 }
 
 impl Playlist {
+    /// Whether a file that starts so is a playlist or Sportscode XML, and so not a match.
+    pub fn is_start_of_one(head: &[u8]) -> bool {
+        // Sportscode writes UTF-16, and the head may end inside a character.
+        let head: String = head.iter().filter(|&&byte| byte != 0).map(|&byte| char::from(byte)).collect();
+        head.contains("\"clips\":") || head.contains("<ALL_INSTANCES")
+    }
+
     /// Reads a playlist, the lines of `find --json`, or the bookmarks of a notes file. A relative source is
     /// taken to be in `folder`.
     pub fn from_json(bytes: &[u8], folder: &Path) -> Result<Self, PlaylistError> {

@@ -15,7 +15,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use touchline_board::Disk;
+use touchline_board::{Disk, Storage};
 use touchline_client::{Assets, Feed, Location};
 use touchline_model::{MatchInit, TimeSpec, Timeline};
 use touchline_player::{Abilities, Fetcher, Notes, Platform, Player, SoundOutput, Source, SourceName, Start};
@@ -113,6 +113,12 @@ pub fn voices_folder() -> Option<PathBuf> {
     in_data_folder("voices")
 }
 
+/// Where files are saved that cannot go beside their match. Empty is the current folder.
+fn downloads() -> PathBuf {
+    let folder = directories::UserDirs::new().and_then(|dirs| Some(dirs.download_dir()?.to_owned()));
+    folder.filter(|folder| folder.is_dir()).unwrap_or_default()
+}
+
 fn in_data_folder(name: &str) -> Option<PathBuf> {
     Some(directories::ProjectDirs::from("", "", "touchline")?.data_dir().join(name))
 }
@@ -177,15 +183,25 @@ impl Platform for Desktop {
     }
 
     fn notes(&self, sources: &[String], init: Option<&MatchInit>) -> Option<Notes> {
-        let beside = |path: &PathBuf| Some(Notes::new(Arc::new(Disk::default()), path.clone()));
+        let beside = |path: &PathBuf| {
+            Some(Notes::new(Arc::new(Disk::default().with_downloads(downloads())), path.clone()))
+        };
         match (location_of(sources), &self.recording) {
             (Some(Location::File(path)), _) => beside(&path),
             (_, Some((recorded, path))) if recorded == sources => beside(path),
             _ => {
                 let (folder, name) = (self.notes_folder.as_ref()?, Notes::name_for(init?));
-                Some(Notes::new(Arc::new(Disk::with_private_folder(folder.clone())), folder.join(name)))
+                Some(Notes::new(
+                    Arc::new(Disk::with_private_folder(folder.clone()).with_downloads(downloads())),
+                    folder.join(name),
+                ))
             }
         }
+    }
+
+    fn playlist(&self) -> Option<(Arc<dyn Storage>, PathBuf)> {
+        let folder = self.notes_folder.as_ref()?;
+        Some((Arc::new(Disk::with_private_folder(folder.clone())), folder.join("playlist.json")))
     }
 
     fn sound(&self) -> Box<dyn SoundOutput> {

@@ -1,17 +1,20 @@
 //! Writes the window's screenshots and clips on threads, while the match plays on.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::thread::JoinHandle;
+use std::time::Duration;
 
-use directories::UserDirs;
 use image::RgbaImage;
+use touchline_analysis::PlaylistClip;
 use touchline_model::Timeline;
 use touchline_player::{ClipRequest, Player, Progress, Request, SaveAs};
 use touchline_render::Gpu;
 
-use crate::{Clip, ExportError, Headless, StillFormat};
+use crate::{Clip, ClipsMatch, ExportError, Headless, StillFormat};
 
 const CLIP_FPS: f64 = 30.0;
+const POLL: Duration = Duration::from_millis(10);
 
 #[derive(Default)]
 pub struct Saving {
@@ -30,7 +33,7 @@ impl Saving {
     }
 
     pub fn picture(&mut self, save_as: SaveAs, picture: RgbaImage) {
-        self.start(save_as, UserDirs::picture_dir, "png", move |path, _| {
+        self.start(save_as, "png", move |path, _| {
             let format = StillFormat::of(path).ok_or("end the name with .png or .jpg")?;
             let bytes = format.encode(picture).map_err(|error| error.to_string())?;
             touchline_files::replace(path, &bytes).map_err(|error| error.to_string())
@@ -39,15 +42,44 @@ impl Saving {
 
     /// On a device and a copy of the match of its own, since it outlasts many frames.
     pub fn clip(&mut self, request: ClipRequest, timeline: Timeline) {
-        let ClipRequest { save_as, span, presentation, view, .. } = request;
-        self.start(save_as, UserDirs::video_dir, "mp4", move |path, progress| {
+        let ClipRequest { save_as, span, playlist, mut presentation, view, .. } = request;
+        self.start(save_as, "mp4", move |path, progress| {
             let commentary = presentation.fetcher().map(super::blocking);
             let commentator = presentation.hud.commentator.clone();
             let clip =
                 Clip { spans: vec![span], fps: CLIP_FPS, sound: true, commentary, path: path.to_owned() };
+            let (source, read) = (presentation.lasting_source(), presentation.match_reader());
             let headless = || Ok::<_, ExportError>(Headless::on(Gpu::headless()?, presentation, &view)?);
+            let go_on = |share| progress.report(share);
             let exported = Clip::check_output(path).and_then(|()| {
-                clip.export_with(&timeline, &commentator, headless, &|share| progress.report(share))
+                let Some(playlist) = &playlist else {
+                    return clip.export_with(&timeline, &commentator, headless, &go_on);
+                };
+                let present = Rc::new(ClipsMatch::new(timeline, source));
+                let load = |wanted: &PlaylistClip| {
+                    if wanted.is_of(&present.timeline, &present.sources) || wanted.source.is_empty() {
+                        return Ok(present.clone());
+                    }
+                    let of_match = playlist.clips.iter().filter(|other| other.source == wanted.source);
+                    let wait = || {
+                        std::thread::sleep(POLL);
+                        !progress.is_cancelled()
+                    };
+                    match read(
+                        &wanted.source,
+                        of_match.map(|other| other.to).max().unwrap_or(wanted.to),
+                        &wait,
+                    ) {
+                        Ok(timeline) => Ok(Rc::new(ClipsMatch::new(timeline, wanted.source.clone()))),
+                        Err(_) if present.timeline.init().match_id == &*wanted.match_id => {
+                            Ok(present.clone())
+                        }
+                        Err(reason) => {
+                            Err(ExportError::Playlist(format!("cannot open {}: {reason}", wanted.label)))
+                        }
+                    }
+                };
+                clip.export_playlist(playlist, &load, &commentator, headless, &go_on)
             });
             exported.map_err(|error| error.to_string())
         });
@@ -64,16 +96,13 @@ impl Saving {
     fn start(
         &mut self,
         save_as: SaveAs,
-        usual_folder: fn(&UserDirs) -> Option<&Path>,
         extension: &str,
         work: impl FnOnce(&Path, &Progress) -> Result<(), String> + Send + 'static,
     ) {
         self.running.retain(|(_, thread)| !thread.is_finished());
-        let SaveAs { path, stem, progress, .. } = save_as;
-        let path = path.unwrap_or_else(|| {
-            let folder = UserDirs::new().and_then(|dirs| Some(usual_folder(&dirs)?.to_owned()));
-            self.free_path(&folder.filter(|folder| folder.is_dir()).unwrap_or_default(), &stem, extension)
-        });
+        let SaveAs { path, folder, stem, progress, .. } = save_as;
+        let path = path
+            .unwrap_or_else(|| self.free_path(&folder.unwrap_or_else(super::downloads), &stem, extension));
         let target = path.clone();
         let thread = std::thread::spawn(move || {
             let name = std::path::absolute(&target).unwrap_or_else(|_| target.clone()).display().to_string();

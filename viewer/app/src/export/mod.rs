@@ -3,6 +3,7 @@
 pub(crate) mod encoders;
 pub(crate) mod ffmpeg;
 mod frames;
+mod playlist;
 pub(crate) mod readback;
 
 use std::io::{self, BufWriter};
@@ -17,6 +18,7 @@ use touchline_render::GpuError;
 use touchline_sound::{Fetch, Soundtrack};
 
 use crate::{Commentator, Headless};
+pub use playlist::ClipsMatch;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -41,6 +43,8 @@ pub enum ExportError {
     Gpu(#[from] GpuError),
     #[error("the export was stopped, and nothing was written")]
     Cancelled,
+    #[error("{0}")]
+    Playlist(String),
 }
 
 /// What to export.
@@ -53,6 +57,20 @@ pub struct Clip {
     pub commentary: Option<Fetch>,
     pub path: PathBuf,
 }
+
+/// A stretch of the output.
+struct Part<'a> {
+    timeline: &'a Timeline,
+    from: f64,
+    secs: f64,
+    /// Otherwise the match stands still at `from`.
+    is_moving: bool,
+    /// Sets the view, before the part's first picture.
+    prepare: &'a dyn Fn(&mut Headless) -> Result<(), ExportError>,
+}
+
+/// Goes through the parts in order, once for the sound and once for the pictures.
+type Parts<'a, E> = &'a dyn Fn(&mut dyn FnMut(Part) -> Result<(), ExportError>) -> Result<(), E>;
 
 enum Format {
     Video { container: &'static str },
@@ -103,12 +121,33 @@ impl Clip {
         headless: impl FnOnce() -> Result<Headless, E>,
         progress: &dyn Fn(f32) -> bool,
     ) -> Result<(), E> {
-        let soundtrack = || self.soundtrack(timeline, commentator, &|| progress(0.0));
+        let secs = |span: &Range<f64>| (span.end - span.start) / 1000.0;
+        let part = |span: &Range<f64>| Part {
+            timeline,
+            from: span.start,
+            secs: secs(span),
+            is_moving: true,
+            prepare: &|_| Ok(()),
+        };
+        let parts: Parts<E> = &|visit| Ok(self.spans.iter().map(part).try_for_each(visit)?);
+        self.write(parts, self.spans.iter().map(secs).sum(), commentator, headless, progress)
+    }
+
+    fn write<E: From<ExportError>>(
+        &self,
+        parts: Parts<E>,
+        secs: f64,
+        commentator: &Commentator,
+        headless: impl FnOnce() -> Result<Headless, E>,
+        progress: &dyn Fn(f32) -> bool,
+    ) -> Result<(), E> {
+        let soundtrack = || self.soundtrack(parts, commentator, &|| progress(0.0));
+        let frames_done = |count: u32| progress((f64::from(count) / (secs * self.fps)).min(1.0) as f32);
         let written = match Format::of(&self.path)? {
             Format::Sound => soundtrack()?.commit(),
             Format::Frames => {
                 let mut folder = frames::FrameFolder::create(&self.path).map_err(self.cannot_write())?;
-                self.each_picture(timeline, headless()?, progress, |picture| {
+                self.each_picture(parts, headless()?, &frames_done, |picture| {
                     folder.add(picture.clone()).map_err(self.cannot_write())
                 })?;
                 folder.finish()
@@ -121,79 +160,90 @@ impl Clip {
                 let mut encoder =
                     ffmpeg::start_clip(headless.size(), self.fps, sound_path, container, draft.path())?;
                 let encoded =
-                    self.each_picture(timeline, headless, progress, |picture| encoder.write(picture));
+                    self.each_picture(parts, headless, &frames_done, |picture| encoder.write(picture));
                 // Whatever stops us may have stopped ffmpeg first.
-                let blame = |error| if progress(1.0) { error } else { ExportError::Cancelled };
-                encoded.and_then(|()| encoder.finish()).map_err(blame)?;
+                let blame = |error| if progress(1.0) { error } else { ExportError::Cancelled.into() };
+                encoded.and_then(|()| Ok(encoder.finish()?)).map_err(blame)?;
                 draft.commit()
             }
         };
         Ok(written.map_err(self.cannot_write())?)
     }
 
-    fn frames_in(&self, span: &Range<f64>) -> u32 {
-        ((span.end - span.start) / 1000.0 * self.fps).round().max(1.0) as u32
+    fn frames_in(&self, part: &Part) -> u32 {
+        (part.secs * self.fps).round().max(1.0) as u32
     }
 
     /// `take` runs on a thread of its own, while the next pictures are drawn.
-    fn each_picture(
+    fn each_picture<E: From<ExportError>>(
         &self,
-        timeline: &Timeline,
+        parts: Parts<E>,
         mut headless: Headless,
-        progress: &dyn Fn(f32) -> bool,
+        frames_done: &dyn Fn(u32) -> bool,
         mut take: impl FnMut(&RgbaImage) -> Result<(), ExportError> + Send,
-    ) -> Result<(), ExportError> {
-        let total: f32 = self.spans.iter().map(|span| self.frames_in(span) as f32).sum();
-        let times = self.spans.iter().flat_map(|span| {
-            (0..self.frames_in(span)).map(|frame| span.start + f64::from(frame) * 1000.0 / self.fps)
-        });
-        let (frames, mut pictures) = readback::channel(&headless.compositor.gpu, headless.size())?;
+    ) -> Result<(), E> {
+        let (frames, mut pictures) =
+            readback::channel(&headless.compositor.gpu, headless.size()).map_err(ExportError::from)?;
+        let (shutter_ms, mut done) = (headless.presentation().stage.shutter_ms(), 0);
         std::thread::scope(|scope| {
             let taker = scope.spawn(move || {
                 while let Some((picture, ())) = pictures.take()? {
                     take(picture)?;
                 }
+                Ok::<_, ExportError>(())
+            });
+            let drawn = parts(&mut |part| {
+                (part.prepare)(&mut headless)?;
+                headless.presentation_mut().stage.set_shutter_ms(if part.is_moving {
+                    shutter_ms
+                } else {
+                    0.0
+                });
+                for frame in 0..self.frames_in(&part) {
+                    if !frames_done(done) {
+                        return Err(ExportError::Cancelled);
+                    }
+                    done += 1;
+                    if frame > 0 && !part.is_moving {
+                        frames.send(None, ());
+                        continue;
+                    }
+                    headless.update(part.timeline, part.from + f64::from(frame) * 1000.0 / self.fps);
+                    // Only if the taker has failed, whose error is then the one given.
+                    let target = frames.free_target(Duration::MAX).ok_or(ExportError::Cancelled)?;
+                    let mut encoder = headless.compositor.gpu.encoder();
+                    headless.draw_on(&mut encoder, Some(&target));
+                    frames.send(Some((target, encoder)), ());
+                }
                 Ok(())
             });
-            for (done, t) in times.enumerate() {
-                if !progress(done as f32 / total) {
-                    drop(frames);
-                    return Err(ExportError::Cancelled);
-                }
-                headless.update(timeline, t);
-                let Some(target) = frames.free_target(Duration::MAX) else { break };
-                let mut encoder = headless.compositor.gpu.encoder();
-                headless.draw_on(&mut encoder, Some(&target));
-                frames.send(Some((target, encoder)), ());
-            }
             drop(frames);
-            taker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            taker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            drawn
         })
     }
 
-    /// Each span lasts exactly as long as its frames, so that sound and picture never drift.
-    fn soundtrack(
+    /// Each part lasts exactly as long as its frames, so that sound and picture never drift.
+    fn soundtrack<E: From<ExportError>>(
         &self,
-        timeline: &Timeline,
+        parts: Parts<E>,
         commentator: &Commentator,
         go_on: &dyn Fn() -> bool,
-    ) -> Result<Draft, ExportError> {
-        let write = || {
-            let mut draft = Draft::create(&self.path)?;
-            let mut soundtrack = Soundtrack::new(BufWriter::new(&mut draft), self.commentary.clone())?
-                .with_commentator(commentator.clone());
-            for span in &self.spans {
-                soundtrack.add_while(
-                    timeline,
-                    span.start,
-                    f64::from(self.frames_in(span)) / self.fps,
-                    go_on,
-                )?;
-            }
-            soundtrack.finish()?;
-            Ok(draft)
-        };
-        write().map_err(|error| if go_on() { self.cannot_write()(error) } else { ExportError::Cancelled })
+    ) -> Result<Draft, E> {
+        let failed = |error| if go_on() { self.cannot_write()(error) } else { ExportError::Cancelled };
+        let mut draft = Draft::create(&self.path).map_err(failed)?;
+        let soundtrack = Soundtrack::new(BufWriter::new(&mut draft), self.commentary.clone());
+        let mut soundtrack = soundtrack.map_err(failed)?.with_commentator(commentator.clone());
+        parts(&mut |part| {
+            let secs = f64::from(self.frames_in(&part)) / self.fps;
+            let added = match part.is_moving {
+                true => soundtrack.add_while(part.timeline, part.from, secs, go_on),
+                false => soundtrack.add_still(part.timeline, part.from, secs),
+            };
+            added.map_err(failed)
+        })?;
+        soundtrack.finish().map_err(failed)?;
+        Ok(draft)
     }
 
     fn cannot_write(&self) -> impl Fn(io::Error) -> ExportError {

@@ -35,6 +35,14 @@ pub struct Bookmark {
     pub title: String,
 }
 
+impl Bookmark {
+    /// Its title, unless that is still the one that it was given.
+    pub fn caption(&self) -> &str {
+        let is_unnamed = self.title.strip_prefix("Bookmark ").is_some_and(|rest| rest.parse::<u32>().is_ok());
+        if is_unnamed { "" } else { &self.title }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Drawing {

@@ -1,14 +1,12 @@
 //! The notes file beside a replay.
-//!
-//! It is replaced by one rename, and only while it still holds what was last read or written here. If it is
-//! damaged, from a newer version, or changed by someone else, it is left alone and a numbered file is started.
 
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Storage;
 use super::document::{self, MAX_FILE_BYTES, Notes, Refusal};
+use crate::kept_file::KeptFile;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -23,53 +21,26 @@ pub enum NotesError {
     Unwritable { path: PathBuf, reason: io::Error },
 }
 
-pub(super) struct NotesFile {
-    storage: Arc<dyn Storage>,
-    path: PathBuf,
-    /// The contents that may be replaced, because they were understood.
-    known: Option<Vec<u8>>,
-}
+pub(super) struct NotesFile(KeptFile);
 
 impl NotesFile {
     pub fn open(storage: Arc<dyn Storage>, replay: &Path) -> (Self, Result<Notes, NotesError>) {
-        let path = beside(replay, "notes.json");
-        let (known, notes) = match read(&*storage, &path) {
-            Ok(bytes) => {
-                let notes = parse(&path, &bytes);
-                (notes.is_ok().then_some(bytes), notes)
-            }
-            Err(error) if error.kind() == ErrorKind::NotFound => (None, Ok(Notes::default())),
-            Err(error) => (None, Err(NotesError::Damaged { path: path.clone(), reason: error.to_string() })),
-        };
-        (Self { storage, path, known }, notes)
+        let mut file = KeptFile::new(storage, beside(replay, "notes.json"), MAX_FILE_BYTES);
+        let notes = file.load(parse).unwrap_or_else(|error| {
+            Err(NotesError::Damaged { path: file.path.clone(), reason: error.to_string() })
+        });
+        (Self(file), notes)
     }
 
     pub fn describe(&self) -> String {
-        self.storage.describe(&self.path)
+        self.0.describe()
     }
 
     pub fn save(&mut self, notes: &Notes) -> Result<(), NotesError> {
-        let write = || {
-            let bytes = notes.to_json()?;
-            if bytes.len() > MAX_FILE_BYTES {
-                return Err(io::Error::other("they are over the limit of 4 MiB"));
-            }
-            let written = if self.known.is_some() && read(&*self.storage, &self.path).ok() == self.known {
-                self.storage.replace(&self.path, &bytes)?;
-                self.path.clone()
-            } else {
-                self.storage.create(&self.path, &bytes)?
-            };
-            Ok((written, bytes))
-        };
-        let (written, bytes) =
-            write().map_err(|reason| NotesError::Unwritable { path: self.path.clone(), reason })?;
-        self.known = Some(bytes);
-        let path = std::mem::replace(&mut self.path, written);
-        if path == self.path {
-            Ok(())
-        } else {
-            Err(NotesError::Diverted { path, instead: self.path.clone() })
+        match notes.to_json().map_err(io::Error::from).and_then(|bytes| self.0.save(bytes)) {
+            Ok(None) => Ok(()),
+            Ok(Some(path)) => Err(NotesError::Diverted { path, instead: self.0.path.clone() }),
+            Err(reason) => Err(NotesError::Unwritable { path: self.0.path.clone(), reason }),
         }
     }
 }
@@ -79,11 +50,6 @@ pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<Notes, NotesError> {
         Refusal::Damaged(reason) => NotesError::Damaged { path: path.to_owned(), reason },
         Refusal::Newer(version) => NotesError::Newer { path: path.to_owned(), version },
     })
-}
-
-/// At most one byte more than the limit, which is enough to refuse it.
-fn read(storage: &dyn Storage, path: &Path) -> io::Result<Vec<u8>> {
-    storage.read(path, MAX_FILE_BYTES + 1)
 }
 
 /// `match.ndjson` gives `match.ndjson.SUFFIX`, and the folder `match/` gives `match.SUFFIX`.

@@ -19,6 +19,11 @@ pub trait Storage: Send + Sync {
 
     /// Where a user would look for `path`.
     fn describe(&self, path: &Path) -> String;
+
+    /// Where [`export`](Self::export) puts a file named like `path`, if that is a folder.
+    fn export_folder(&self, _path: &Path) -> Option<PathBuf> {
+        None
+    }
 }
 
 #[derive(Debug, Default)]
@@ -26,12 +31,19 @@ pub trait Storage: Send + Sync {
 pub struct Disk {
     /// Made when it is first written to. Exports do not go there, since nobody would look for them there.
     private_folder: Option<PathBuf>,
+    /// Where they go instead. Empty is the current folder.
+    downloads: PathBuf,
 }
 
 impl Disk {
     /// For notes that are kept in a folder of the program's own.
     pub fn with_private_folder(folder: PathBuf) -> Self {
-        Self { private_folder: Some(folder) }
+        Self { private_folder: Some(folder), downloads: PathBuf::new() }
+    }
+
+    /// For exports that cannot go beside their match.
+    pub fn with_downloads(self, downloads: PathBuf) -> Self {
+        Self { downloads, ..self }
     }
 }
 
@@ -51,16 +63,23 @@ impl Storage for Disk {
         touchline_files::write_numbered(path, bytes)
     }
 
-    /// At `path`, or failing that in the current folder.
     fn export(&self, path: &Path, bytes: &[u8]) -> io::Result<String> {
-        let write = |path: &Path| touchline_files::write_numbered(path, bytes);
-        let written = self.private_folder.is_none().then(|| write(path).ok()).flatten();
-        let written = written.map_or_else(|| write(Path::new(path.file_name().unwrap_or_default())), Ok)?;
+        let folder = self.export_folder(path).unwrap_or_default();
+        let written =
+            touchline_files::write_numbered(&folder.join(path.file_name().unwrap_or_default()), bytes)?;
         Ok(std::path::absolute(&written).unwrap_or(written).display().to_string())
     }
 
     fn describe(&self, path: &Path) -> String {
         let name = path.file_name().filter(|_| self.private_folder.is_none());
         name.map_or(path, Path::new).display().to_string()
+    }
+
+    /// Beside the match, if that can be written to.
+    fn export_folder(&self, path: &Path) -> Option<PathBuf> {
+        let beside = path.parent().filter(|folder| {
+            self.private_folder.is_none() && touchline_files::Draft::create(&folder.join("touchline")).is_ok()
+        });
+        Some(beside.unwrap_or(&self.downloads).to_owned())
     }
 }

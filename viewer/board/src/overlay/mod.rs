@@ -2,6 +2,7 @@
 
 mod motion;
 mod play;
+mod sight;
 mod space;
 mod team;
 
@@ -17,6 +18,7 @@ use crate::aggregates::Aggregates;
 use crate::options::Options;
 use crate::palette::Palette;
 use crate::sketch::{Legend, Sketch, Swatch, team_code};
+use crate::what_if::WhatIf;
 
 /// In drawing order: surfaces first, then lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -92,13 +94,15 @@ pub(crate) struct Moment<'a> {
     pub options: &'a Options,
     pub palette: &'a Palette,
     pub selected: &'a [PersonIx],
+    pub what_if: &'a WhatIf,
 }
 
 impl Moment<'_> {
     pub fn sketch_overlays(&self, aggregates: &mut Aggregates, sketch: &mut Sketch) {
         let options = self.options;
-        let snapshot =
+        let mut snapshot =
             options.overlays.first().and_then(|_| Snapshot::at(self.timeline, self.t, &options.settings));
+        snapshot.iter_mut().for_each(|now| self.what_if.change(now));
         for &overlay in &options.overlays {
             sketch.legends.push(Legend { title: overlay.title(), rows: Vec::new() });
             match (overlay, &snapshot) {

@@ -1,7 +1,7 @@
 //! Overlays of the passes and shots in a range.
 
 use egui::Stroke;
-use touchline_analysis::Outcome;
+use touchline_analysis::{Outcome, expected_goals, shot_radius};
 use touchline_model::Side;
 
 use super::Moment;
@@ -55,9 +55,15 @@ pub(super) fn shots(moment: &Moment<'_>, aggregates: &mut Aggregates, sketch: &m
         let is_wide = shot.outcome == Outcome::OffTarget;
         sketch.marks.push(if is_wide { Mark::Dashed(path, line) } else { Mark::Line(path, line) });
         let fill = if is_wide { palette.backdrop.gamma_multiply(0.7) } else { color };
-        sketch.marks.push(Mark::Circle { center: from, radius: 0.6, fill, stroke: Stroke::new(1.6, color) });
+        let event = shot.event(moment.timeline);
+        let xg = event.and_then(|event| expected_goals(moment.timeline, event));
+        let (radius, stroke) = (xg.map_or(0.6, shot_radius), Stroke::new(1.6, color));
+        sketch.marks.push(Mark::Circle { center: from, radius, fill, stroke });
+        if event.is_some_and(|event| moment.timeline.is_blocked(event)) {
+            sketch.marks.extend(Mark::cross(from, glam::Vec2::splat(0.5 * radius), stroke));
+        }
         if shot.outcome == Outcome::Goal {
-            sketch.marks.push(Mark::ring(from, 1.15, Stroke::new(1.8, palette.ink)));
+            sketch.marks.push(Mark::ring(from, radius + 0.55, Stroke::new(1.8, palette.ink)));
         }
         if shot.outcome == Outcome::Goal || play.shots.len() <= MOST_LABELLED_SHOTS {
             sketch.label(
@@ -74,6 +80,7 @@ pub(super) fn shots(moment: &Moment<'_>, aggregates: &mut Aggregates, sketch: &m
     });
     sketch.explain(Swatch::Target(palette.ink), "Goal");
     sketch.explain(Swatch::Dot(palette.ink), "On target");
-    sketch.explain(Swatch::Ring(palette.ink), "Off target");
+    sketch.explain(Swatch::Ring(palette.ink), "Off target, × blocked");
+    sketch.explain(Swatch::None, "Area shows xG");
     sketch.explain(Swatch::None, format!("{}: {}", moment.options.scope_words(), counts.join(", ")));
 }

@@ -1,10 +1,13 @@
 //! The analysis panel at the right of the window.
 
+mod find;
 mod notes;
 mod overlays;
 mod players;
+mod playlist;
 mod plot;
 mod scope;
+mod small_pitch;
 mod teams;
 mod tools;
 
@@ -40,6 +43,8 @@ pub(crate) struct PanelState {
 enum Tab {
     #[default]
     Overlays,
+    Find,
+    Playlist,
     Players,
     Teams,
     Notes,
@@ -55,7 +60,14 @@ impl PanelState {
     }
 
     pub fn show_players(&mut self) {
-        self.tab = Tab::Players;
+        // Choosing a player must not lose the place in a list of results or clips.
+        if !matches!(self.tab, Tab::Find | Tab::Playlist) {
+            self.tab = Tab::Players;
+        }
+    }
+
+    pub fn show_playlist(&mut self) {
+        (self.tab, self.wanted) = (Tab::Playlist, [Some(true); 2]);
     }
 
     pub fn show_notes(&mut self) {
@@ -110,20 +122,24 @@ fn compact(ui: &mut Ui) {
 impl Panel<'_> {
     fn contents_ui(&mut self, ui: &mut Ui) {
         self.tools_ui(ui);
+        self.what_if_ui(ui);
         ui.separator();
         let tabs = [
             (Tab::Overlays, "Overlays"),
+            (Tab::Find, "Find"),
+            (Tab::Playlist, "Playlist"),
             (Tab::Players, "Players"),
             (Tab::Teams, "Teams"),
             (Tab::Notes, "Notes"),
         ];
-        ui.columns(tabs.len(), |columns| {
-            for (ui, (tab, title)) in columns.iter_mut().zip(tabs) {
+        ui.horizontal(|ui| {
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 5.0);
+            for (tab, title) in tabs {
                 let button = Button::selectable(
                     self.board.panel.tab == tab,
-                    RichText::new(title).font(Weight::Strong.font(12.5)),
+                    RichText::new(title).font(Weight::Strong.font(11.5)),
                 );
-                if ui.add_sized([ui.available_width(), control_height(ui, 26.0)], button).clicked() {
+                if ui.add(button.min_size(vec2(0.0, control_height(ui, 26.0)))).clicked() {
                     self.board.panel.tab = tab;
                 }
             }
@@ -131,11 +147,36 @@ impl Panel<'_> {
         let tab = self.board.panel.tab;
         let scrolled = match tab {
             Tab::Players => return self.players_ui(ui),
+            Tab::Find => return self.find_ui(ui),
+            Tab::Playlist => Self::playlist_ui,
             Tab::Overlays => Self::overlays_ui,
             Tab::Teams => Self::teams_ui,
             Tab::Notes => Self::notes_ui,
         };
         ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| scrolled(self, ui));
+    }
+
+    fn what_if_ui(&mut self, ui: &mut Ui) {
+        if self.board.what_if.moves.is_empty() {
+            return;
+        }
+        row_ui(ui, "What if", |ui| {
+            if ui.button("Save as a drawing").clicked() {
+                self.board.save_what_if(self.timeline);
+            }
+            if ui.button("Undo it").clicked() {
+                self.board.what_if.moves.clear();
+            }
+        });
+    }
+
+    /// Gives the user a file, and says where it went.
+    fn save_file(&mut self, what: &str, suffix: &str, bytes: &[u8]) {
+        let notice = match self.board.export(suffix, bytes) {
+            Ok(place) => format!("{what}: saved {place}"),
+            Err(error) => format!("{what} was not saved ({error}); start in a writable folder"),
+        };
+        self.request(BoardRequest::Notice(notice));
     }
 
     fn run(&mut self, command: BoardCommand) {

@@ -46,12 +46,8 @@ impl Panel<'_> {
             }),
         );
         if ui.button("Download notes").on_hover_text("A copy, to keep or to send").clicked() {
-            let json = self.board.notebook.notes.to_json().map_err(std::io::Error::from);
-            let notice = match json.and_then(|json| self.board.export("notes.json", &json)) {
-                Ok(place) => format!("Saved {place}"),
-                Err(error) => format!("The notes were not copied ({error})"),
-            };
-            self.request(BoardRequest::Notice(notice));
+            let json = self.board.notebook.notes.to_json().expect("notes are plain data");
+            self.save_file("The copy", "notes.json", &json);
         }
     }
 
@@ -64,7 +60,7 @@ impl Panel<'_> {
             let row = ui.horizontal(|ui| {
                 if self.go_ui(ui, mark.during.from) {
                     let During { from, to } = mark.during;
-                    self.run(BoardCommand::Range { from: Some(from as f64), to: Some(to as f64) });
+                    self.board.set_marks(Some(from as f64), Some(to as f64));
                 }
                 ui.add(
                     TextEdit::singleline(&mut mark.title)
@@ -81,6 +77,7 @@ impl Panel<'_> {
 
     fn drawings_ui(&mut self, ui: &mut Ui) {
         heading_ui(ui, "Drawings");
+        ui.checkbox(&mut self.board.options.drawings, "Show drawings, here and in exports");
         if self.board.notebook.notes.drawings.is_empty() {
             hint_ui(
                 ui,
@@ -94,7 +91,10 @@ impl Panel<'_> {
                 self.go_ui(ui, drawing.during.from);
                 let secs = drawing.during.to.saturating_sub(drawing.during.from) as f32 / 1000.0;
                 let words: String = drawing.text.chars().take(18).collect();
-                let title = format!("{}, {secs:.1} s  {words}", drawing.kind.tool().title());
+                let title = match drawing.is_what_if() {
+                    true => "What if".to_owned(),
+                    false => format!("{}, {secs:.1} s  {words}", drawing.kind.tool().title()),
+                };
                 if ui
                     .selectable_label(is_chosen, RichText::new(title).color(drawing.pen.color(Style::Dark)))
                     .clicked()
@@ -150,7 +150,7 @@ impl Panel<'_> {
                         let start = build_up_start(timeline, shot.t, shot.side, LONGEST_BUILD_UP_MS);
                         let (from, to) =
                             (((start - LEAD_MS) as f64).max(first), ((shot.t + TAIL_MS) as f64).min(last));
-                        self.run(BoardCommand::Range { from: Some(from), to: Some(to) });
+                        self.board.set_marks(Some(from), Some(to));
                         self.request(BoardRequest::Seek(from));
                     }
                     hint_ui(
@@ -158,6 +158,11 @@ impl Panel<'_> {
                         match shot.outcome {
                             Outcome::Goal => "goal",
                             Outcome::OnTarget => "on target",
+                            Outcome::OffTarget
+                                if shot.event(timeline).is_some_and(|it| timeline.is_blocked(it)) =>
+                            {
+                                "blocked"
+                            }
                             Outcome::OffTarget => "off target",
                         },
                     );
@@ -173,7 +178,7 @@ impl Panel<'_> {
     }
 
     /// A time that seeks when clicked.
-    fn go_ui(&mut self, ui: &mut Ui, t: Millis) -> bool {
+    pub(super) fn go_ui(&mut self, ui: &mut Ui, t: Millis) -> bool {
         let is_clicked = ui.button(self.clock(t as f64)).on_hover_text("Go there").clicked();
         if is_clicked {
             self.request(BoardRequest::Pause);

@@ -53,6 +53,7 @@ impl Panel<'_> {
             .accessible_name("Trail length");
             ui.checkbox(&mut options.trails_ahead, "Ahead too");
         });
+        ui.checkbox(&mut options.cones, "Cones of vision for selected players");
         ui.add_space(4.0);
         CollapsingHeader::new("Definitions")
             .show_unindented(ui, |ui| definitions_ui(ui, &mut options.settings));

@@ -2,7 +2,7 @@
 
 use egui::accesskit::Role;
 use egui::{Align2, Color32, Rect, Response, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
-use touchline_analysis::{PlayerReport, Report, Totals, velocity};
+use touchline_analysis::{FullReport, PlayerReport, Report, Totals, velocity};
 use touchline_hud::Weight;
 use touchline_hud::palette::{ACCENT, MUTED, PAPER, SLATE};
 use touchline_model::PersonIx;
@@ -51,6 +51,7 @@ impl Panel<'_> {
                 )));
             }
         });
+        report.estimate_note().into_iter().for_each(|note| hint_ui(ui, note));
         // The plot keeps to the foot of the panel, so that rows do not move under the pointer as they are chosen.
         let plotted = self.board.selected_players(self.timeline).len().min(MOST_PLOTTED);
         let foot = if plotted == 0 {
@@ -61,7 +62,7 @@ impl Panel<'_> {
         let rows = ScrollArea::vertical().auto_shrink(false);
         self.header_ui(ui);
         rows.max_height(ui.available_height() - foot).show(ui, |ui| self.table_ui(ui, &report));
-        self.speeds_ui(ui, &report);
+        self.speeds_ui(ui, &report.report);
     }
 
     fn speeds_ui(&mut self, ui: &mut Ui, report: &Report) {
@@ -133,20 +134,20 @@ impl Panel<'_> {
         }
     }
 
-    fn table_ui(&mut self, ui: &mut Ui, report: &Report) {
+    fn table_ui(&mut self, ui: &mut Ui, full: &FullReport) {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let mut players: Vec<&PlayerReport> = report.players.iter().collect();
+        let mut players: Vec<(usize, &PlayerReport)> = full.report.players.iter().enumerate().collect();
         if let Some((_, _, figure)) = self.board.panel.sort_column.map(|column| COLUMNS[column]) {
-            players.sort_by(|a, b| figure(&b.totals).total_cmp(&figure(&a.totals)));
+            players.sort_by(|a, b| figure(&b.1.totals).total_cmp(&figure(&a.1.totals)));
         }
-        for player in players {
-            if self.player_row_ui(ui, player).clicked() {
+        for (index, player) in players {
+            if self.player_row_ui(ui, player, if full.is_estimated(index) { "~" } else { "" }).clicked() {
                 self.board.toggle_selected(&player.id);
             }
         }
     }
 
-    fn player_row_ui(&self, ui: &mut Ui, player: &PlayerReport) -> Response {
+    fn player_row_ui(&self, ui: &mut Ui, player: &PlayerReport, mark: &str) -> Response {
         let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
         let is_selected = self.board.selected.contains(&player.id);
         response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, &player.name));
@@ -167,7 +168,7 @@ impl Panel<'_> {
             painter.text(
                 cell(row, column).right_center(),
                 Align2::RIGHT_CENTER,
-                format!("{value:.decimals$}"),
+                format!("{mark}{value:.decimals$}"),
                 font.clone(),
                 color,
             );
@@ -175,16 +176,10 @@ impl Panel<'_> {
         response
     }
 
-    fn save_sheet(&mut self, report: &Report) {
+    fn save_sheet(&mut self, report: &FullReport) {
         // Without a byte-order mark, Excel reads names in the machine's old code page.
         let sheet = format!("\u{feff}{}", report.to_csv(b','));
-        let notice = match self.board.export("stats.csv", sheet.as_bytes()) {
-            Ok(place) => format!("{}: saved {place}", self.board.options.scope_words()),
-            Err(error) => {
-                format!("The table was not saved ({error}); use Copy table, or start in a writable folder")
-            }
-        };
-        self.request(BoardRequest::Notice(notice));
+        self.save_file(&self.board.options.scope_words(), "stats.csv", sheet.as_bytes());
     }
 }
 

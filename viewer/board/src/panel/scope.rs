@@ -4,7 +4,6 @@ use egui::{Button, ComboBox, Ui};
 use touchline_analysis::Possession;
 
 use super::{Panel, choice_ui, hint_ui};
-use crate::BoardCommand;
 use crate::options::Extent;
 
 impl Panel<'_> {
@@ -34,13 +33,13 @@ impl Panel<'_> {
         let ((from, to), t) = (self.board.options.marks, self.t);
         ui.horizontal(|ui| {
             if ui.button("From here").clicked() {
-                self.run(BoardCommand::Range { from: Some(t), to: to.filter(|&to| to > t) });
+                self.board.set_marks(Some(t), to.filter(|&to| to > t));
             }
             if ui.button("To here").clicked() {
-                self.run(BoardCommand::Range { from: from.filter(|&from| from < t), to: Some(t) });
+                self.board.set_marks(from.filter(|&from| from < t), Some(t));
             }
             if ui.add_enabled(self.board.range().is_some(), Button::new("Clear")).clicked() {
-                self.run(BoardCommand::Range { from: None, to: None });
+                self.board.set_marks(None, None);
             }
             if let Some((from, to)) = self.board.range() {
                 hint_ui(ui, format!("{} – {}", self.clock(from), self.clock(to)));

@@ -1,10 +1,10 @@
 //! The Teams tab: shape in and out of possession, and through time.
 
 use egui::{Align2, Color32, Sense, Ui, pos2, vec2};
-use touchline_analysis::{Measure, Report};
+use touchline_analysis::{FullReport, Measure};
 use touchline_hud::Weight;
 use touchline_hud::palette::{MUTED, PAPER};
-use touchline_model::Side;
+use touchline_model::{Millis, Side};
 
 use super::plot::TimePlot;
 use super::{Panel, heading_ui, hint_ui};
@@ -19,6 +19,13 @@ impl Panel<'_> {
         self.scope_ui(ui);
         let report = self.board.aggregates.report(self.timeline);
         ui.scope(|ui| self.comparison_ui(ui, &report));
+        hint_ui(ui, format!("xG is {}.", report.value.xg_source()));
+        report.estimate_note().into_iter().for_each(|note| hint_ui(ui, note));
+        if ui.button("Save the match report").on_hover_text("One page, with its pictures").clicked() {
+            self.save_file("The report", "report.html", report.to_html(self.timeline).as_bytes());
+        }
+        let span = (report.report.from_t as f64, report.report.to_t as f64);
+        self.momentum_ui(ui, &report, span);
 
         let (series, options) = (self.board.aggregates.series(self.timeline), &self.board.options);
         let (filter, line_words) = (options.filter, options.line_words());
@@ -41,7 +48,6 @@ impl Panel<'_> {
                 let color = self.palette.team_ink(side);
                 series.lines(measure, side, filter, PLOT_POINTS).into_iter().map(move |line| (color, line))
             });
-            let span = (report.from_t as f64, report.to_t as f64);
             let threshold = is_territory.then_some(0.0);
             let plot = TimePlot { name, unit: "m", span, at_least, threshold, lines: lines.collect() };
             heading_ui(ui, &title);
@@ -50,7 +56,20 @@ impl Panel<'_> {
         hint_ui(ui, "Click a plot to go to that moment.");
     }
 
-    fn comparison_ui(&self, ui: &mut Ui, report: &Report) {
+    /// A bar for each minute: up for home, and down for away.
+    fn momentum_ui(&mut self, ui: &mut Ui, report: &FullReport, span: (f64, f64)) {
+        let bar = |&(t, lead): &(Millis, f32)| {
+            let color = self.palette.team_ink(if lead > 0.0 { Side::Home } else { Side::Away });
+            (color, vec![[t as f64, 0.0], [t as f64, 100.0 * f64::from(lead)]])
+        };
+        let lines = report.value.momentum.iter().map(bar).collect();
+        heading_ui(ui, &format!("Momentum: threat for {}", team_code(self.timeline, Side::Home)));
+        let (at_least, threshold) = ([-30.0, 30.0], Some(0.0));
+        self.plot_ui(ui, TimePlot { name: "Momentum", unit: "", span, at_least, threshold, lines });
+    }
+
+    fn comparison_ui(&self, ui: &mut Ui, full: &FullReport) {
+        let (report, value) = (&full.report, &full.value);
         ui.spacing_mut().item_spacing.y = 0.0;
         let pair = |cell: &dyn Fn(Side) -> (String, Color32)| Side::BOTH.map(cell).to_vec();
         let share = |share: Option<f64>| {
@@ -60,6 +79,10 @@ impl Panel<'_> {
         table_row_ui(ui, "", pair(&|side| (team_code(self.timeline, side), self.palette.team_ink(side))));
         table_row_ui(ui, "Possession", pair(&|side| share(team(side).possession)));
         table_row_ui(ui, "Territory", pair(&|side| share(team(side).territory)));
+        table_row_ui(ui, "xG", pair(&|side| (format!("{:.2}", value.xg[side.index()]), PAPER)));
+        let ppda =
+            |side: Side| value.ppda[side.index()].map_or("–".to_owned(), |ppda| format!("{ppda:.1}"));
+        table_row_ui(ui, "PPDA", pair(&|side| (ppda(side), PAPER)));
         ui.add_space(5.0);
         let phases = ["in", "out", "in", "out"].map(|phase| (phase.to_owned(), MUTED));
         table_row_ui(ui, "Median, by possession", phases.to_vec());

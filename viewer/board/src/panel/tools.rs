@@ -97,14 +97,7 @@ impl Panel<'_> {
                 ui.add_space(4.0);
             }
             let hint = self.board.hand.tool.hint();
-            hint_ui(
-                ui,
-                if is_for_finger(ui) {
-                    hint.replace("Click", "Tap").replace("scroll", "pinch")
-                } else {
-                    hint.to_owned()
-                },
-            );
+            hint_ui(ui, if is_for_finger(ui) { hint.replace("Click", "Tap") } else { hint.to_owned() });
         });
     }
 }

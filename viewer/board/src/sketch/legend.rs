@@ -1,6 +1,6 @@
-//! The legends, in a column to the left of the pitch.
+//! The legends, in a column to the left of the pitch or in lines under it.
 
-use egui::{Color32, Direction, Painter, Pos2, Rect, Shape, Stroke, vec2};
+use egui::{Align2, Color32, Direction, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use touchline_hud::Weight;
 
 use super::shapes::arrow;
@@ -12,6 +12,7 @@ const MARGIN: f32 = 12.0;
 const PADDING: f32 = 9.0;
 const GAP: f32 = 4.0;
 const SWATCH_SIZE: egui::Vec2 = vec2(18.0, 9.0);
+const LINE_HEIGHT: f32 = 16.0;
 const FULL_SIZE_WIDTH: f32 = 900.0;
 
 pub(crate) struct Legend {
@@ -57,6 +58,39 @@ impl Legend {
                 painter.add(shape);
             }
             corner.y += height + GAP;
+        }
+    }
+
+    /// The room that this many take as lines. Those that would take over a fifth of `area` are left out.
+    pub fn lines_height(count: usize, area: Rect) -> f32 {
+        LINE_HEIGHT * (count as f32).min((0.2 * area.height() / LINE_HEIGHT).floor())
+    }
+
+    /// Each on one line, with as many of its rows as fit.
+    pub fn paint_lines(legends: &[Self], painter: &Painter, area: Rect, palette: &Palette) {
+        for (line, legend) in legends.iter().take((area.height() / LINE_HEIGHT).round() as usize).enumerate()
+        {
+            let start = area.min + vec2(MARGIN, (line as f32 + 0.5) * LINE_HEIGHT);
+            let title = painter.text(
+                start,
+                Align2::LEFT_CENTER,
+                legend.title,
+                Weight::Strong.font(11.0),
+                palette.ink,
+            );
+            let mut x = title.right() + PADDING;
+            for (swatch, text) in &legend.rows {
+                let text = touchline_hud::without_missing_symbols(painter, text).into_owned();
+                let galley = painter.layout_no_wrap(text, Weight::Text.font(11.0), palette.faint_ink);
+                let left = x + if *swatch == Swatch::None { 0.0 } else { SWATCH_SIZE.x + GAP };
+                if left + galley.size().x > area.right() {
+                    break;
+                }
+                painter
+                    .add(swatch.shape(Align2::LEFT_CENTER.anchor_size(Pos2::new(x, start.y), SWATCH_SIZE)));
+                x = left + galley.size().x + MARGIN;
+                painter.galley(Pos2::new(left, start.y - galley.size().y / 2.0), galley, palette.faint_ink);
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 mod drawing;
 mod panel;
 mod picture;
+mod what_if;
 
 use egui::{Event, Pos2, Rect, Shape};
 use egui_kittest::Harness;

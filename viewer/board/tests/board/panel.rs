@@ -4,7 +4,7 @@ use touchline_board::{Board, BoardRequest};
 use crate::{Desk, short_match};
 
 impl Desk {
-    fn press(&mut self, label: &str) {
+    pub fn press(&mut self, label: &str) {
         self.0.get_by_label(label).click();
         self.settle();
     }

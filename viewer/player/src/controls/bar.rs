@@ -148,7 +148,7 @@ impl Row<'_, '_> {
             self.button(Icon::Chart, "Analysis", false, Command::Board { action: BoardCommand::TogglePanel });
         }
         self.button(Icon::List, "Events", false, Command::Panel { name: Panel::Events });
-        let camera = self.word(&capitalised(state.presentation.stage.camera().name()), "Camera", PAPER);
+        let camera = self.word(&capitalised(state.presentation.stage.choice().name()), "Camera", PAPER);
         menus::show_cameras(&camera.on_hover_text("Camera (C)"), state, self.commands);
         let rate = state.playhead.rate();
         let speed = self.word(&rate_label(rate), "Speed", if rate == 1.0 { PAPER } else { ACCENT });

@@ -138,7 +138,7 @@ impl EventList {
             self.rows_for = Some(wanted);
         }
         if self.rows.is_empty() {
-            ui.weak("No such events.");
+            ui.weak("No such events. Turnovers, presses and other moments are under Find, in the analysis panel (A).");
             return;
         }
         let current =
@@ -165,8 +165,20 @@ fn mentions(timeline: &Timeline, event: &Event, query: &str) -> bool {
         let (what, who) = describe(timeline, event);
         let team = side_of(timeline, event).map_or("", |side| &timeline.init().team(side).name);
         let text = format!("{what} {who} {team}").to_lowercase();
-        query.split_whitespace().all(|word| text.contains(word))
+        has_words(&text, query)
     }
+}
+
+/// A word may be cut short, but not a number: `P1` is not `P10`.
+fn has_words(text: &str, query: &str) -> bool {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    query.split_whitespace().all(|word| {
+        text.match_indices(word).any(|(at, _)| {
+            let (before, after) = (&text[..at], &text[at + word.len()..]);
+            !(word.starts_with(is_digit) && before.ends_with(is_digit)
+                || word.ends_with(is_digit) && after.starts_with(is_digit))
+        })
+    })
 }
 
 /// True if it was clicked.
@@ -188,4 +200,17 @@ fn event_ui(ui: &mut Ui, event: &Event, is_current: bool, timeline: &Timeline, s
     let response = if detail.elided { response.on_hover_text(who) } else { response };
     painter.galley(egui::pos2(left, title.top()), detail, MUTED);
     response.clicked()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_words;
+
+    #[test]
+    fn a_number_is_matched_whole_and_a_word_in_part() {
+        assert!(has_words("pass home p1 to home p11", "home p1"));
+        assert!(has_words("pass home p10", "pas p10"));
+        assert!(!has_words("pass home p10 to home p11", "home p1"));
+        assert!(!has_words("pass home p11", "1"));
+    }
 }

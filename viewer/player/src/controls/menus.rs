@@ -3,7 +3,7 @@
 use egui::{Popup, PopupCloseBehavior, RectAlign, Response, ScrollArea, Ui};
 use touchline_hud::Sheet;
 use touchline_render::Theme;
-use touchline_scene::{CameraMode, TimeCommand};
+use touchline_scene::{CameraChoice, TimeCommand};
 
 use super::widgets::{row_height, row_ui, section_ui};
 use super::wording::{capitalised, rate_label};
@@ -33,14 +33,12 @@ pub fn show_speeds(button: &Response, rate: f64, commands: &mut Commands) {
 pub fn show_cameras(button: &Response, state: &PlayerState, commands: &mut Commands) {
     let stage = &state.presentation.stage;
     menu(button, 170.0, |ui| {
-        for name in CameraMode::ALL {
-            action_ui(
-                ui,
-                &capitalised(name.name()),
-                name == stage.camera(),
-                Command::Camera { name },
-                commands,
-            );
+        for choice in CameraChoice::ALL {
+            let command = match choice {
+                CameraChoice::Mode(name) => Command::Camera { name },
+                _ => Command::ChooseCamera(choice),
+            };
+            action_ui(ui, &capitalised(choice.name()), choice == stage.choice(), command, commands);
         }
         if stage.followed().is_some() {
             ui.separator();

@@ -102,6 +102,11 @@ pub fn seek_bar_ui(
         let corners = vec![tip, tip + vec2(4.0, 6.0), tip + vec2(-4.0, 6.0)];
         painter.add(egui::Shape::convex_polygon(corners, PAPER, Stroke::NONE));
     }
+    let mut found: Vec<_> = state.presentation.board.found().map(|t| ruler.x(t).round()).collect();
+    found.dedup();
+    for x in found {
+        painter.vline(x, track.top() - 4.0..=track.bottom() + 4.0, (1.5, ACCENT));
+    }
     paint_range(painter, track, ruler, state);
     painter.circle_filled(knob, if is_touch { 8.0 + 3.0 * swell } else { 6.0 + 1.5 * swell }, ACCENT);
     if let Some(t) = pointed_t {

@@ -1,10 +1,10 @@
 //! The one place where commands take effect.
 
-use touchline_board::{BoardCommand, BoardRequest};
+use touchline_board::{BoardCommand, BoardRequest, HostTask};
 use touchline_hud::{Hud, Sheet};
 use touchline_model::{Timeline, printable};
 use touchline_render::ThemeSource;
-use touchline_scene::{CameraMode, Shot, Supply, TimeCommand};
+use touchline_scene::{CameraChoice, CameraMode, Shot, Supply, TimeCommand};
 
 use super::{Extent, Player, Reception, Request};
 use crate::command::{Command, Feature};
@@ -16,10 +16,11 @@ impl Player {
     pub(super) fn apply(&mut self, command: Command, reception: &Reception) {
         let stage = &mut self.presentation.stage;
         match command {
-            Command::Camera { name } => self.set_camera(name),
+            Command::Camera { name } => self.set_camera(CameraChoice::Mode(name)),
+            Command::ChooseCamera(choice) => self.set_camera(choice),
             Command::NextCamera => {
                 let next = CameraMode::ALL[(stage.camera() as usize + 1) % CameraMode::ALL.len()];
-                self.set_camera(next);
+                self.set_camera(CameraChoice::Mode(next));
             }
             Command::Orbit { yaw, pitch } => stage.orbit(yaw, pitch),
             Command::Zoom { factor } => stage.zoom(factor),
@@ -47,7 +48,10 @@ impl Player {
             }
             Command::Open { sources } => {
                 self.controls.close_dialog();
-                self.next_sources = Some(sources);
+                if !self.open_as_playlist(&sources, reception) {
+                    (self.next_sources, self.play_through, self.presentation.hud.title_card) =
+                        (Some(sources), None, None);
+                }
             }
             Command::CancelExport => self.jobs.cancel_all(),
             Command::Browse => self.requests.push(Request::Browse),
@@ -99,7 +103,14 @@ impl Player {
         let t = self.playhead.t();
         let (mark_in, mark_out) = self.presentation.board.marks();
         match command {
+            Command::Time(step @ (TimeCommand::NextEvent | TimeCommand::PreviousEvent)) => {
+                self.presentation.board.host_mut().is_paused = !self.is_running();
+                let found = self.presentation.board.next_found(t, step == TimeCommand::NextEvent);
+                self.move_playhead(found.map_or(step, |t| TimeCommand::Scrub { t }), timeline);
+            }
             Command::Time(command) => self.move_playhead(command, timeline),
+            Command::PlayPlaylist => self.serve_task(HostTask::PlayFromClip(0), timeline),
+            Command::ExportPlaylist { path } => self.save_playlist(path, timeline),
             Command::SeekShare { share }
                 if share >= 1.0 && matches!(reception.supply, Supply::Live { .. }) =>
             {
@@ -114,11 +125,11 @@ impl Player {
                     timeline,
                 );
             }
-            Command::MarkIn => self.set_marks((Some(t), mark_out.filter(|&out| out > t)), timeline),
-            Command::MarkOut => self.set_marks((mark_in.filter(|&start| start < t), Some(t)), timeline),
+            Command::MarkIn => self.set_marks((Some(t), mark_out.filter(|&out| out > t))),
+            Command::MarkOut => self.set_marks((mark_in.filter(|&start| start < t), Some(t))),
             Command::ClearMarks => {
                 self.playhead.apply(TimeCommand::ClearLoop, timeline);
-                self.set_marks((None, None), timeline);
+                self.set_marks((None, None));
             }
             Command::Follow { player } => self.follow(player.as_deref(), timeline),
             Command::Board { action } => {
@@ -133,6 +144,9 @@ impl Player {
     }
 
     fn move_playhead(&mut self, command: TimeCommand, timeline: &Timeline) {
+        if !matches!(command, TimeCommand::Rate { .. } | TimeCommand::Faster | TimeCommand::Slower) {
+            self.stop_playlist(timeline);
+        }
         let (rate, looped) = (self.playhead.rate(), self.playhead.loop_points());
         self.playhead.apply(command, timeline);
         if self.playhead.rate() != rate {
@@ -140,7 +154,7 @@ impl Player {
         }
         let points = self.playhead.loop_points();
         if points != looped {
-            self.set_marks(points, timeline);
+            self.set_marks(points);
             self.controls.notices.flash(match points {
                 (Some(_), Some(_)) => "Looping A to B",
                 (Some(_), None) => "Loop from here: now set B",
@@ -150,18 +164,14 @@ impl Player {
         self.controls.wake();
     }
 
-    fn set_marks(&mut self, marks: (Option<f64>, Option<f64>), timeline: &Timeline) {
-        self.presentation.board.apply(
-            BoardCommand::Range { from: marks.0, to: marks.1 },
-            timeline,
-            self.playhead.t(),
-        );
+    fn set_marks(&mut self, (from, to): (Option<f64>, Option<f64>)) {
+        self.presentation.board.set_marks(from, to);
         self.controls.wake();
     }
 
-    fn set_camera(&mut self, camera: CameraMode) {
-        self.presentation.stage.set_camera(camera);
-        let hint = if camera == CameraMode::Free { ": drag to orbit, scroll to zoom" } else { "" };
+    fn set_camera(&mut self, camera: CameraChoice) {
+        self.presentation.stage.choose(camera);
+        let hint = if camera.mode() == CameraMode::Free { ": drag to orbit, scroll to zoom" } else { "" };
         self.controls.notices.flash(format!("{} camera{hint}", capitalised(camera.name())));
     }
 
@@ -172,7 +182,7 @@ impl Player {
         }
         let stage = &mut self.presentation.stage;
         stage.follow(ix);
-        if ix.is_some() && stage.camera() != CameraMode::Free {
+        if ix.is_some() && !matches!(stage.camera(), CameraMode::Free | CameraMode::Follow) {
             stage.set_camera(CameraMode::Follow);
         }
         let name = ix.map_or("the ball", |ix| &timeline.person(ix).player.name);
@@ -186,6 +196,7 @@ impl Player {
     }
 
     fn show(&mut self, what: Feature, on: Option<bool>) {
+        let mut drawings = self.presentation.board.shows_drawings();
         let (hud, choices, kept) = (&mut self.presentation.hud, &mut self.choices, &mut self.preferences);
         let (flag, remembered) = match what {
             Feature::Hud => (&mut hud.visible, None),
@@ -196,10 +207,12 @@ impl Player {
             Feature::Sound => (&mut choices.sound, Some(&mut kept.sound)),
             Feature::Fullscreen => (&mut choices.fullscreen, None),
             Feature::Debug => (&mut self.controls.shows_debug, None),
+            Feature::Drawings => (&mut drawings, None),
         };
         let on = on.unwrap_or(!*flag);
         [Some(flag), remembered].into_iter().flatten().for_each(|flag| *flag = on);
         match what {
+            Feature::Drawings => self.presentation.board.show_drawings(on),
             Feature::Fullscreen => self.requests.push(Request::Fullscreen(on)),
             Feature::Sound => self.controls.notices.flash(if on { "Sound on" } else { "Muted" }),
             _ => {}

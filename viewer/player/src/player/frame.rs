@@ -75,6 +75,7 @@ impl Player {
         let mut has_acted = !commands.is_empty();
         commands.into_iter().for_each(|command| self.apply(command, reception));
         has_acted |= self.run_script(reception, dt_secs);
+        has_acted |= self.follow_playlist(reception, dt_secs);
         if has_acted {
             let moved = self.advance(reception, 0.0);
             motion = Motion { from: motion.from, to: moved.to, jumped: motion.jumped || moved.jumped };
@@ -135,7 +136,7 @@ impl Player {
         reception: &Reception,
         dt_secs: f64,
     ) -> bool {
-        let rate = self.playing_rate();
+        let (rate, is_paused) = (self.playing_rate(), !self.is_running());
         let (picture, t, shown) = (ui.ctx().viewport_rect(), self.playhead.t(), &mut self.presentation);
         if self.has_put_summary_away && !Hud::is_interval(timeline, t) {
             (shown.hud.sheet, self.has_put_summary_away) = (Sheet::Auto, false);
@@ -148,6 +149,9 @@ impl Player {
         // A phone on its side has no height to spare, so there the bar lies over the pitch.
         let is_cramped = is_touch(ui.ctx()) && picture.aspect_ratio() > 1.0 && !shown.board.shows_panel();
         shown.board_inset = if self.shows_controls && !is_cramped { bar_height(ui.ctx()) } else { 0.0 };
+        let host = shown.board.host_mut();
+        (host.is_paused, host.can_export_video) = (is_paused, self.abilities.export_video);
+        host.playing_clip = self.play_through.as_ref().map(|run| run.clip);
         // After a rest, a camera change should still be seen to ease.
         let (began, wall_dt_secs) =
             (self.platform.now(), if self.scene.is_some() { dt_secs.min(0.1) } else { 1.0 });
@@ -160,6 +164,9 @@ impl Player {
         self.scene = Some(scene);
         let has_requests = !requests.is_empty();
         self.serve_board(requests, reception);
+        for task in self.presentation.board.take_tasks() {
+            self.serve_task(task, timeline);
+        }
         has_requests
     }
 
@@ -197,6 +204,7 @@ impl Player {
         if has_acted
             || self.has_backlog
             || self.is_running()
+            || self.play_through.is_some()
             || self.scene.is_some()
                 && (self.controls.notices.is_any_unseen() || self.presentation.stage.is_easing())
         {

@@ -15,7 +15,11 @@ impl Progress {
     /// Takes the share done, from 0 to 1. False if the work should stop.
     pub fn report(&self, share: f32) -> bool {
         self.share_bits.store(share.to_bits(), Ordering::Relaxed);
-        !self.is_cancelled.load(Ordering::Relaxed)
+        !self.is_cancelled()
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Ordering::Relaxed)
     }
 
     /// Takes the name of what was saved, or a sentence that says why nothing was.

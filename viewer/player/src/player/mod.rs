@@ -6,6 +6,7 @@ mod extent;
 mod frame;
 mod jobs;
 mod on_air;
+mod playlist;
 mod reception;
 mod report;
 mod saving;
@@ -21,7 +22,7 @@ use image::RgbaImage;
 use touchline_hud::palette::INK;
 use touchline_model::{Millis, TimeSpec, Timeline};
 use touchline_render::{Gpu, Quality, Settings, Theme, ThemeSource};
-use touchline_scene::{Playhead, Scene, Status, Supply};
+use touchline_scene::{CameraChoice, Playhead, Scene, Status, Supply};
 
 pub use extent::Extent;
 pub use jobs::{Job, Progress};
@@ -35,6 +36,7 @@ use crate::{
     SoundOutput, Source, ViewOptions,
 };
 use jobs::Jobs;
+use playlist::PlayThrough;
 use script::Script;
 use wanted::Wanted;
 
@@ -45,6 +47,8 @@ pub struct Start {
     pub at: Option<TimeSpec>,
     pub paused: bool,
     pub view: ViewOptions,
+    /// In place of the view's, which cannot name them all.
+    pub camera: Option<CameraChoice>,
     /// The id of a player for the camera to follow.
     pub follow: Option<String>,
     pub mute: bool,
@@ -64,6 +68,7 @@ impl Start {
             at: None,
             paused: false,
             view: ViewOptions::default(),
+            camera: None,
             follow: None,
             mute: false,
             controls: true,
@@ -143,6 +148,7 @@ pub struct Player {
     /// Commands for after this frame's scene is made.
     deferred: Vec<Command>,
     script: Script,
+    play_through: Option<PlayThrough>,
     jobs: Jobs,
     sound: Option<Box<dyn SoundOutput>>,
 }
@@ -160,6 +166,10 @@ impl Player {
         let abilities = platform.abilities();
         let mut controls = Controls::new(abilities);
         start.warnings.iter().for_each(|warning| controls.notices.warn(warning));
+        let playlist =
+            platform.playlist().map(|(storage, path)| presentation.board.open_playlist(storage, path));
+        playlist.and_then(Result::err).into_iter().for_each(|error| controls.notices.warn(error));
+        start.camera.into_iter().for_each(|camera| presentation.stage.choose(camera));
         Self {
             presentation,
             playhead: Playhead::default(),
@@ -194,6 +204,7 @@ impl Player {
             scene: None,
             deferred: Vec::new(),
             script: Script::default(),
+            play_through: None,
             jobs: Jobs::default(),
             sound: None,
         }
@@ -202,6 +213,11 @@ impl Player {
     /// Carried out in the next frame, in order. An error is shown to the user.
     pub fn command(&mut self, command: Result<Command, String>) {
         self.script.push(command);
+    }
+
+    /// Follows the player with this id, once the match has begun.
+    pub fn follow_at_start(&mut self, id: String) {
+        self.start_following = Some(id);
     }
 
     pub fn take_requests(&mut self) -> Vec<Request> {

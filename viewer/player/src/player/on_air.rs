@@ -15,7 +15,7 @@ impl Player {
             player.take_news(reception);
             let motion = player.advance(reception, dt_secs);
             player.play_sound(reception, motion);
-            if player.run_script(reception, dt_secs) {
+            if player.run_script(reception, dt_secs) | player.follow_playlist(reception, dt_secs) {
                 let moved = player.advance(reception, 0.0);
                 player.play_sound(reception, moved);
             }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use egui::epaint::ClippedShape;
 use egui::{Context, Id, LayerId, Order, Painter};
 use glam::UVec2;
+use touchline_analysis::Playlist;
 use touchline_model::{Side, Timeline};
 use touchline_scene::Scene;
 
@@ -18,6 +19,8 @@ use crate::{Presentation, QualityChoice, ViewOptions};
 pub struct SaveAs {
     /// Given by a script. Otherwise the shell chooses a place, and a name from `stem`.
     pub path: Option<PathBuf>,
+    /// Where the match's tables go, if that is a folder.
+    pub folder: Option<PathBuf>,
     /// Such as `touchline-HOM-AWY-67m30`.
     pub stem: String,
     pub progress: Arc<Progress>,
@@ -28,6 +31,8 @@ pub struct SaveAs {
 pub struct ClipRequest {
     pub save_as: SaveAs,
     pub span: std::ops::Range<f64>,
+    /// Drawn in place of `span`, if there is one.
+    pub playlist: Option<Playlist>,
     pub presentation: Presentation,
     pub view: ViewOptions,
 }
@@ -57,6 +62,24 @@ impl Player {
     }
 
     pub(super) fn save_clip(&mut self, path: Option<PathBuf>, timeline: &Timeline, from: f64, to: f64) {
+        self.save_video(path, timeline, from..to, None);
+    }
+
+    pub(super) fn save_playlist(&mut self, path: Option<PathBuf>, timeline: &Timeline) {
+        self.stop_playlist(timeline);
+        match self.presentation.board.playlist().clone() {
+            playlist if playlist.clips.is_empty() => self.controls.notices.warn("the playlist has no clips"),
+            playlist => self.save_video(path, timeline, 0.0..0.0, Some(playlist)),
+        }
+    }
+
+    fn save_video(
+        &mut self,
+        path: Option<PathBuf>,
+        timeline: &Timeline,
+        span: std::ops::Range<f64>,
+        playlist: Option<Playlist>,
+    ) {
         if !self.abilities.export_video {
             return self
                 .controls
@@ -71,11 +94,15 @@ impl Player {
             size: Some(self.diagnostics.window_size / 2 * 2).filter(|size| size.cmpgt(UVec2::ZERO).all()),
             ..ViewOptions::default()
         };
-        let (save_as, presentation) =
-            (self.save_as("Saving a clip", path, timeline, from), self.presentation.clone_for_export());
+        let (mut save_as, presentation) =
+            (self.save_as("Saving a clip", path, timeline, span.start), self.presentation.clone_for_export());
+        if playlist.is_some() {
+            save_as.stem = "touchline-playlist".to_owned();
+        }
         self.requests.push(Request::SaveClip(Box::new(ClipRequest {
             save_as,
-            span: from..to,
+            span,
+            playlist,
             presentation,
             view,
         })));
@@ -99,6 +126,11 @@ impl Player {
             .map(|side| timeline.init().team(side).code().replace(|c: char| !c.is_alphanumeric(), ""));
         let seconds = timeline.clock_at(t).total_seconds();
         let stem = format!("touchline-{home}-{away}-{}m{:02}", seconds / 60, seconds % 60);
-        SaveAs { path, stem, progress: self.jobs.start(title) }
+        SaveAs {
+            path,
+            folder: self.presentation.board.export_folder(),
+            stem,
+            progress: self.jobs.start(title),
+        }
     }
 }

@@ -80,8 +80,8 @@ impl Player {
             self.controls.notices.warn(error);
         }
         self.controls.begin_match();
-        let lasting = self.sources.iter().map(|source| self.platform.name_of(source).lasting);
-        if let Some(sources) = lasting.collect() {
+        if let Some(sources) = Some(self.presentation.lasting_source()).filter(|sources| !sources.is_empty())
+        {
             self.preferences.note_opened(sources);
         }
         self.link_commentary();
@@ -92,11 +92,11 @@ impl Player {
             self.playhead.apply(TimeCommand::Pause, timeline);
         }
         if let Some(id) = self.start_following.take() {
-            let chosen = self.presentation.stage.camera();
+            let chosen = self.presentation.stage.choice();
             self.follow(Some(&id), timeline);
             // A link may name a camera as well, and following must not take its place.
-            if chosen != Default::default() {
-                self.presentation.stage.set_camera(chosen);
+            if chosen.mode() != Default::default() {
+                self.presentation.stage.choose(chosen);
             }
         }
     }

@@ -1,6 +1,7 @@
 //! From a Timeline and a time to a scene and its graphics: the one path of the window, the browser, stills,
 //! clips and benchmarks.
 
+mod clips;
 mod linked_images;
 mod signs;
 
@@ -65,7 +66,12 @@ impl Presentation {
 
     /// Forgets the last match, and finds this one's drawings, faces, avatars and speech.
     pub fn open_match(&mut self, sources: &[String], init: Option<&MatchInit>) -> Result<(), NotesError> {
-        (self.stage, self.board) = (stage_on(self.stage.camera()), new_board(&self.view));
+        self.stage = self.stage.for_next_match();
+        let last = std::mem::replace(&mut self.board, new_board(&self.view));
+        self.board.show_drawings(last.shows_drawings());
+        self.board.carry_on_from(last);
+        let lasting = sources.iter().map(|source| self.platform.name_of(source).lasting);
+        self.board.host_mut().source = lasting.collect::<Option<_>>().unwrap_or_default();
         self.hud.begin_match();
         let fetcher = self.platform.fetcher(sources, self.view.allow_remote_assets);
         (self.images, self.has_checked_names) =
@@ -112,7 +118,9 @@ impl Presentation {
         let mut hud = self.hud.clone();
         // Textures belong to one egui context.
         (hud.bottom_inset, hud.is_beside_panel, hud.portraits, hud.logos) = Default::default();
-        let mut stage = stage_on(self.stage.camera());
+        (hud.side_inset, hud.title_card) = (0.0, None);
+        let mut stage = Stage::default();
+        stage.choose(self.stage.choice());
         stage.follow(self.stage.followed());
         Self {
             stage,
@@ -120,7 +128,8 @@ impl Presentation {
             hud,
             images: self.images.clone(),
             has_checked_names: true,
-            ..Self::new(&ViewOptions::default(), self.platform.clone())
+            own_branding: self.own_branding.clone(),
+            ..Self::new(&self.view, self.platform.clone())
         }
     }
 
@@ -130,6 +139,7 @@ impl Presentation {
         self.hud.branding =
             timeline.init().branding().or_else(|| Some(self.own_branding.as_ref()?.look.clone()));
         let mut scene = self.stage.scene(timeline, t, aspect, wall_dt_secs);
+        self.tell_board_of_camera(timeline);
         if scene.board_opacity < 1.0 {
             scene.ground_marks = self.board.ground_marks(timeline, &scene);
         }
@@ -145,6 +155,7 @@ impl Presentation {
         {
             signs::check_names(painter, timeline.init(), branding);
         }
+        self.hud.side_inset = self.board.panel_width();
         self.board.set_margins(self.hud.board_margin(painter, picture), self.board_inset);
         self.board.paint(painter, picture, timeline, scene);
         self.hud.paint(painter, picture, timeline, scene, t);

@@ -315,9 +315,7 @@ fn a_goal_is_replayed_to_its_end_though_the_teams_line_up_long_before_the_restar
 #[test]
 fn an_upright_picture_holds_the_goal_with_the_ball_and_a_ball_in_the_crowd_is_let_go() {
     let with_ball = |ball: Vec3| {
-        testing::timeline(
-            (0..50).map(|index| testing::frame(index * 100, ball, &[("H9", ball.truncate())]).into()),
-        )
+        testing::timeline((0..50).map(|index| testing::frame(index * 100, ball, &[("H9", ball.truncate())])))
     };
     for ball in [Vec2::new(30.0, 0.0), Vec2::new(36.0, 17.0), Vec2::new(-44.0, -12.0), Vec2::new(-27.0, 9.0)]
     {
@@ -339,11 +337,11 @@ fn the_eye_camera_is_in_his_head_and_the_offside_camera_on_the_line() {
     let (timeline, mut stage) = (stopped_by(goal(), 0), Stage::default());
     let ix = timeline.find("H9").unwrap();
     stage.follow(Some(ix));
-    stage.set_viewpoint(crate::Viewpoint::Eye);
+    stage.choose("eye".parse().unwrap());
     let scene = stage.scene(&timeline, 5000.0, ASPECT, 1.0);
     assert!(scene.camera.position.distance(timeline.person_at(ix, 5000.0).unwrap().pos.extend(1.7)) < 0.6);
     assert!(scene.figures.iter().all(|figure| figure.ix != ix));
-    stage.set_viewpoint(crate::Viewpoint::Offside);
+    stage.choose("offside".parse().unwrap());
     let camera = stage.scene(&timeline, 5000.0, ASPECT, 1.0).camera;
     assert!(stage.is_along_offside() && (camera.position.x - camera.target.x).abs() < 0.5);
 }

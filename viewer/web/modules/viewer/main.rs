@@ -193,6 +193,10 @@ impl Viewer {
         }
     }
 
+    pub fn add_playlist(&mut self, name: &str, file: &[u8]) {
+        self.player.add_playlist(Path::new(name), file);
+    }
+
     /// The page may never come back, so what was being typed is saved.
     pub fn leave(&mut self) {
         if let Err(error) = self.player.presentation_mut().board.save_notes() {

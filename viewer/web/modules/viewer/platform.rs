@@ -50,6 +50,10 @@ impl Platform for Browser {
         Some(Notes::new(Arc::new(LocalStorage), Notes::name_for(init?).into()))
     }
 
+    fn playlist(&self) -> Option<(Arc<dyn touchline_board::Storage>, std::path::PathBuf)> {
+        Some((Arc::new(LocalStorage), "playlist.json".into()))
+    }
+
     fn sound(&self) -> Box<dyn SoundOutput> {
         Box::new(WebAudio {
             orders: RemoteOrders::default(),

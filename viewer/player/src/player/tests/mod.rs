@@ -1,5 +1,6 @@
 //! The player, worked by real key presses and pointer events, with no window or GPU.
 
+mod analyst;
 mod links;
 mod picture;
 mod replay;
