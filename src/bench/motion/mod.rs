@@ -43,7 +43,9 @@ impl Tally {
         let (figures, _) = animator.animate(timeline, cast, t);
         self.cpu_ms.push(started.elapsed().as_secs_f32() * 1000.0);
         figures.iter().for_each(|figure| self.slides.watch(t as Millis, figure));
-        let is_joyful = |figure: &Figure| matches!(figure.action, Some(Action::Celebrate | Action::Cheer));
+        let is_joyful = |figure: &Figure| {
+            matches!(figure.action, Some(Action::Celebrate | Action::Cheer | Action::KneeSlide))
+        };
         let pairs =
             figures.iter().enumerate().flat_map(|(index, a)| figures[..index].iter().map(move |b| (a, b)));
         let near = pairs.filter(|(a, b)| a.pos.distance(b.pos) < 2.5 && !(is_joyful(a) && is_joyful(b)));

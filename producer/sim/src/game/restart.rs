@@ -277,7 +277,8 @@ impl Game {
         };
         if is_long && kind != Kind::GoalKick {
             for who in self.everyone().filter(|&who| !super::is_keeper(who)) {
-                self.players[who].errand = Some((self.players[who].order, self.now + 2.6));
+                let order = self.run_for_delivery(who, choice).unwrap_or(self.players[who].order);
+                self.players[who].errand = Some((order, self.now + 2.6));
             }
         }
         // A set piece is not a counter-attack: the other side is in place.
@@ -294,6 +295,17 @@ impl Game {
         if kind == Kind::Penalty {
             self.guess_penalty(keeper_of(1 - side));
         }
+    }
+
+    /// Those near where a cross will come down attack it, at a pace that has them still running as it arrives.
+    fn run_for_delivery(&self, who: Who, choice: Choice) -> Option<Order> {
+        let Choice::Pass(Pass { target, flight: Flight::Crossed, .. }) = choice else { return None };
+        let (pos, flight_secs) = (self.pos(who), 0.5 + self.ball_spot().distance(target) / 28.0);
+        let place = self.players[who].order.target.move_towards(target, 2.0) + self.players[who].wander * 0.5;
+        let way = toward(pos, place) * pos.distance(place).max(3.0);
+        let order =
+            Order::go(pitch::keep_inside(pos + way * 1.4, 1.5), (way.length() / flight_secs).clamp(2.0, 6.0));
+        (pos.distance(target) < 13.0).then(|| order.urgently(0.6).looking_at(self.ball_spot()))
     }
 
     /// There is no time to react, so he goes as it is struck, half the time the right way.

@@ -31,8 +31,10 @@ impl Expression {
     pub fn of(figure: &Figure) -> Self {
         let running = ((figure.vel.length() - 3.0) / 4.0).clamp(0.0, 1.0);
         let (joy, dismay, effort) = match figure.action {
-            Some(Action::Celebrate | Action::Cheer) => (0.6 + 0.4 * figure.shout, 0.0, 0.0),
-            Some(Action::Despair) => (0.0, 1.0, 0.0),
+            Some(Action::Celebrate | Action::Cheer | Action::KneeSlide) => {
+                (0.6 + 0.4 * figure.shout, 0.0, 0.0)
+            }
+            Some(Action::Despair | Action::Dismay | Action::Protest) => (0.0, 1.0, 0.0),
             Some(Action::Fall) => (0.0, 0.6, 0.8),
             Some(Action::Kick | Action::Shoot | Action::Header | Action::Tackle | Action::Dive) => {
                 (0.0, 0.0, 1.0)

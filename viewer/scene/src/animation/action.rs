@@ -34,6 +34,21 @@ pub enum Action {
     RedCard,
     /// An assistant raises his flag.
     Flag,
+    /// Taking a dropping ball on the chest.
+    ChestControl,
+    /// Going up against a rival's header, or with a wall.
+    Challenge,
+    /// Being tackled.
+    Stumble,
+    /// A chance has been missed.
+    Dismay,
+    /// An arm up, for a decision.
+    Appeal,
+    /// Arms out, against one.
+    Protest,
+    KneeSlide,
+    /// A substitute and the man he replaces.
+    Greet,
 }
 
 impl Action {
@@ -42,7 +57,13 @@ impl Action {
         match self {
             Self::Pass | Self::Trap => (0.2, 0.2),
             Self::Kick | Self::Shoot => (0.3, 0.3),
-            Self::Header | Self::Jump => (0.45, 0.45),
+            Self::Header | Self::Jump | Self::Challenge => (0.45, 0.45),
+            Self::ChestControl => (0.35, 0.4),
+            Self::Stumble => (0.1, 0.7),
+            Self::Dismay | Self::Protest => (0.0, 2.2),
+            Self::Appeal => (0.0, 1.3),
+            Self::KneeSlide => (0.2, 2.0 + GETTING_UP_SECS),
+            Self::Greet => (0.5, 0.6),
             Self::Tackle => (0.3, 0.5),
             Self::Fall => (0.0, 1.0 + GETTING_UP_SECS),
             Self::Celebrate => (0.0, 3.0),
@@ -67,16 +88,17 @@ impl Action {
     }
 
     fn is_same_move(self, other: Self) -> bool {
-        let is_leap = |action| matches!(action, Self::Catch | Self::Dive | Self::Jump | Self::Header);
+        let is_leap =
+            |action| matches!(action, Self::Catch | Self::Dive | Self::Jump | Self::Header | Self::Challenge);
         self == other || self.sends_the_ball() && other.sends_the_ball() || is_leap(self) && is_leap(other)
     }
 
     /// While a cue plays, those of a lower rank cannot.
     fn rank(self) -> u8 {
         match self {
-            Self::Celebrate => 3,
+            Self::Celebrate | Self::KneeSlide => 3,
             Self::Fall | Self::Dive => 2,
-            Self::Cheer | Self::Despair => 0,
+            Self::Cheer | Self::Despair | Self::Dismay | Self::Appeal | Self::Protest | Self::Stumble => 0,
             _ => 1,
         }
     }
@@ -98,8 +120,10 @@ pub struct Cue {
     pub side: usize,
     /// A tackle made at speed goes to ground.
     pub slides: bool,
-    /// A keeper holds on to the ball.
+    /// A keeper holds on to the ball, or someone in a wall keeps his arms down.
     pub holds: bool,
+    /// The ball leaves slowly and steeply.
+    pub is_lofted: bool,
 }
 
 impl Cue {
@@ -115,6 +139,7 @@ impl Cue {
             side,
             slides: false,
             holds: false,
+            is_lofted: false,
         }
     }
 
@@ -126,7 +151,7 @@ impl Cue {
 
 /// Adds a cue, unless it repeats one already there, which it may then prolong.
 pub fn add(cues: &mut Vec<Cue>, cue: Cue) {
-    let is_lasting = matches!(cue.action, Action::Celebrate | Action::Fall);
+    let is_lasting = matches!(cue.action, Action::Celebrate | Action::Cheer | Action::Fall);
     let repeats = |earlier: &&mut Cue| {
         let window =
             if cue.action.is_kick() && earlier.action.is_kick() { SAME_KICK_SECS } else { SAME_MOVE_SECS };

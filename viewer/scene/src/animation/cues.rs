@@ -1,12 +1,13 @@
 //! Reads one person's actions out of the Timeline's kicks, the other events, and his `anim` tags.
 
 use glam::Vec2;
-use touchline_model::{Anim, Event, EventKind, Id, Kick, Millis, PersonIx, Role, Timeline};
+use touchline_model::{Anim, Event, EventKind, Id, Kick, Millis, PersonIx, Role, Side, Timeline};
 
 use super::action::{self, Action, Cue, GETTING_UP_SECS};
 use super::arrival::{self, Arrival};
-use super::signals;
-use super::track::{Track, TrackPoint};
+use super::reactions::Witness;
+use super::track::{TICK_SECS, Track, TrackPoint};
+use super::{company, signals};
 use crate::Look;
 use crate::cast::chance;
 
@@ -24,8 +25,9 @@ pub fn cues(timeline: &Timeline, ix: PersonIx, look: &Look, track: &Track) -> Ve
 
     let is_on_this_run = |t: Millis| (track.shown.0 - 1.0..track.shown.1).contains(&(t as f64));
     let kicks = timeline.kicks_between(track.origin, track.end);
-    let (stated, unstated): (Vec<_>, Vec<_>) =
-        kicks.filter(|kick| kick.player == ix && is_on_this_run(kick.t)).partition(|kick| kick.is_stated);
+    let (own, others): (Vec<_>, Vec<_>) =
+        kicks.filter(|kick| is_on_this_run(kick.t)).partition(|kick| kick.player == ix);
+    let (stated, unstated): (Vec<_>, Vec<_>) = own.into_iter().partition(|kick| kick.is_stated);
     cues.extend(stated.iter().map(|kick| reader.kick(kick)));
     let events = timeline.events_between(track.origin, track.end);
     for event in events {
@@ -56,6 +58,18 @@ pub fn cues(timeline: &Timeline, ix: PersonIx, look: &Look, track: &Track) -> Ve
             cues.push(trap);
         }
     }
+    let witness = Witness { timeline, ix, look, track };
+    let is_in_wall = |secs| company::is_in_wall(timeline, ix, track.time(secs).round());
+    let seen = events.iter().filter(|event| is_on_this_run(event.t + 500) && is_on_this_run(event.t + 300));
+    let reactions = seen.flat_map(|event| [witness.as_offender(event), witness.of_event(event)]);
+    for reaction in reactions.chain(others.iter().map(|kick| witness.of_kick(kick, is_in_wall))).flatten() {
+        // He does only what he has his body free for.
+        if cues.iter().all(|cue| reaction.end < cue.start || reaction.start > cue.end) {
+            cues.push(reaction);
+        }
+    }
+    let celebrations: Vec<_> = cues.iter().filter(|cue| cue.action == Action::Celebrate).copied().collect();
+    cues.extend(celebrations.iter().filter_map(|cue| reader.knee_slide(cue)));
     action::settle(cues)
 }
 
@@ -122,22 +136,38 @@ impl Reader<'_> {
             Anim::Tackle => self.tackle(middle),
             Anim::Fall => lasting(Action::Fall, GETTING_UP_SECS * 0.5),
             // Some producers tag both teams as celebrating.
-            Anim::Celebrate if self.has_just_conceded(secs) => return None,
-            Anim::Celebrate => lasting(Action::Celebrate, 0.0),
+            Anim::Celebrate => match self.last_goal(secs).zip(self.look.side) {
+                Some(((scorers, _), his)) if scorers != his => return None,
+                Some(((_, Some(scorer)), _)) if scorer != self.ix => {
+                    Cue { end: until.max(secs + 1.0), ..self.plain(Action::Cheer, secs) }
+                }
+                _ => lasting(Action::Celebrate, 0.0),
+            },
             Anim::Catch => self.catch(secs - 0.2, secs + 0.6),
             Anim::Jump if self.look.role == Role::Keeper => self.keepers_leap(secs),
             Anim::Jump => self.plain(Action::Jump, secs + 0.3),
         })
     }
 
-    fn has_just_conceded(&self, secs: f32) -> bool {
+    fn last_goal(&self, secs: f32) -> Option<(Side, Option<PersonIx>)> {
         let t = self.track.time(secs);
-        let scorers = |event: &Event| match &event.kind {
-            EventKind::Goal { team, .. } => self.timeline.init().side_of_team(team),
-            _ => None,
-        };
-        let latest = self.timeline.events_between(t - 20_000.0, t + 500.0).iter().rev().find_map(scorers);
-        latest.zip(self.look.side).is_some_and(|(scorers, his)| scorers != his)
+        company::scorers_between(self.timeline, t - 30_000.0, t + 500.0)
+    }
+
+    /// A scorer who pulls up from a run does it on his knees, if he is that kind.
+    fn knee_slide(&self, celebration: &Cue) -> Option<Cue> {
+        let speed = |secs| self.track.vel(secs).length();
+        let pulls_up =
+            |&secs: &f32| speed(secs - TICK_SECS) > 4.0 && speed(secs) <= 4.0 && speed(secs + 1.6) < 1.0;
+        let ticks = self
+            .track
+            .ticks
+            .iter()
+            .map(|tick| tick.secs)
+            .filter(|&secs| secs > 0.5 && secs + 1.6 < self.track.last().secs);
+        let moment =
+            ticks.filter(|secs| (celebration.start..celebration.end).contains(secs)).find(pulls_up)?;
+        (chance(self.look.seed, 32) < 0.65).then(|| self.plain(Action::KneeSlide, moment))
     }
 
     fn plain(&self, action: Action, secs: f32) -> Cue {
@@ -162,7 +192,9 @@ impl Reader<'_> {
         let cue = self.plain(action, moment);
         let toward = kick.velocity.and_then(arrival::direction).or_else(|| to_target?.try_normalize());
         let ball = kick.ball.and_then(|_| arrival::ball(self.timeline, self.track, moment));
-        Cue { ball, toward: toward.unwrap_or(cue.toward), ..cue }
+        let is_lofted =
+            kick.velocity.is_some_and(|vel| vel.z > 0.5 * vel.truncate().length() && vel.length() < 19.0);
+        Cue { ball, is_lofted, toward: toward.unwrap_or(cue.toward), ..cue }
     }
 
     fn trap(&self, event: &Event) -> Option<Cue> {
@@ -170,12 +202,16 @@ impl Reader<'_> {
         let secs = self.track.secs(event.t as f64);
         let arrival = (to == self.id).then(|| self.arrival(secs + 0.3, secs + 3.5, TRAPPING_REACH))??;
         let is_seen = (self.track.points[0].secs..self.track.last().secs - 0.25).contains(&arrival.secs);
-        let is_at_his_feet =
-            arrival.ball.z < 0.7 && arrival.vel.distance(self.track.vel(arrival.secs).extend(0.0)) > 3.0;
-        let cue = self.plain(Action::Trap, arrival.secs);
+        let is_sent = arrival.vel.distance(self.track.vel(arrival.secs).extend(0.0)) > 3.0;
+        let action = match arrival.ball.z {
+            ..0.7 => Action::Trap,
+            1.0..1.65 if self.look.role != Role::Keeper => Action::ChestControl,
+            _ => return None,
+        };
+        let cue = self.plain(action, arrival.secs);
         let side =
             usize::from(cue.toward.perp_dot(arrival.ball.truncate() - self.track.pos(arrival.secs)) < 0.0);
-        (is_seen && is_at_his_feet).then_some(Cue { ball: Some(arrival.ball), side, ..cue })
+        (is_seen && is_sent).then_some(Cue { ball: Some(arrival.ball), side, ..cue })
     }
 
     fn tackle(&self, secs: f32) -> Cue {

@@ -3,6 +3,8 @@
 use std::f64::consts::TAU;
 use std::ops::{Add, Mul};
 
+use crate::cast::chance;
+
 /// Anything that can be blended.
 pub trait Linear: Copy + Add<Output = Self> + Mul<f32, Output = Self> {
     fn mix(self, other: Self, share: f32) -> Self {
@@ -83,6 +85,14 @@ pub fn soft_min(a: f32, b: f32, width: f32) -> f32 {
 /// A sine of stream time, so that its phase is the same in every plan.
 pub fn wave(t_ms: f64, period_secs: f32, offset_cycles: f32) -> f32 {
     (((t_ms / 1000.0 / f64::from(period_secs) + f64::from(offset_cycles)).fract() * TAU) as f32).sin()
+}
+
+/// Drifts between −1 and 1, to a new value about every `secs`, in a way of its own for each `seed` and `salt`.
+pub fn wander(t_ms: f64, secs: f32, seed: u32, salt: u32) -> f32 {
+    let place = t_ms / (1000.0 * f64::from(secs)) + f64::from(chance(seed, salt));
+    let value = |step: f64| 2.0 * chance(seed.wrapping_add(salt << 16), step as i64 as u32) - 1.0;
+    let (step, share) = (place.floor(), ease(0.0, 1.0, (place - place.floor()) as f32));
+    value(step) + (value(step + 1.0) - value(step)) * share
 }
 
 /// Passes of the 1-2-1 filter. Each spreads a value one place further.

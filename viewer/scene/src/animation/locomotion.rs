@@ -7,7 +7,8 @@ use std::f32::consts::{PI, TAU};
 use glam::{FloatExt, Vec2, Vec3};
 use touchline_model::BALL_RADIUS;
 
-use super::curve::{Linear, ease, envelope, lookup, soft_min, wave};
+use super::curve::{Linear, ease, envelope, lookup, soft_min, wander, wave};
+use super::manner;
 use super::plan::Moment;
 use super::pose::{Arm, LEG_REACH, Leg, Pose, SIDES, arm};
 use crate::cast::chance;
@@ -31,18 +32,25 @@ pub fn pose(now: &Moment<'_>) -> Pose {
     let lean = (push * 0.55 + Vec2::X * vel.x.max(0.0) * 0.03).clamp_length_max(MAX_LEAN);
     let crouch = 0.13 * posture.ready
         + 0.03 * posture.dribble
-        + 0.045 * ease(0.5, 2.0, vel.y.abs() + (-vel.x).max(0.0));
+        + 0.045 * ease(0.5, 2.0, vel.y.abs() + (-vel.x).max(0.0))
+        + (0.07 * posture.company.jockey.max(posture.cut).max(0.6 * posture.company.rival.length()))
+            * (1.0 - sprint);
+    // Nobody holds one angle for long, and near the ball he hunches over it.
+    let mood = wander(now.t, 1.4, now.look.seed, 24);
+    let stoop = 0.16 * (chance(now.look.seed, 25) - 0.55)
+        + moving
+            * (0.06 * mood * (1.0 + run) + posture.alert * (1.0 - sprint) * 0.24 * ease(-0.5, 0.9, mood));
     let shift = wave(now.t, 6.5 + 3.0 * style, style) * (1.0 - moving);
     let breath = wave(now.t, 2.6, style) * (1.0 - moving);
     let hips = Vec3::new(
         -lean.y * 0.8 + support * moving * 0.045 + 0.03 * shift,
-        lean.x * 0.75 + 0.07 * run + 2.4 * crouch,
+        lean.x * 0.75 + 0.04 * run + 2.2 * crouch + 0.6 * stoop,
         stride * moving * (0.1 + 0.05 * sprint),
     );
     let chest = Vec3::new(
         -lean.y * 0.2 - support * moving * 0.06 - 0.045 * shift,
         0.03 + lean.x * 0.3
-            + 0.04 * style
+            + 0.6 * stoop
             + 0.012 * breath
             + 0.1 * posture.dribble
             + 0.6 * crouch
@@ -58,7 +66,7 @@ pub fn pose(now: &Moment<'_>) -> Pose {
         chest,
         head: gaze - (hips + chest) * Vec3::new(0.7, 0.8, 1.0),
         shout: 0.2 * sprint,
-        arms: SIDES.map(|sign| swinging_arm(now, stride * sign, speed, style)),
+        arms: [0, 1].map(|side| swinging_arm(now, side, stride * SIDES[side], speed, style)),
         legs: now.feet.map(|foot| Leg {
             ankle: now.root.local(foot.ankle),
             pitch: foot.pitch,
@@ -66,6 +74,7 @@ pub fn pose(now: &Moment<'_>) -> Pose {
             relax: foot.relax,
         }),
     };
+    manner::add(&mut pose, now);
     touch_the_ball(&mut pose, now);
     keep_feet_apart(&mut pose, now);
     keep_feet_in_reach(&mut pose, now);
@@ -83,9 +92,9 @@ pub fn in_front(point: Vec3) -> Vec3 {
 }
 
 /// `forward` goes from −1 to 1 as the arm swings from back to front.
-fn swinging_arm(now: &Moment<'_>, forward: f32, speed: f32, style: f32) -> Arm {
+fn swinging_arm(now: &Moment<'_>, side: usize, forward: f32, speed: f32, style: f32) -> Arm {
     let posture = now.body.posture;
-    let reach = lookup(&ARM_SWING, speed) * (1.0 + 0.25 * style);
+    let reach = lookup(&ARM_SWING, speed) * (0.8 + 0.4 * chance(now.look.seed, 19));
     let swing = forward * reach;
     let walking =
         arm(swing - 0.05, 0.15 + 0.04 * style, 0.25, 0.28 + 0.1 * style + reach * 0.4 * (1.0 + forward));
@@ -95,7 +104,16 @@ fn swinging_arm(now: &Moment<'_>, forward: f32, speed: f32, style: f32) -> Arm {
         0.36 + 0.2 * forward,
         1.5 + 0.5 * style + 0.36 * swing,
     );
-    let mut arm_now = walking.mix(running, posture.run);
+    // At an easy jog the arms drop now and then, each in its own time.
+    let slack = ease(
+        0.1,
+        0.7,
+        wander(now.t, 1.5, now.look.seed, 26 + side as u32) + 0.8 * (chance(now.look.seed, 28) - 0.5),
+    );
+    let mut arm_now = walking.mix(running, posture.run * (1.0 - 0.9 * slack * ease(5.0, 3.5, speed)));
+    arm_now.elbow += 0.5 * posture.alert * (1.0 - posture.run) + 0.2 * posture.run * (1.0 - slack);
+    arm_now.spread += 0.12 * wander(now.t, 1.2, now.look.seed, 29).max(-0.3) * posture.run;
+    arm_now = arm_now.mix(arm(0.2, 0.55, 0.3, 0.8), 0.7 * posture.company.jockey * ease(4.5, 2.5, speed));
     let sideways = ease(0.4, 1.6, now.root.local_direction(now.body.vel).y.abs());
     arm_now = arm_now.mix(arm(0.15, 0.32, 0.2, 0.9), 0.7 * sideways);
     arm_now.spread += 0.2 * posture.dribble + 0.3 * ease(1.5, 6.0, posture.acceleration.length());

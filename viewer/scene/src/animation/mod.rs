@@ -4,28 +4,32 @@
 //! movement is planned a second at a time from the stream around it: his [`track`] is smoothed into a
 //! [`path`], his [`gait`] sets a rhythm, events and tags become [`cues`], and [`steps`] fixes his footprints.
 //! The pose at any instant is a closed form of that [`plan`], so seeking, reversing and playing all agree.
+//! His [`company`] and his [`reactions`] tie him to the others, and at the last all are kept [`apart`].
 //! Where the stream has his own joints, they are [`measured`] and take over.
 
 mod action;
 mod apart;
 mod arrival;
+mod company;
 mod correction;
 mod cues;
 mod curve;
 mod gait;
 mod locomotion;
+mod manner;
 mod measured;
 mod moves;
 mod path;
 mod plan;
 mod pose;
+mod reactions;
 mod signals;
 mod spin;
 mod steps;
 mod track;
 
 use glam::{Vec2, Vec3};
-use touchline_model::{PersonSample, Role, Timeline, wrap_angle};
+use touchline_model::{EventKind, PersonSample, Role, Timeline, wrap_angle};
 
 pub use action::Action;
 pub(crate) use apart::trunk_gap;
@@ -38,6 +42,7 @@ use crate::{Ball, Bone, Cast, Figure, Look};
 
 /// A longer step than this is a seek.
 const LONGEST_FRAME_MS: f64 = 250.0;
+const WAITING_MS: f64 = 25_000.0;
 
 /// Gives the poses for a Timeline and a time, whatever it was asked before.
 ///
@@ -88,7 +93,8 @@ impl Animator {
     /// An Animator serves one Timeline, which may grow and change.
     pub fn animate(&mut self, timeline: &Timeline, cast: &Cast, t: f64) -> (Vec<Figure>, Option<Ball>) {
         let t = timeline.frame_span().map_or(t, |(first, _)| t.max(first as f64));
-        let Some(sample) = timeline.sample(t) else { return (Vec::new(), None) };
+        let Some(mut sample) = timeline.sample(t) else { return (Vec::new(), None) };
+        add_substitutes(&mut sample.people, timeline, t);
         let ball_pos = sample
             .ball
             .tracked
@@ -96,8 +102,10 @@ impl Animator {
         let mut ball =
             ball_pos.map(|pos| Ball { pos, vel: sample.ball.vel, rotation: spin::rotation(timeline, t) });
         self.people.resize(timeline.people().len(), None);
-        let (posed, captured): (Vec<_>, Vec<_>) =
+        let (mut posed, captured): (Vec<_>, Vec<_>) =
             sample.people.iter().map(|person| self.pose(timeline, person, cast.look(person.ix), t)).unzip();
+        let is_fixed: Vec<_> = captured.iter().map(Option::is_some).collect();
+        apart::keep_apart(&mut posed, &is_fixed, timeline.pitch());
         if let Some(ball) = &mut ball {
             let crown = crown_under(ball.pos.truncate(), &posed, &captured);
             ball.pos.z = (ball.pos.z - crown).max(timeline.pitch().ball_radius);
@@ -179,6 +187,27 @@ impl Animator {
             .and_then(|correction| correction.faded(t - last_t, &right));
         let posed = Correction::apply(planned.correction, right);
         (posed, slot.insert(planned).plan.captured(t))
+    }
+}
+
+/// Where it is known that someone is about to come on, he waits on the touchline.
+fn add_substitutes(people: &mut Vec<PersonSample>, timeline: &Timeline, t: f64) {
+    for event in timeline.events_between(t - 1000.0, t + WAITING_MS) {
+        let EventKind::Substitution { player_in, .. } = &event.kind else { continue };
+        let first_seen =
+            timeline.find(player_in).and_then(|ix| timeline.person_at(ix, timeline.seen_span(ix)?.0 as f64));
+        let Some(mut first) = first_seen.filter(|first| timeline.pitch().is_throw_in_place(first.pos)) else {
+            continue;
+        };
+        let is_to_come =
+            timeline.seen_span(first.ix).is_some_and(|(from, _)| from as f64 > t && from <= event.t + 1000);
+        if let Some(place) =
+            people.binary_search_by_key(&first.ix, |seen| seen.ix).err().filter(|_| is_to_come)
+        {
+            first.vel = Vec2::ZERO;
+            first.opacity = curve::ease(0.0, 500.0, (t + WAITING_MS - event.t as f64) as f32);
+            people.insert(place, first);
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use glam::{FloatExt, Vec2, Vec3};
 use touchline_model::{Anim, Role, wrap_angle};
 
 use super::action::{Action, Cue, GETTING_UP_SECS};
+use super::company::Company;
 use super::curve::{Linear, Spline, blur, ease, envelope, linear};
 use super::gait::Gait;
 use super::pose::SIDES;
@@ -37,8 +38,13 @@ pub struct Posture {
     pub resting: f32,
     /// The ball is in his hands.
     pub hold: f32,
+    /// Play is near, and he is on his toes.
+    pub alert: f32,
+    /// He is braking or changing direction hard.
+    pub cut: f32,
+    pub company: Company,
 }
-linear!(Posture { acceleration, gaze, to_ball, run, dribble, ready, resting, hold });
+linear!(Posture { acceleration, gaze, to_ball, run, dribble, ready, resting, hold, alert, cut, company });
 
 #[derive(Clone)]
 pub struct Path {
@@ -58,7 +64,15 @@ pub struct Body {
 
 impl Path {
     /// Valid only from `from` on. Earlier ticks are left blank, to save the work.
-    pub fn of(track: &Track, gaits: &[Gait], cues: &[Cue], look: &Look, field: Vec2, from: f32) -> Self {
+    pub fn of(
+        track: &Track,
+        gaits: &[Gait],
+        cues: &[Cue],
+        look: &Look,
+        field: Vec2,
+        company: &[Company],
+        from: f32,
+    ) -> Self {
         let lingering = cues.iter().filter(|cue| cue.end + LINGER_SECS > from);
         let from = lingering.fold(from, |from, cue| from.min(cue.start + 1.0)) - LEAD_SECS;
         let ticks = ((from / TICK_SECS) as usize).min(track.ticks.len() - 1)..track.ticks.len();
@@ -71,6 +85,19 @@ impl Path {
         let mut positions: Vec<Vec2> =
             track.positions.iter().zip(room).map(|(pos, room)| *pos + room).collect();
         cues.iter().for_each(|cue| draw_towards(cue, &mut positions));
+        let company = |index: usize| company[index.min(company.len() - 1)];
+        // Whoever plays the ball, or is down, stays where that needs him.
+        let is_tied = |cue: &&Cue| {
+            cue.ball.is_some() || matches!(cue.action, Action::Fall | Action::KneeSlide) || cue.slides
+        };
+        let room = series(&ticks, 2, |index| {
+            let tied = |cue: &Cue| {
+                envelope([cue.start - 0.5, cue.start - 0.1, cue.end, cue.end + 0.5], index as f32 * TICK_SECS)
+            };
+            company(index).room.clamp_length_max(0.4)
+                * (1.0 - cues.iter().filter(is_tied).map(tied).fold(0.0, f32::max))
+        });
+        positions.iter_mut().zip(room).for_each(|(pos, room)| *pos += room);
 
         let velocities = slopes(&positions);
         let accelerations = slopes(&velocities);
@@ -95,6 +122,11 @@ impl Path {
                 ready: guards[index] * ease(38.0, 20.0, distance) * ease(3.5, 2.0, speed),
                 resting: ease(9.0, 15.0, lately.iter().sum()),
                 hold: f32::from(may_handle && tick.carries && tick.ball.z >= 0.45 && distance < 1.0),
+                alert: company(index).live
+                    * f32::from(tick.ball_tracked && look.role == Role::Outfield)
+                    * ease(22.0, 6.0, distance),
+                cut: ease(1.2, 4.0, across_or_against(accelerations[index], velocities[index])),
+                company: company(index),
             }
         });
         Self { positions, yaws, postures }
@@ -122,6 +154,12 @@ fn series<T: Linear + Default>(
     values.extend(ticks.clone().map(value));
     blur(&mut values[ticks.start..], blur_passes);
     values
+}
+
+/// An acceleration, less the part that speeds him up.
+fn across_or_against(acceleration: Vec2, vel: Vec2) -> f32 {
+    let way = vel.normalize_or_zero();
+    (acceleration - way * acceleration.dot(way).max(0.0)).length() * ease(0.5, 1.5, vel.length())
 }
 
 /// How much a keeper is minding his goal, and so keeps his eyes and chest to the ball.
@@ -164,7 +202,10 @@ fn turn_towards(cue: &Cue, track: &Track, yaws: &mut [f32]) {
         Action::Celebrate | Action::Cheer | Action::Despair | Action::Jump | Action::Trap | Action::Flag => {
             return;
         }
-        Action::Fall | Action::Dive | Action::Throw => ((cue.start + 0.2, cue.end - 0.4), f32::INFINITY),
+        Action::Dismay | Action::Appeal | Action::Protest | Action::Stumble | Action::ChestControl => return,
+        Action::Fall | Action::Dive | Action::Throw | Action::KneeSlide | Action::Greet => {
+            ((cue.start + 0.2, cue.end - 0.4), f32::INFINITY)
+        }
         Action::Tackle if cue.slides => ((cue.start, cue.end), f32::INFINITY),
         Action::Point | Action::YellowCard | Action::RedCard => {
             let speed = track.vel(cue.start).length().max(track.vel(cue.end).length());
@@ -209,6 +250,8 @@ fn draw_towards(cue: &Cue, positions: &mut [Vec2]) {
     let down_until = cue.end - GETTING_UP_SECS * 0.4;
     let (place, held, most) = match (cue.action, ball) {
         (Action::Fall, _) => (at(cue.start + 0.45), (cue.start + 0.45, down_until), 3.0),
+        (Action::KneeSlide, _) => (at(moment + 1.1), (moment + 1.1, down_until), 1.5),
+        (Action::ChestControl, Some(ball)) => (ball - cue.toward * 0.2, (moment, moment), 0.7),
         (Action::Dive, Some(ball)) => (ball - left * 0.95 - cue.toward * 0.25, (moment, down_until), 1.5),
         (Action::Tackle, _) if cue.slides => (at(moment + 0.3), (moment + 0.3, cue.end + 0.1), 1.5),
         (Action::Tackle, Some(ball)) => (ball - cue.toward * 0.65, (moment, moment), 0.8),

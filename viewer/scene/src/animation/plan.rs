@@ -11,7 +11,7 @@ use super::path::{Body, Path};
 use super::pose::{Pose, Root};
 use super::steps::{Foot, Steps};
 use super::track::{TICK_MS, TICK_SECS, Track, TrackPoint};
-use super::{cues, locomotion, moves};
+use super::{company, cues, locomotion, moves};
 use crate::Look;
 
 /// Each span between anchors is planned in pieces this long, since a live stream needs a new plan every frame.
@@ -20,6 +20,8 @@ const PLAN_TICKS: usize = 10;
 const FIRST_TICK: usize = FIRST_ANCHOR + ANCHOR_TICKS + 32;
 /// How far past its last instant a plan reads: to the next footprint, and whatever moves that.
 const TICKS_AHEAD: usize = 48;
+/// The others are read from this long before its first instant to this long after: all that its steps depend on.
+const COMPANY_TICKS: (usize, usize) = (32, 36);
 
 #[derive(Clone)]
 pub struct Plan {
@@ -83,6 +85,9 @@ impl Plan {
         let scale = look.scale();
 
         let gaits = gait::gaits(timeline, person.ix, &track);
+        let start = first_tick.min((track.last().secs / TICK_SECS) as usize).saturating_sub(COMPANY_TICKS.0);
+        let mut company = vec![Default::default(); start];
+        company.extend(company::gather(timeline, person.ix, &track, start..first_tick + COMPANY_TICKS.1));
         let mut cues = cues::cues(timeline, person.ix, look, &track);
         let mut phase = Phase::of(&track, scale, look.role == Role::Keeper);
         for cue in cues.iter_mut().filter(|cue| cue.swings_a_foot()) {
@@ -92,7 +97,7 @@ impl Plan {
         let last_seen = track.last();
         let stepping =
             ((track.secs(valid.0) - 0.25).min(last_seen.secs), track.secs(valid.1).min(last_seen.secs));
-        let path = Path::of(&track, &gaits, &cues, look, timeline.field_size(), stepping.0);
+        let path = Path::of(&track, &gaits, &cues, look, timeline.field_size(), &company, stepping.0);
         let reads = Track::reads(origin, tick_count);
         let steps = Steps::plan(&path, &phase, &cues, look, stepping);
         Self {

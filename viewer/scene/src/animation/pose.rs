@@ -138,6 +138,21 @@ impl Pose {
         self.legs.iter_mut().for_each(|leg| leg.ankle.z += height);
     }
 
+    /// Moves the body over the feet, sinking so that they can stay where they are.
+    pub fn sway(&mut self, by: Vec2) {
+        let sink = 0.35 * by.length() * ease(0.6, 0.85, self.pelvis.z);
+        self.pelvis += by.extend(-sink);
+    }
+
+    /// The trunk in the world, from the pelvis to the neck.
+    pub fn axis(&self, root: &Root) -> [Vec3; 2] {
+        let [pelvis, _, chest] = self.trunk();
+        let (neck, heading) =
+            (child(chest, Bone::Chest, Bone::Neck, Quat::IDENTITY), Vec2::from_angle(root.yaw));
+        [pelvis.pos, neck.pos]
+            .map(|end| root.pos.extend(0.0) + heading.rotate(end.truncate()).extend(end.z) * root.scale)
+    }
+
     /// Lifts whatever a blend of two poses has left under the grass.
     pub fn clear_the_grass(&mut self) {
         let [pelvis, ..] = self.trunk();

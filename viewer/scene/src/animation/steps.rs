@@ -55,6 +55,8 @@ pub struct Foot {
 pub struct Steps {
     feet: [Vec<Step>; 2],
     scale: f32,
+    /// How high he kicks his heels, against the usual.
+    heel_lift: f32,
 }
 
 impl Steps {
@@ -67,7 +69,7 @@ impl Steps {
             let side = number.rem_euclid(2) as usize;
             feet[side].push(Step::plan(path, phase, cues, look, number as f32 / 2.0, SIDES[side]));
         }
-        Self { feet, scale: look.scale() }
+        Self { feet, scale: look.scale(), heel_lift: 0.85 + 0.3 * chance(look.seed, 23) }
     }
 
     pub fn foot(&self, side: usize, secs: f32, body: &Body) -> Foot {
@@ -104,7 +106,7 @@ impl Steps {
 
         let travel = (left.vel + landing.vel) / 2.0;
         let forwards = ease(-0.2, 0.8, travel.normalize_or_zero().dot(Vec2::from_angle(body.yaw)));
-        let running = 0.09.lerp(lookup(&RUNNING_LIFT, travel.length()), forwards);
+        let running = 0.09.lerp(lookup(&RUNNING_LIFT, travel.length()) * self.heel_lift, forwards);
         let height = 0.05.lerp(running, run).min(0.45 * length) * self.scale;
         // The heel comes up early, and the foot reaches forward low.
         let rest = (1.0 - u).max(0.0);
@@ -152,6 +154,10 @@ impl Step {
         // Feet close in on a line with speed, and spread so as not to cross in a side-step.
         let width =
             0.14.lerp(0.075, ease(0.2, 1.2, speed)) - 0.02 * run + 0.07 * kicking + 0.14 * body.posture.ready;
+        let posture = body.posture;
+        let braced = posture.company.jockey.max(posture.company.rival.length()) * ease(4.5, 2.5, speed);
+        let width =
+            width + 0.13 * posture.cut.max(braced) * (1.0 - kicking) + 0.04 * (chance(look.seed, 22) - 0.65);
         let step_secs = phase.secs_of(middle + 0.25) - phase.secs_of(middle - 0.25);
         let width = width.max((0.055 + forward.perp_dot(body.vel).abs() * step_secs / 2.0 / scale).min(0.27));
         // A foot lands closer to the hips than it lifts off, and is placed against his acceleration.
@@ -162,6 +168,9 @@ impl Step {
         // Nobody stands with his feet quite level.
         let stagger =
             (chance(look.seed, 21) - 0.5) * 0.24 * ease(0.6, 0.1, speed) * (1.0 - body.posture.ready);
+        // A jockeying defender is side on, with one foot well ahead.
+        let stagger = stagger
+            + 0.16_f32.copysign(chance(look.seed, 21) - 0.5) * posture.company.jockey * ease(1.8, 0.6, speed);
         let toes = under
             + ((forward.perp() * width + forward * stagger) * side + Vec2::from_angle(yaw) * 0.115) * scale;
         let (striding, backing) = (ease(0.1, 0.85, ahead), ease(-0.05, -0.5, ahead));

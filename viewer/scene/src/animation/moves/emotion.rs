@@ -1,18 +1,41 @@
-//! After a goal: the scorer, his team-mates, and the other side.
+//! Feeling: joy and despair after a goal, and gestures at a miss, a decision or a substitution.
 
 use glam::FloatExt;
 
 use super::super::action::{Action, Cue};
-use super::super::curve::{ease, envelope, wave};
+use super::super::curve::{Linear, ease, envelope, wave};
+use super::super::manner;
 use super::super::plan::Moment;
 use super::super::pose::{Arm, Pose, arm};
 use super::blend_arms;
 use crate::cast::chance;
 
+const ON_HEAD: Arm = arm(2.4, 0.75, 1.15, 2.0);
+
+pub fn gesture(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
+    let weight = envelope([cue.start, cue.start + 0.4, cue.end - 0.3, cue.end + 0.4], secs)
+        * ease(6.0, 4.0, now.body.vel.length());
+    let shake = wave(now.t, 0.7 + 0.3 * chance(now.look.seed, 34), 0.0);
+    let (arms, pitch, shout) = match cue.action {
+        Action::Appeal => ([arm(2.75, 0.3, 0.1, 0.2), pose.arms[1 - cue.side]], 0.0, 0.8),
+        Action::Protest => {
+            ([arm(0.35 + 0.1 * shake, 0.55, -0.7, 1.15 + 0.15 * shake); 2], 0.0, 0.6 + 0.3 * shake)
+        }
+        Action::Greet => {
+            ([arm(1.25 + 0.25 * ease(0.25, 0.0, (secs - cue.moment).abs()), 0.2, 0.0, 1.1); 2], 0.0, 0.2)
+        }
+        _ => ([ON_HEAD; 2], -0.3, 0.5),
+    };
+    blend_arms(pose, cue.side, arms, weight);
+    pose.head.y = pose.head.y.lerp(pitch, weight);
+    pose.chest.y = pose.chest.y.lerp(0.3 * pitch, weight);
+    pose.shout = pose.shout.lerp(shout, weight);
+}
+
 pub fn celebrate(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     let weight = envelope([cue.start, cue.start + 0.45, cue.end - 0.2, cue.end + 0.45], secs);
     let habit = chance(now.look.seed, 30);
-    let pump = wave(now.t, 0.62, habit * 7.0);
+    let pump = wave(now.t, 0.5 + 0.3 * chance(now.look.seed, 33), habit * 7.0);
     let running = ease(1.5, 3.5, now.body.vel.length());
     let both_fists = [arm(2.75 + 0.12 * pump, 0.45, 0.2, 0.55 - 0.4 * pump); 2];
     let one_fist = [arm(2.7 + 0.2 * pump, 0.25, 0.2, 0.6 - 0.5 * pump), pose.arms[1 - cue.side]];
@@ -35,8 +58,13 @@ pub fn celebrate(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     pose.head.y = pose.head.y.lerp(-0.2, weight);
     pose.head.z *= 1.0 - weight;
     pose.shout = pose.shout.lerp(0.8 + 0.2 * wave(now.t, 1.3, habit), weight);
+    let mut embracing = *pose;
+    manner::embrace(&mut embracing, now);
+    *pose = pose.mix(embracing, weight);
     if is_scorer || habit < 0.3 {
-        let hop = weight * ease(1.2, 0.4, now.body.vel.length());
+        let hop = weight
+            * (1.0 - now.body.posture.company.friend.length()).max(0.0)
+            * ease(1.2, 0.4, now.body.vel.length());
         let aloft = pump.max(0.0) * hop;
         pose.pelvis.z += 0.1 * pump.min(0.0) * hop;
         pose.legs.iter_mut().for_each(|leg| leg.pitch += 0.6 * aloft);
@@ -47,10 +75,9 @@ pub fn celebrate(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
 pub fn despair(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     let weight = envelope([cue.start, cue.start + 0.8, cue.end - 0.3, cue.end + 0.6], secs);
     let standing = weight * ease(2.8, 1.6, now.body.vel.length());
-    let (hands_on_head, hands_on_hips) = (arm(2.4, 0.75, 1.15, 2.0), Arm::ON_HIP);
     match chance(now.look.seed, 31) {
-        ..0.3 => blend_arms(pose, 0, [hands_on_head; 2], standing),
-        ..0.7 => blend_arms(pose, 0, [hands_on_hips; 2], standing),
+        ..0.3 => blend_arms(pose, 0, [ON_HEAD; 2], standing),
+        ..0.7 => blend_arms(pose, 0, [Arm::ON_HIP; 2], standing),
         _ => pose.chest.y += 0.12 * standing,
     }
     pose.head.y = pose.head.y.lerp(0.45, weight);

@@ -57,6 +57,15 @@ const SLIDING: Pose = Pose {
     arms: [arm(0.9, 1.1, 0.2, 0.6), arm(-0.7, 0.6, 0.0, 0.6)],
     legs: [leg(0.84, 0.05, 0.12, -0.5, 0.8), leg(0.36, 0.14, 0.1, -0.1, 0.0)],
 };
+const ON_HIS_KNEES: Pose = Pose {
+    pelvis: vec3(0.0, 0.0, 0.47),
+    hips: vec3(0.0, -0.25, 0.0),
+    chest: vec3(0.0, -0.25, 0.0),
+    head: vec3(0.0, -0.1, 0.0),
+    shout: 1.0,
+    arms: [arm(0.1, 1.35, 0.0, 0.3); 2],
+    legs: [leg(-0.3, 0.17, 0.12, 1.5, 1.0), leg(-0.3, -0.17, 0.12, 1.5, 1.0)],
+};
 const SPRINGING: Pose = Pose {
     pelvis: vec3(0.0, 0.0, 0.74),
     hips: vec3(-0.4, 0.35, 0.0),
@@ -106,6 +115,28 @@ pub fn slide(cue: &Cue, secs: f32, pose: &mut Pose) {
     let since = secs - cue.moment;
     let keys = [(0.2, SLIDING), (0.55, RISING)];
     take_over(pose, keyed(&keys, since).led_by(cue.side), envelope([-0.36, -0.02, 0.45, 0.85], since));
+}
+
+pub fn knee_slide(cue: &Cue, secs: f32, pose: &mut Pose) {
+    let up = cue.end - GETTING_UP_SECS;
+    let pumping = Pose { hips: Vec3::ZERO, arms: [arm(0.5, 0.6, 0.3, 1.9); 2], ..ON_HIS_KNEES };
+    let keys =
+        [(cue.moment + 1.0, ON_HIS_KNEES), (cue.moment + 1.5, pumping), (up, pumping), (up + 0.6, RISING)];
+    take_over(
+        pose,
+        keyed(&keys, secs),
+        envelope([cue.start, cue.start + 0.45, up + 0.5, cue.end + 0.1], secs),
+    );
+}
+
+/// He keeps his feet, but is knocked off his line and throws out his arms.
+pub fn stumble(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
+    let weight = envelope([-0.15, 0.15, 0.3, 0.85], secs - cue.moment);
+    let away = -now.root.local_direction(cue.toward);
+    pose.hips += vec3(-0.1 * away.y, 0.14, 0.0) * weight;
+    pose.chest += vec3(-0.25 * away.y, 0.15 + 0.15 * away.x, 0.3 * SIDES[cue.side]) * weight;
+    pose.pelvis.z -= 0.05 * weight;
+    super::blend_arms(pose, cue.side, [arm(0.8, 0.9, 0.2, 0.6), arm(-0.2, 1.1, 0.2, 0.7)], weight);
 }
 
 pub fn dive(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {

@@ -15,6 +15,8 @@ pub fn kick(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     let (side, sign) = (cue.side, SIDES[cue.side]);
     let power = match cue.action {
         Action::Shoot => 1.0,
+        // A short ball that leaves steeply is chipped, with a stab.
+        Action::Kick | Action::Pass if cue.is_lofted => 0.5,
         Action::Kick => 0.85,
         Action::Trap => 0.0,
         _ => 0.3,
@@ -28,9 +30,12 @@ pub fn kick(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     let hips = Vec3::new(sign * 0.2 * power, -0.14 * power * (0.6 + whip), -sign * 0.35 * power * whip);
     let chest = Vec3::new(
         -sign * 0.1 * power,
-        0.16 + 0.24 * power * (0.6 + whip) + 0.2 * lunge,
+        if cue.is_lofted { -0.08 } else { 0.16 } + 0.24 * power * (0.6 + whip) + 0.2 * lunge,
         sign * 0.6 * power * whip,
     );
+    // For a volley he falls away from the ball, to let the leg come round.
+    let volley = ease(0.35, 0.9, cue.ball.map_or(0.0, |ball| ball.z)) * power;
+    let hips = hips + Vec3::new(0.35 * sign, -0.1, 0.0) * volley;
     pose.hips = pose.hips.mix(hips, effort);
     pose.chest = pose.chest.mix(chest, effort);
     pose.head =

@@ -34,6 +34,31 @@ pub fn leap(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     jump(pose, cue.side, since, needed.clamp(0.0, HIGHEST_LEAP));
 }
 
+pub fn challenge(cue: &Cue, secs: f32, pose: &mut Pose) {
+    let since = secs - cue.moment;
+    let effort = envelope([-0.55, -0.2, 0.15, 0.55], since);
+    let arms = if cue.holds {
+        [arm(0.32, 0.0, 1.05, 0.75); 2]
+    } else {
+        [arm(1.1, 0.9, 0.6, 1.4), arm(0.2, 0.7, 0.4, 1.0)]
+    };
+    blend_arms(pose, cue.side, arms, effort);
+    pose.head = pose.head.mix(if cue.holds { vec3(0.0, 0.3, 0.5) } else { vec3(0.0, -0.35, 0.0) }, effort);
+    jump(pose, cue.side, since, 0.32);
+}
+
+/// He arches back under it, and gives with it.
+pub fn chest(cue: &Cue, secs: f32, pose: &mut Pose) {
+    let since = secs - cue.moment;
+    let (effort, arch) =
+        (envelope([-0.5, -0.12, 0.15, 0.55], since), keyed(&[(0.0, 1.0), (0.35, 0.1)], since));
+    pose.hips.y = pose.hips.y.lerp(-0.12 * arch, effort);
+    pose.chest = pose.chest.mix(vec3(0.0, -0.4 * arch, 0.0), effort);
+    pose.head = pose.head.mix(vec3(0.0, 0.55, 0.0), effort);
+    pose.pelvis.z -= 0.05 * effort;
+    blend_arms(pose, 0, [arm(0.1, 0.8, 0.1, 1.1); 2], effort);
+}
+
 pub fn catch(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     let since = secs - cue.moment;
     let ball = cue

@@ -29,6 +29,16 @@ pub fn play(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) -> Vec2 {
             kick::kick(cue, secs, now, pose)
         }
         Action::Header | Action::Jump => leap::leap(cue, secs, now, pose),
+        Action::Challenge => {
+            leap::challenge(cue, secs, pose);
+            return Vec2::ZERO;
+        }
+        Action::ChestControl => leap::chest(cue, secs, pose),
+        Action::Stumble => ground::stumble(cue, secs, now, pose),
+        Action::KneeSlide => ground::knee_slide(cue, secs, pose),
+        Action::Dismay | Action::Appeal | Action::Protest | Action::Greet => {
+            emotion::gesture(cue, secs, now, pose)
+        }
         Action::Catch => leap::catch(cue, secs, now, pose),
         Action::Fall => ground::fall(cue, secs, pose),
         Action::Dive => ground::dive(cue, secs, now, pose),
@@ -38,7 +48,7 @@ pub fn play(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) -> Vec2 {
         }
         Action::Despair => emotion::despair(cue, secs, now, pose),
         Action::Throw if now.look.role == Role::Keeper => return throw::overarm(cue, secs, pose),
-        Action::Throw => return throw::throw_in(cue, secs, pose),
+        Action::Throw => return throw::throw_in(cue, secs, now, pose),
     }
     Vec2::splat(0.5)
         * f32::from(cue.holds)

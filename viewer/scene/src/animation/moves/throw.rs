@@ -3,12 +3,12 @@
 use glam::{Vec2, vec3};
 
 use super::super::action::Cue;
-use super::super::curve::{Linear, envelope, keyed};
-
+use super::super::curve::{Linear, ease, envelope, keyed};
+use super::super::plan::Moment;
 use super::super::pose::{Pose, SIDES, arm};
 use super::blend_arms;
 
-pub fn throw_in(cue: &Cue, secs: f32, pose: &mut Pose) -> Vec2 {
+pub fn throw_in(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) -> Vec2 {
     let since = secs - cue.moment;
     let start = cue.start - cue.moment;
     let weight = envelope([start - 0.3, start + 0.15, 0.25, 0.8], since);
@@ -25,6 +25,14 @@ pub fn throw_in(cue: &Cue, secs: f32, pose: &mut Pose) -> Vec2 {
     pose.chest = pose.chest.mix(vec3(0.0, 0.36 * arch, 0.0), weight);
     pose.head = pose.head.mix(vec3(0.0, -0.3 * arch, 0.0), weight);
     pose.pelvis.z -= 0.03 * arch.abs() * weight;
+    // He picks up a ball that is still on the grass.
+    let to_ball = now.body.posture.to_ball;
+    let is_down = ease(0.6, 0.3, to_ball.z) * ease(1.5, 1.3, to_ball.truncate().length());
+    let stoop = is_down * envelope([start - 0.65, start - 0.2, start - 0.15, start + 0.4], since);
+    pose.pelvis += vec3(-0.14, 0.0, -0.3) * stoop;
+    pose.hips.y += 0.95 * stoop;
+    pose.chest.y += 0.35 * stoop;
+    blend_arms(pose, 0, [arm(1.35, 0.08, 0.3, 0.3); 2], stoop);
     Vec2::splat(0.5) * envelope([start - 0.2, start + 0.2, -0.02, 0.25], since)
 }
 
