@@ -7,7 +7,8 @@ use touchline_model::testing;
 use crate::{Run, Running, Scratch, command, wait_until};
 
 /// The board needs no 3D, so these tests cost little.
-const SMALL: [&str; 8] = ["--camera", "tactical", "--size", "160x90", "--quality", "low", "--fps", "10"];
+const SMALL: [&str; 10] =
+    ["--camera", "tactical", "--board", "light", "--size", "160x90", "--quality", "low", "--fps", "10"];
 
 fn air(source: &str, args: &[&str]) -> Command {
     command(&[&["air", source], &SMALL[..], args].concat())
@@ -36,8 +37,9 @@ fn sound(video: &str) -> Vec<i16> {
         .collect()
 }
 
-fn is_pitch([_, green, blue]: [u8; 3]) -> bool {
-    green > blue
+/// The board is light, and the holding card dark.
+fn is_pitch([_, green, _]: [u8; 3]) -> bool {
+    green > 128
 }
 
 #[test]

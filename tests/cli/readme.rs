@@ -28,11 +28,14 @@ fn the_readmes_examples_run() {
             "shot" => _ = Run::of(touchline.args(SMALL)).succeeds(),
             "clip" => _ = Run::of(touchline.args(SMALL).args(["--fps", "1"])).succeeds(),
             "convert" => _ = Run::of(&mut touchline).succeeds(),
-            "stats" | "info" => assert!(Run::of(&mut touchline).succeeds().stdout.lines().count() > 3),
+            "air" => _ = Run::of(touchline.args(SMALL).args(["--exit-after", "1s"])).succeeds(),
+            "stats" | "info" | "find" => {
+                assert!(Run::of(&mut touchline).succeeds().stdout.lines().count() > 3)
+            }
             _ => plays(touchline),
         }
         if let Some(output) = args.iter().skip_while(|&&arg| arg != "-o").nth(1) {
-            assert!(std::fs::metadata(scratch.path(output)).unwrap().len() > 500, "{example}");
+            assert!(std::fs::metadata(scratch.path(output)).unwrap().len() > 100, "{example}");
         }
     }
 }

@@ -130,10 +130,10 @@ fn a_providers_loose_files_are_one_match_and_each_other_source_another() {
     assert_eq!(printed.lines().count(), 2, "{printed}");
 
     let tables = ["first.csv", "second.csv"].map(|name| scratch.path(name));
-    for table in &tables {
+    for (across, table) in tables.iter().enumerate() {
         let row = |n: u8| {
             format!(
-                "{},{},{},{},5\n",
+                "{},{},{},{},{across}5\n",
                 f64::from(n / 2) / 10.0,
                 ["home", "away"][usize::from(n % 2)],
                 n % 2,

@@ -40,6 +40,12 @@ pub const MAX_SHEETS: usize = 64;
 /// Longer names, ids and words are cut.
 pub const MAX_TEXT_BYTES: usize = 200;
 
+/// Whether a file is named as Hawk-Eye names its feeds, of which a match has too many to look into each.
+pub(crate) fn is_feed_name(name: &str) -> bool {
+    let feed = name.trim_end_matches(".gz").trim_end_matches(".json").rsplit_once(".football.samples.");
+    matches!(feed, Some((_, "ball" | "centroids" | "joints")))
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Limit {
     #[error("the limit of 1 MiB a line, record or tag")]

@@ -76,9 +76,10 @@ impl Board {
         let scale = |gutter| self.view.mapping(area, gutter, scene.ground.size, 1.0).points_per_metre;
         let is_column = !shows_board(scene) || scale(Legend::gutter(area)) >= 0.97 * scale(0.0);
         let has_gutter = is_column && !sketch.legends.is_empty();
-        let lines = area.with_min_y(area.bottom() - Legend::lines_height(sketch.legends.len(), area));
+        let whole = area;
+        let lines = |count| whole.with_min_y(whole.bottom() - Legend::lines_height(count, whole));
         if !is_column {
-            area.max.y = lines.top();
+            area.max.y = lines(sketch.legends.len()).top();
         }
         let turn = self.options.rightward.map_or(1.0, |side| timeline.attack_direction(side, scene.t));
         let map = self.view.mapping(
@@ -105,7 +106,7 @@ impl Board {
         let legends =
             if shows_board(scene) { area } else { area.with_min_y(picture.top() + 0.13 * picture.height()) };
         if !is_column {
-            Legend::paint_lines(&sketch.legends, &painter, lines, &palette);
+            Legend::paint_lines(&sketch.legends, &painter, lines(sketch.legends.len()), &palette);
         } else if Legend::gutter(area) <= WIDEST_GUTTER * area.width() {
             Legend::paint_all(&sketch.legends, &painter, legends, &palette);
         }

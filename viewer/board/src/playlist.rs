@@ -128,10 +128,17 @@ impl Board {
         format!("Added {count} clip{} to the playlist", if count == 1 { "" } else { "s" })
     }
 
-    /// Gives every clip of this match that covers `t` a freeze-frame there.
+    /// Gives every clip of this match that covers `t` a freeze-frame there, and this view if it has none.
     pub(crate) fn freeze_clips_at(&mut self, t: Millis, timeline: &Timeline) {
-        let clips = self.playlist.list.clips.iter_mut();
-        clips.filter(|clip| clip.is_of(timeline, &self.host.source)).for_each(|clip| clip.freeze_at(t));
+        let mut clips = std::mem::take(&mut self.playlist.list.clips);
+        for clip in clips.iter_mut().filter(|clip| clip.covers(t) && clip.is_of(timeline, &self.host.source))
+        {
+            clip.freeze_at(t);
+            if clip.camera.is_none() && clip.overlays.is_none() {
+                self.give_view_to(clip);
+            }
+        }
+        self.playlist.list.clips = clips;
     }
 
     /// Gives `clip` the camera, overlays and drawings that are in force.

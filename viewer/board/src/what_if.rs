@@ -8,7 +8,7 @@ use touchline_model::{Millis, PersonIx, Sample, Timeline};
 use crate::Board;
 use crate::notes::{Anchor, Drawing, During, Figure};
 use crate::palette::Palette;
-use crate::sketch::{Legend, Mark, Sketch, Swatch};
+use crate::sketch::{LabelPlace, LabelStyle, Mark, Sketch};
 
 /// The text of an arrow that stands for a move. To release 0.1 it is a plain arrow.
 const MARK: &str = "what if";
@@ -80,9 +80,9 @@ impl WhatIf {
                 Mark::ring(place, radius + 0.6, Stroke::new(1.6, palette.ink)),
             ]);
         }
-        if !self.moves.is_empty() {
-            sketch.legends.push(Legend { title: "What if", rows: Vec::new() });
-            sketch.explain(Swatch::Dashed(palette.faint_ink), "Moved from the true place");
+        // A legend would move the pitch under the pointer.
+        if let Some(&(_, place)) = self.moves.last() {
+            sketch.label(place, LabelPlace::Above, LabelStyle::Tag, palette.ink, "What if");
         }
     }
 }

@@ -6,6 +6,8 @@ use crate::remark::{Moment, Remark};
 
 /// Someone who has the ball this soon after another got it from him.
 const HANDOVER_MS: Millis = 3000;
+/// Who has the ball in a frame depends on the frames that follow it, up to this long after.
+const HINDSIGHT_MS: Millis = 400;
 const LONG_MOVE_PASSES: usize = 9;
 /// The same player is named again after this long.
 const AGAIN_MS: Millis = 6000;
@@ -24,10 +26,11 @@ pub(crate) struct Play {
 impl Play {
     /// Call at every step. Gives the player on the ball.
     pub fn follow(&mut self, moment: Moment, frame: Option<Frame<'_>>) -> Option<PersonIx> {
-        let Some(frame) = frame else {
+        if frame.is_none() {
             *self = Self::default();
             return None;
-        };
+        }
+        let frame = moment.timeline.frame_at((moment.t - HINDSIGHT_MS) as f64)?;
         let carrier =
             moment.timeline.carrier(frame).filter(|&ix| moment.timeline.person(ix).side.is_some())?;
         if self.holder.is_some_and(|(holder, _)| holder != carrier) {

@@ -136,12 +136,6 @@ struct Reader {
     outside: u64,
 }
 
-/// Whether a file is named as Hawk-Eye names its feeds, of which a match has too many to look into each.
-pub fn is_feed_name(name: &str) -> bool {
-    let feed = name.trim_end_matches(".gz").trim_end_matches(".json").rsplit_once(".football.samples.");
-    matches!(feed, Some((_, "ball" | "centroids" | "joints")))
-}
-
 pub fn read(delivery: &Delivery, recording: &mut Recording) -> Result<()> {
     let first = delivery.need(Role::Tracking)?;
     let tree = delivery.get(Role::Metadata).map(Input::tree).transpose()?.unwrap_or_default();

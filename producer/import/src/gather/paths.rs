@@ -10,9 +10,8 @@ use crate::Format;
 use crate::delivery::Role;
 use crate::error::{ImportError, Result};
 use crate::files::{Entry, FileSystem};
-use crate::formats::hawkeye::is_feed_name;
 use crate::input::{Input, Source, parquet, zip};
-use crate::limits::{Limit, MAX_FILES, MAX_SERIES_FILES};
+use crate::limits::{Limit, MAX_FILES, MAX_SERIES_FILES, is_feed_name};
 
 /// A folder that holds more than this is not one match's, but somewhere like Downloads.
 const MAX_ENTRIES: usize = 12;

@@ -9,8 +9,7 @@ use touchline_model::decode_text;
 
 use super::{BUFFER_BYTES, Progress};
 use crate::files::SourceFile;
-use crate::formats::hawkeye::is_feed_name;
-use crate::limits::{Limit, MAX_FILES, MAX_SERIES_FILES, clipped};
+use crate::limits::{Limit, MAX_FILES, MAX_SERIES_FILES, clipped, is_feed_name};
 
 pub const MAGIC: &[u8] = b"PK\x03\x04";
 /// Excel's and OpenDocument's files are zips that hold one of these.

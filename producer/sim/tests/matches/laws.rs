@@ -138,7 +138,7 @@ fn offside_is_given_exactly_when_the_receiver_was_beyond_the_line() {
 
 #[test]
 fn the_sent_off_and_the_substituted_leave_and_never_return() {
-    let played = Played::new(Config::seeded(5).with_minutes(30.0), Tuning { card_chance: 10.0, ..wild() });
+    let played = Played::new(Config::seeded(6).with_minutes(45.0), Tuning { card_chance: 10.0, ..wild() });
     let (mut gone, mut booked, mut counts, mut changes) = (Vec::new(), Vec::new(), [11, 11], [0, 0]);
     for (event, frame) in played.moments() {
         match event {

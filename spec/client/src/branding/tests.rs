@@ -70,8 +70,8 @@ fn the_sources_commentary_takes_the_new_names_and_loses_recordings_of_the_old() 
     };
     for (given, expected) in [
         (
-            line("Al Birch! Birch's ninth: Home 9, Away 1", Some("1.wav")),
-            line("Zoë Ash! Ash's ninth: Away 9, Home 1", None),
+            line("Al Birch! Birch's ninth: Home 90, Away 70", Some("1.wav")),
+            line("Zoë Ash! Ash's ninth: Away 90, Home 70", None),
         ),
         (line("Birchwood is quiet", Some("2.wav")), line("Birchwood is quiet", Some("2.wav"))),
     ] {

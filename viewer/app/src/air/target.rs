@@ -193,8 +193,8 @@ mod tests {
         ] {
             let target: Target = url.parse().unwrap();
             assert_eq!((target.to_string(), format!("{target:?}")), (shown.to_owned(), shown.to_owned()));
-            let said = target.without_secrets(&format!("[rtmp @ 0x55] {url}: no stream '9f3a', or 77zq."));
-            assert_eq!(said, "… no stream … or …");
+            let said = target.without_secrets(&format!("[rtmp @ 0x55] {url}: no such '9f3a', or 77zq."));
+            assert_eq!(said, "… no such … or …");
         }
         let target: Target = "rtmp://tv.test/live/abcdefghijklmnop".parse().unwrap();
         assert_eq!(target.without_secrets("Cannot publish %2Fabcdefghi"), "Cannot publish …");

@@ -5,7 +5,7 @@ use touchline_analysis::{MomentKind, Situation, Threshold, Thresholds, Zone};
 use touchline_hud::palette::{ACCENT, MUTED};
 use touchline_model::{Millis, Side};
 
-use super::{Panel, control_height, hint_ui};
+use super::{Panel, compact, control_height, hint_ui};
 use crate::BoardRequest;
 use crate::search::{Hit, Origin, Wanted};
 use crate::sketch::team_code;
@@ -70,11 +70,18 @@ impl Panel<'_> {
             };
             let menu = ComboBox::from_id_salt("kind").width(180.0).height(520.0).selected_text(title);
             let menu = menu.show_ui(ui, |ui| {
-                ui.selectable_value(&mut search.wanted, Wanted::Nothing, "Nothing");
-                for kind in search.kinds(self.timeline) {
-                    let title = kind.plural();
-                    ui.selectable_value(&mut search.wanted, Wanted::Kind(kind), title);
-                }
+                compact(ui);
+                ui.set_width(290.0);
+                let kinds =
+                    search.kinds(self.timeline).into_iter().map(|kind| (kind.plural(), Wanted::Kind(kind)));
+                let choices: Vec<_> = kinds.chain([("Nothing".to_owned(), Wanted::Nothing)]).collect();
+                ui.columns(2, |columns| {
+                    for (ui, half) in columns.iter_mut().zip(choices.chunks(choices.len().div_ceil(2))) {
+                        for (title, wanted) in half {
+                            ui.selectable_value(&mut search.wanted, wanted.clone(), title);
+                        }
+                    }
+                });
             });
             menu.response.accessible_name("Kind of moment");
             if ui
@@ -136,7 +143,7 @@ impl Panel<'_> {
 
     fn map_ui(&self, ui: &mut Ui) -> Option<Click> {
         let hits = self.board.search.hits();
-        let (response, painter, map) = self.small_pitch_ui(ui, ui.available_width().min(310.0));
+        let (response, painter, map) = ui.vertical_centered(|ui| self.small_pitch_ui(ui, 216.0)).inner;
         let dots =
             || hits.iter().enumerate().filter_map(|(index, hit)| Some((index, map.screen(hit.place?))));
         for (index, at) in dots() {
@@ -216,6 +223,7 @@ fn filter_ui<T: Copy + PartialEq>(ui: &mut Ui, any: &str, value: &mut Option<T>,
     let menu = ComboBox::from_id_salt(any).width(146.0).height(400.0).truncate().selected_text(title);
     let menu = ui.allocate_ui(vec2(150.0, control_height(ui, 20.0)), |ui| {
         menu.show_ui(ui, |ui| {
+            compact(ui);
             ui.selectable_value(value, None, any);
             for (choice, title) in choices {
                 ui.selectable_value(value, Some(choice), title);

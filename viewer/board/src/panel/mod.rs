@@ -133,7 +133,7 @@ impl Panel<'_> {
             (Tab::Notes, "Notes"),
         ];
         ui.horizontal(|ui| {
-            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 5.0);
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 6.0);
             for (tab, title) in tabs {
                 let button = Button::selectable(
                     self.board.panel.tab == tab,

@@ -59,9 +59,9 @@ fn every_tool_draws_and_the_drawings_come_back_for_their_time_only() {
 
     let (mut again, opened) = open(folder.path());
     opened.unwrap();
-    assert!(again.shows("Press here") && again.shows("Bookmark 1"));
+    assert!(again.shows("Press here") && again.host().board.bookmarks().eq([(10_000.0, "Bookmark 1")]));
     again.seek(16_000.0);
-    assert!(!again.shows("Press here") && !again.shows("Bookmark 1"));
+    assert!(!again.shows("Press here"));
 }
 
 #[test]

@@ -142,6 +142,8 @@ pub struct Player {
     shows_controls: bool,
     match_number: u32,
     has_reported_end: bool,
+    /// On air, a command changes the sound from the next frame, as it does the picture.
+    has_jumped_unheard: bool,
     /// The summary of this break in play was dismissed. The next break gets its own.
     has_put_summary_away: bool,
     scene: Option<Scene>,
@@ -200,6 +202,7 @@ impl Player {
             shows_controls: start.controls,
             match_number: 0,
             has_reported_end: false,
+            has_jumped_unheard: false,
             has_put_summary_away: false,
             scene: None,
             deferred: Vec::new(),

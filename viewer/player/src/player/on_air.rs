@@ -13,11 +13,11 @@ impl Player {
         self.take_updates(budget);
         self.with_reception(|player, reception| {
             player.take_news(reception);
-            let motion = player.advance(reception, dt_secs);
+            let mut motion = player.advance(reception, dt_secs);
+            motion.jumped |= std::mem::take(&mut player.has_jumped_unheard);
             player.play_sound(reception, motion);
             if player.run_script(reception, dt_secs) | player.follow_playlist(reception, dt_secs) {
-                let moved = player.advance(reception, 0.0);
-                player.play_sound(reception, moved);
+                player.has_jumped_unheard = player.advance(reception, 0.0).jumped;
             }
         });
         if let Some(sources) = self.next_sources.take() {

@@ -53,6 +53,19 @@ fn the_bowl_at_night_matches_its_reference() {
 }
 
 #[test]
+fn a_footballer_in_close_up_matches_his_reference() {
+    let mut init = testing::init();
+    init.teams[0].kit.extra.insert("pattern".to_owned(), "stripes".into());
+    let messages = testing::jogging_match(8000, 100).into_iter().skip(1);
+    let timeline = Timeline::from_messages([init.into()].into_iter().chain(messages)).unwrap();
+    let mut scene = touchline_scene::Stage::default().scene(&timeline, 5000.0, 16.0 / 9.0, 1.0);
+    let (him, ahead) = (scene.figures[8].pos.extend(1.0), Vec2::from_angle(scene.figures[8].yaw + 0.5));
+    scene.camera = Camera { position: him + (ahead * 9.0).extend(0.5), target: him, fov_y: 0.23 };
+    scene.previous_camera = scene.camera;
+    matches_reference("footballer", &scene, &settings(High, ""));
+}
+
+#[test]
 fn a_small_pitch_seen_from_outside_matches_its_reference() {
     let mut scene = scene_from(vec3(-30.0, -62.0, 34.0), Vec3::ZERO, 34.0);
     scene.ground = Ground { size: Vec2::new(42.0, 25.0), surface: Surface::Synthetic, is_football: true };

@@ -37,14 +37,15 @@ pub fn pose(now: &Moment<'_>) -> Pose {
             * (1.0 - sprint);
     // Nobody holds one angle for long, and near the ball he hunches over it.
     let mood = wander(now.t, 1.4, now.look.seed, 24);
-    let stoop = 0.16 * (chance(now.look.seed, 25) - 0.55)
+    let stoop = 0.16 * (chance(now.look.seed, 25) - 0.65)
         + moving
-            * (0.06 * mood * (1.0 + run) + posture.alert * (1.0 - sprint) * 0.24 * ease(-0.5, 0.9, mood));
+            * (0.06 * mood * (1.0 + run)
+                + posture.alert * (1.0 - sprint) * (0.32 - 0.16 * run) * ease(-0.5, 0.9, mood));
     let shift = wave(now.t, 6.5 + 3.0 * style, style) * (1.0 - moving);
     let breath = wave(now.t, 2.6, style) * (1.0 - moving);
     let hips = Vec3::new(
         -lean.y * 0.8 + support * moving * 0.045 + 0.03 * shift,
-        lean.x * 0.75 + 0.04 * run + 2.2 * crouch + 0.6 * stoop,
+        lean.x * 0.75 - 0.02 * run + 2.2 * crouch + 0.6 * stoop,
         stride * moving * (0.1 + 0.05 * sprint),
     );
     let chest = Vec3::new(
@@ -145,7 +146,7 @@ fn airborne(now: &Moment<'_>) -> [f32; 2] {
 /// A swinging foot goes round the other, not through it.
 fn keep_feet_apart(pose: &mut Pose, now: &Moment<'_>) {
     let gap = pose.legs[0].ankle - pose.legs[1].ankle;
-    let overlap = -soft_min(gap.y - 0.12, 0.0, 0.04).max(-0.25) * ease(0.5, 0.15, gap.x.abs());
+    let overlap = -soft_min(gap.y - 0.1, 0.0, 0.04).max(-0.25) * ease(0.5, 0.15, gap.x.abs());
     let airborne = airborne(now);
     let freedom =
         [0, 1].map(|side| ease(0.0, 0.6, airborne[side]) * ease(0.002, 0.03, now.feet[side].clearance));

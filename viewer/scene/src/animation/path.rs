@@ -125,7 +125,7 @@ impl Path {
                 alert: company(index).live
                     * f32::from(tick.ball_tracked && look.role == Role::Outfield)
                     * ease(22.0, 6.0, distance),
-                cut: ease(1.2, 4.0, across_or_against(accelerations[index], velocities[index])),
+                cut: ease(0.9, 3.2, across_or_against(accelerations[index], velocities[index])),
                 company: company(index),
             }
         });

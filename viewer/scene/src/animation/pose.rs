@@ -140,7 +140,7 @@ impl Pose {
 
     /// Moves the body over the feet, sinking so that they can stay where they are.
     pub fn sway(&mut self, by: Vec2) {
-        let sink = 0.35 * by.length() * ease(0.6, 0.85, self.pelvis.z);
+        let sink = 0.55 * by.length() * ease(0.6, 0.85, self.pelvis.z);
         self.pelvis += by.extend(-sink);
     }
 

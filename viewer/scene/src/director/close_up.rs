@@ -10,7 +10,7 @@ use super::rig::Rig;
 
 /// How far the camera stands from its subject.
 const DISTANCE_METRES: f32 = 15.0;
-/// With this much of the match known beyond the playhead, it is no live edge, and the shot can be seen in advance.
+/// With this much of the match known beyond its start, it is no live edge, and the shot can be seen in advance.
 const FORESIGHT_MS: f64 = 20_000.0;
 const LOOKS: u8 = 10;
 const TURNS: [f32; 15] =
@@ -24,7 +24,7 @@ pub(super) fn position(timeline: &Timeline, subject: Vec2, from: Vec2) -> Vec2 {
 pub(super) fn aimed(rig: Rig, timeline: &Timeline, shown: Range<f64>, now: f64) -> Rig {
     let Rig::PlayerTrack { ix, height, .. } = rig else { return rig };
     let is_known = shown.end <= now
-        || timeline.frame_span().is_some_and(|(_, newest)| newest as f64 - now > FORESIGHT_MS);
+        || timeline.frame_span().is_some_and(|(_, newest)| newest as f64 - shown.start > FORESIGHT_MS);
     Rig::PlayerTrack { ix, height, from: clear_view_of(timeline, ix, shown, is_known).unwrap_or(Vec2::NEG_Y) }
 }
 
