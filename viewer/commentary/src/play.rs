@@ -17,6 +17,7 @@ const AGAIN_MS: Millis = 6000;
 pub(crate) struct Play {
     /// And when he was last seen with it.
     holder: Option<(PersonIx, Millis)>,
+    has_stated_carrier: bool,
     /// From whom he had it, and when.
     from: Option<(PersonIx, Millis)>,
     named: Option<(PersonIx, Millis)>,
@@ -31,8 +32,10 @@ impl Play {
             return None;
         }
         let frame = moment.timeline.frame_at((moment.t - HINDSIGHT_MS) as f64)?;
-        let carrier =
-            moment.timeline.carrier(frame).filter(|&ix| moment.timeline.person(ix).side.is_some())?;
+        // A touch that is only inferred may be judged by what follows seconds later, so the stream's word comes first.
+        self.has_stated_carrier |= frame.carrier().is_some();
+        let carrier = if self.has_stated_carrier { frame.carrier() } else { moment.timeline.carrier(frame) };
+        let carrier = carrier.filter(|&ix| moment.timeline.person(ix).side.is_some())?;
         if self.holder.is_some_and(|(holder, _)| holder != carrier) {
             let recent = self.holder.filter(|&(_, seen)| moment.t - seen < HANDOVER_MS);
             self.from = recent.map(|(holder, _)| (holder, moment.t));

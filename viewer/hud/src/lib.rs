@@ -10,6 +10,7 @@ mod cues;
 mod fonts;
 mod glyphs;
 mod holding_card;
+mod inserts;
 mod lettering;
 mod logos;
 mod marks;
@@ -300,11 +301,15 @@ impl Hud {
         {
             ticker::paint(canvas, safe.left_bottom(), width, t, &line);
         }
-        if let Some(cue) =
-            cues::caption_at(timeline, t).filter(|cue| !moment.is_replay() && moment.suits(cue.event))
-        {
-            let corner = safe.left_bottom() - vec2(0.0, ticker::MAX_HEIGHT + 4.0);
-            caption::paint(canvas, corner, width, moment, cue);
+        let corner = safe.left_bottom() - vec2(0.0, ticker::MAX_HEIGHT + 4.0);
+        match cues::caption_at(timeline, t) {
+            _ if moment.is_replay() => {}
+            Some(cue) if moment.suits(cue.event) => caption::paint(canvas, corner, width, moment, cue),
+            Some(_) => {}
+            None => {
+                inserts::paint_formation(canvas, corner, width, moment);
+                inserts::paint_statistic(canvas, corner, width, moment);
+            }
         }
     }
 

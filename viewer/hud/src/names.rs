@@ -23,6 +23,12 @@ pub fn full_name(canvas: &Canvas, person: &Person) -> String {
     }
 }
 
+/// Empty where there is none to show, since it goes beside his number.
+pub fn short_name(canvas: &Canvas, person: &Person) -> String {
+    let name = person.family_name().filter(|name| canvas.can_set(name) && !person.is_unnamed());
+    without_missing_symbols(canvas.painter(), &name.unwrap_or_default()).into_owned()
+}
+
 /// `kind` is `period`, or `interval` for the break after it.
 pub fn period(canvas: &Canvas, timeline: &Timeline, kind: &str, number: u8) -> String {
     match timeline.pitch().periods.minutes(number) {

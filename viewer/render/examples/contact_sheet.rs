@@ -43,8 +43,8 @@ fn main() -> Result<()> {
         stage.set_camera(CameraMode::Broadcast);
         for column in 0..columns {
             let mut scene = stage.scene(&timeline, zero + f64::from(from + step * column as f32), 0.8, 0.0);
-            scene.figures.retain(|figure| figure.ix == ix);
-            let figure = scene.figures.first().ok_or("he is not on the pitch then")?;
+            let figure =
+                scene.figures.iter().find(|figure| figure.ix == ix).ok_or("he is not on the pitch then")?;
             let target =
                 if zoom > 1.0 { figure.crown() - Vec3::Z * 1.0 / zoom } else { figure.pos.extend(1.05) };
             let outward = Vec2::from_angle((bearing + turn * column as f32).to_radians()).extend(0.16);

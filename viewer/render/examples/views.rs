@@ -2,17 +2,19 @@
 //!
 //! `cargo run -p touchline-render --example views -- MATCH.ndjson SECONDS FOLDER VIEW[:THEME[:QUALITY]]...`
 //!
+//! A view such as `H9@40@2.4` is a close-up of that player, from 40° to the left of where he faces, and 2.4 m tall.
 //! With `TOUCHLINE_LIVE_SHADERS=1`, a debug build reads the shaders from disk, so it need not be rebuilt.
 
 use std::error::Error;
 use std::path::Path;
 
-use glam::{Vec3, vec3};
+use glam::{Vec2, Vec3, vec3};
 use touchline_model::{Reader, Timeline};
 use touchline_render::{Gpu, Offscreen, Renderer, Settings, ThemeSource};
-use touchline_scene::{Camera, CameraMode, NetHit, Scene, Stage};
+use touchline_scene::{Bone, Camera, CameraMode, NetHit, Scene, Stage};
 
 const SIZE: [u32; 2] = [1280, 720];
+const SAMPLES: u32 = 4;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -29,10 +31,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         let scene = scene(&timeline, seconds.parse::<f64>()? * 1000.0, parts.next().unwrap_or_default())?;
         renderer.settings.theme = ThemeSource::open(parts.next().unwrap_or("day"))?.theme();
         renderer.settings.quality = parts.next().unwrap_or("high").parse()?;
-        let mut encoder = gpu.encoder();
-        renderer.render(&gpu, &mut encoder, &scene, target.view(), SIZE);
+        for sample in 0..SAMPLES {
+            let mut encoder = gpu.encoder();
+            renderer.render_sample(&gpu, &mut encoder, &scene, target.view(), SIZE.into(), sample);
+            gpu.queue.submit([encoder.finish()]);
+        }
         let name = view.replace([':', '/', '.'], "-");
-        target.read(&gpu, encoder)?.save(Path::new(folder).join(name).with_extension("png"))?;
+        target.read(&gpu, gpu.encoder())?.save(Path::new(folder).join(name).with_extension("png"))?;
     }
     Ok(())
 }
@@ -47,6 +52,21 @@ fn scene(timeline: &Timeline, t: f64, view: &str) -> Result<Scene, String> {
     let mut stage = Stage::default();
     stage.set_camera(view.parse().unwrap_or(CameraMode::Broadcast));
     let mut scene = stage.scene(timeline, t, SIZE[0] as f32 / SIZE[1] as f32, 1.0);
+    if let [id, bearing, height] = view.split('@').collect::<Vec<_>>()[..] {
+        let [bearing, height] =
+            [bearing, height].map(|number| number.parse::<f32>().map_err(|error| error.to_string()));
+        let figure = scene
+            .figures
+            .iter()
+            .find(|figure| Some(figure.ix) == timeline.find(id))
+            .ok_or("he is not there")?;
+        let (outward, height) = (Vec2::from_angle(figure.yaw + bearing?.to_radians()), height?);
+        let target = figure.joint(if height < 1.0 { Bone::Head } else { Bone::Pelvis }).pos;
+        let position = (target.truncate() + outward * 12.0).extend(1.5);
+        scene.camera = Camera { position, target, fov_y: 2.0 * (height / 24.0).atan() };
+        scene.previous_camera = scene.camera;
+        return Ok(scene);
+    }
     let player = scene.figures.get(5).map_or(Vec3::ZERO, |figure| figure.pos.extend(0.0));
     let (position, target, fov_degrees): (_, _, f32) = match view {
         "box" => (vec3(0.0, -79.0, 18.0), vec3(34.0, 5.0, 0.0), 12.5),

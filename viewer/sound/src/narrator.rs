@@ -51,7 +51,6 @@ impl LineReader {
 }
 
 #[derive(Default)]
-#[cfg_attr(not(feature = "speakers"), expect(dead_code))]
 pub(crate) struct Narrator {
     reader: LineReader,
     /// Reached, and waiting for their sound.

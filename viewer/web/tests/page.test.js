@@ -70,12 +70,13 @@ it("keeps settings and notes, and takes a notes file back", async (test) => {
 
 it("saves a screenshot without the controls", async (test) => {
   const tab = await (await open(test, browser, `${server.url}/replay/jog?t=50s&paused=1`)).shown();
+  await tab.steadyPicture();
   const saved = tab.page.waitForEvent("download");
   await tab.page.keyboard.press("s");
   assert.match((await saved).suggestedFilename(), /^touchline-RED-BLU-0m50\.png$/);
   const picture = PNG.sync.read(fs.readFileSync(await (await saved).path()));
   const plain = await (await open(test, browser, `${server.url}/replay/jog?t=50s&paused=1&controls=off`)).shown();
-  assert(grassShare(picture) > 0.3 && difference(picture, await plain.picture()) < 1.5);
+  assert(grassShare(picture) > 0.3 && difference(picture, await plain.steadyPicture()) < 1.5);
 });
 
 it("takes typing in the viewer's own fields", async (test) => {

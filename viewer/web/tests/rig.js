@@ -119,6 +119,15 @@ export async function open(test, browser, url, options = {}) {
     },
     says: (words) => until(async () => words.test(await page.textContent("#message")), explain),
     picture: async () => PNG.sync.read(await page.screenshot()),
+    /** Of a paused match, once its finer meshes have come and it has refined itself. */
+    async steadyPicture() {
+      await until(() => requests.some((url) => /portrait.*mesh/.test(url)));
+      await until(async () => {
+        const [before] = [await status(), await sleep(1500)];
+        return before.frames_drawn === (await status()).frames_drawn;
+      });
+      return tab.picture();
+    },
   };
   return tab;
 }

@@ -79,7 +79,7 @@ for (const backend of BACKENDS) {
     for (const name of ["the server", "a static site"]) {
       it(`shows a deep link on ${name} as shot does`, async (test) => {
         const shot = (at) => {
-          touchline("shot", REPLAY, "--at", at, "--size", "480x270", "--quality", "low", "--camera", "broadcast", "-o", `${scratch}/shot.png`);
+          touchline("shot", REPLAY, "--at", at, "--size", "480x270", "--quality", "low", "--samples", "4", "--camera", "broadcast", "-o", `${scratch}/shot.png`);
           return PNG.sync.read(fs.readFileSync(`${scratch}/shot.png`));
         };
         const { t } = JSON.parse(touchline("look", REPLAY, "--at", "goal:1", "--json"));
@@ -88,7 +88,7 @@ for (const backend of BACKENDS) {
         const tab = await (await open(test, browser, url)).shown();
         await tab.until((now) => now.loaded);
         await tab.command({ command: "pause" });
-        const picture = await (await tab.shown()).picture();
+        const picture = await (await tab.shown()).steadyPicture();
         const [same, other] = [difference(picture, shot(at)), difference(picture, shot(later))];
         assert(same < 3 && other > 2 * same, `it differs by ${same} from its own moment, and ${other} from a second later`);
         assert.deepEqual(tab.requests.filter((asked) => !asked.startsWith(hosts[name].url)), []);

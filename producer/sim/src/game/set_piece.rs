@@ -229,7 +229,7 @@ impl Game {
             let (target, speed) = if who == hero {
                 (corner, 6.2)
             } else {
-                let ring = turned(Vec2::X, rank as f32 * 2.4) * (0.9 + 0.11 * rank as f32);
+                let ring = turned(Vec2::X, rank as f32 * 2.4) * (0.45 + 0.07 * rank as f32);
                 (self.players[hero].body.ahead(1.0) + ring, 4.0 + self.players[who].lag * 1.5)
             };
             let distance = self.pos(who).distance(target);

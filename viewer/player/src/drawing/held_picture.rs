@@ -53,15 +53,11 @@ impl HeldPicture {
         target: &wgpu::TextureView,
         size: UVec2,
     ) -> Option<FrameStats> {
+        let wanted = still_samples(compositor);
         let Compositor { gpu, renderer, .. } = compositor;
         let is_repeat = self.last.as_ref().is_some_and(|(last, settings, last_size)| {
             *last_size == size && looks_the_same(last, scene) && *settings == renderer.settings
         });
-        let wanted = match renderer.settings.fx {
-            true if gpu.is_software() => SOFTWARE_SAMPLES,
-            true => SAMPLES,
-            false => 1,
-        };
         if !is_repeat {
             self.is_unfinished = wanted > 1;
             (self.last, self.held) = (Some((scene.clone(), renderer.settings.clone(), size)), None);
@@ -87,6 +83,15 @@ impl HeldPicture {
         self.is_unfinished = self.samples < wanted;
         self.blitter.copy(&gpu.device, encoder, held, target);
         stats
+    }
+}
+
+/// How many pictures a still one is the mean of.
+pub fn still_samples(compositor: &Compositor) -> u32 {
+    match compositor.renderer.settings.fx {
+        true if compositor.gpu.is_software() => SOFTWARE_SAMPLES,
+        true => SAMPLES,
+        false => 1,
     }
 }
 

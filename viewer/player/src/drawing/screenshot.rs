@@ -3,6 +3,8 @@
 use glam::UVec2;
 use touchline_render::{Offscreen, Readback};
 
+use super::Backdrop;
+use super::held_picture::still_samples;
 use super::{Compositor, Graphics};
 use crate::player::Capture;
 use crate::{Player, Request, SaveAs};
@@ -27,13 +29,24 @@ impl Screenshots {
             Ok(target) => {
                 let (mut encoder, graphics) =
                     (compositor.gpu.encoder(), Graphics::of(ctx, shapes, ctx.pixels_per_point()));
-                compositor.draw(
-                    &mut encoder,
-                    player.presentation.backdrop(&scene),
-                    &graphics,
-                    target.view(),
-                    size,
-                );
+                let mut backdrop = player.presentation.backdrop(&scene);
+                // As the screen has it. While playing that would be a stutter.
+                if matches!(backdrop, Backdrop::Stadium(_)) && !player.is_running() {
+                    for sample in 0..still_samples(compositor) {
+                        let (gpu, mut encoder) = (&compositor.gpu, compositor.gpu.encoder());
+                        compositor.renderer.render_sample(
+                            gpu,
+                            &mut encoder,
+                            &scene,
+                            target.view(),
+                            size,
+                            sample,
+                        );
+                        gpu.queue.submit([encoder.finish()]);
+                    }
+                    backdrop = Backdrop::Kept;
+                }
+                compositor.draw(&mut encoder, backdrop, &graphics, target.view(), size);
                 self.reading.push((save_as, target.start_reading(&compositor.gpu, encoder)));
             }
             Err(error) => fail(&save_as, &error),

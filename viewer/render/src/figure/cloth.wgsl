@@ -90,6 +90,7 @@ struct Tube {
     axis: vec3f,
     // How often the tile of creases goes round it.
     repeats: f32,
+    is_trunk: bool,
 }
 
 fn tube_at(material: u32, bound: vec3f) -> Tube {
@@ -97,22 +98,22 @@ fn tube_at(material: u32, bound: vec3f) -> Tube {
     let root = select(select(LEG_ROOT, ARM_ROOT, material == SHIRT), vec4f(0.0, 0.0, 1.0, 0.0), is_trunk);
     let point = select(in_limb(bound, root), bound, is_trunk);
     let axis = vec3f(0.0, -root.w * sign(bound.y), root.z);
-    return Tube(point, axis, select(select(1.0, 2.0, material == SHORTS), 3.0, is_trunk));
+    return Tube(point, axis, select(1.0, 2.0, is_trunk), is_trunk);
 }
 
 // The slopes round and along the tube, and the height in units of a fold's depth.
 fn folded(tube: Tube, depths: vec4f, seed: f32) -> vec3f {
     let turn = atan2(tube.point.y, tube.point.x);
     let ripple = sin(frame.time * 15.0 + tube.point.z * 21.0 + turn * 2.0) * depths.w;
-    let uv = vec2f(turn * (0.5 / PI) * tube.repeats + ripple * 0.035, tube.point.z * 2.6) + seed * vec2f(7.0, 3.0);
+    let uv = vec2f(turn * (0.5 / PI) * tube.repeats + ripple * 0.035, tube.point.z * 1.7) + seed * vec2f(7.0, 3.0);
     let slant = sign(depths.y) * 0.9;
-    let hanging = textureSampleLevel(creases, tiling_sampler, uv * vec2f(1.0, 0.6), 0.0).rgb * 2.0 - 1.0;
-    let slanting = textureSampleLevel(creases, tiling_sampler, vec2f(uv.x + slant * uv.y + 0.37, uv.y * 0.7), 0.0).rgb * 2.0 - 1.0;
+    let hanging = textureSampleLevel(creases, tiling_sampler, uv * vec2f(1.0, 0.8), 0.0).rgb * 2.0 - 1.0;
+    let slanting = textureSampleLevel(creases, tiling_sampler, vec2f(uv.x + slant * uv.y + 0.37, uv.y), 0.0).rgb * 2.0 - 1.0;
     let sag = 0.12 * cos(2.0 * turn);
     let level = textureSampleLevel(creases, tiling_sampler, vec2f(uv.y * 1.5 + sag + ripple * 0.03, uv.x), 0.0).rgb * 2.0 - 1.0;
     return hanging * vec3f(1.0, 0.6, 1.0) * depths.x
         + vec3f(slanting.x, slanting.x * slant + slanting.y * 0.7, slanting.z) * abs(depths.y)
-        + level.yxz * vec3f(1.0, 1.3, 0.8) * depths.z;
+        + level.yxz * vec3f(0.8, 0.9, 0.6) * depths.z;
 }
 
 // Cloth hangs where it is slack, is dragged between whatever pulls apart, and bunches where the body bends.
@@ -155,7 +156,7 @@ fn cloth_vertex(vertex: Vertex) -> ClothPoint {
     let slack = vertex.shifted_normal.w;
     // Only outward, or the body would come through.
     let height = max(folded(tube_at(material, bound), depths, traits.z).z + 0.25 * slack, 0.0);
-    let posed = skin(row, vertex, shape.position + shape.normal * height * 0.011 * min(slack * 4.0, 1.0));
+    let posed = skin(row, vertex, shape.position + shape.normal * height * 0.015 * min(slack * 4.0, 1.0));
     // What is loose swings out behind a runner, and hangs under a raised limb.
     let normal = rotate(posed.rotation, shape.normal);
     let gust = 0.75 + 0.25 * sin(frame.time * 17.0 + bound.y * 22.0 + bound.z * 9.0 + traits.z * 40.0);
@@ -193,7 +194,7 @@ fn cloth_fragment(point: ClothPoint) -> @location(0) vec4f {
     let material = u32(point.sleeve.w);
     let pixel = pixel_size(point.bound);
     let tube = tube_at(material, point.bound);
-    let fold = folded(tube, point.folds, point.trim.w) * ramp(0.035, 0.012, pixel);
+    let fold = folded(tube, point.folds, point.trim.w) * ramp(0.03, 0.01, pixel) * (0.6 + 0.4 * ramp(0.008, 0.003, pixel));
     // Seen from the side, a fold shifts the print that runs over it.
     let bound = point.bound + vec3f(0.0, fold.x, fold.y) * 0.0012 + vec3f(0.0, 0.003, 0.003) * fold.z;
 
@@ -206,11 +207,11 @@ fn cloth_fragment(point: ClothPoint) -> @location(0) vec4f {
     let hem = band(point.bound.z - SHIRT_HEM - 0.022 - 0.5 * bound.y * bound.y - 0.08 * bound.x, 0.001, pixel) * f32(material == SHIRT);
 
     let smooth_normal = normalize(point.normal_and_openness.xyz);
-    let round = cross(tube.axis, smooth_normal) * select(sign(point.bound.y), 1.0, tube.repeats == 3.0);
-    let bent = smooth_normal - (round * fold.x + cross(smooth_normal, cross(tube.axis, smooth_normal)) * fold.y) * 1.15;
+    let round = cross(tube.axis, smooth_normal) * select(sign(point.bound.y), 1.0, tube.is_trunk);
+    let bent = smooth_normal - (round * fold.x + cross(smooth_normal, cross(tube.axis, smooth_normal)) * fold.y) * 1.1;
     let rotation = normalize(point.rotation);
     // Troughs see less of the sky, so folds still show on the side away from the sun.
-    let openness = point.normal_and_openness.w * saturate(0.95 + 0.75 * min(fold.z, 0.1));
+    let openness = point.normal_and_openness.w * saturate(0.97 + 0.36 * min(fold.z, 0.1));
     let surface = Surface(color * (1.0 - 0.3 * max(seam, hem)), normalize(rotate(rotation, bent)), 0.62, openness, vec2f(0.0, 1.0));
     return opaque(lit(surface, point.world, rotate(rotation, smooth_normal)), point.world);
 }

@@ -18,7 +18,7 @@ const LAMP_SHARE = 0.68;
 
 // The theme's light is set for level grass. This much more gives upright bodies a camera's contrast.
 fn key_light() -> vec3f {
-    return frame.sun_color * 1.3;
+    return frame.sun_color * 1.55;
 }
 
 // Each of the other floodlights.
@@ -33,8 +33,8 @@ fn lamp_direction(index: i32) -> vec3f {
 // The sky above, the stands round the horizon and the turf below, as a direction sees them. A body's own shadow
 // lies on the turf that lights its lowest parts.
 fn surroundings(direction: vec3f, world: vec3f) -> vec3f {
-    let sky = frame.fill_color * (1.0 - LAMP_SHARE * frame.floodlights) * 1.1;
-    let turf = ground_light(1.0) * (frame.ground_color * 0.9 + 0.035) * (0.55 + 0.45 * saturate(world.z * 1.2));
+    let sky = frame.fill_color * (1.0 - LAMP_SHARE * frame.floodlights) * 0.95;
+    let turf = ground_light(1.0) * (frame.ground_color * 0.62 + 0.025) * (0.55 + 0.45 * saturate(world.z * 1.2));
     return mix(turf, sky, direction.z * 0.5 + 0.5) + sky * (0.1 * (1.0 - direction.z * direction.z));
 }
 

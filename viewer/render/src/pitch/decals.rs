@@ -138,19 +138,19 @@ fn blobs(scene: &Scene, theme: &Theme, view: &View) -> Vec<Vertex> {
             vertices.extend(QUAD.map(|local| Vertex { position: position(local), local, color }));
         }
     };
-    let lamp_darkness = 0.2 * theme.light.floodlights.0.powi(2);
+    let lamp_darkness = 0.27 * theme.light.floodlights.0.powi(2);
     let lamp_reaches = light::other_floodlights(view.shadow.reach_per_metre);
     for figure in scene.figures.iter().filter(|figure| view.sees(figure.pos.extend(0.0), 3.0)) {
         let at = |bone: Bone| figure.joint(bone).pos;
         let (pelvis, head) = (at(Bone::Pelvis), figure.crown());
-        blob(pelvis.truncate(), head.truncate(), 0.62, (0.5 - 0.2 * pelvis.z).max(0.0) * figure.opacity);
+        blob(pelvis.truncate(), head.truncate(), 0.75, (0.68 - 0.28 * pelvis.z).max(0.0) * figure.opacity);
         for foot in feet(figure) {
             let lift = (foot.z - 0.09).max(0.0);
             blob(
                 foot.truncate(),
                 foot.truncate(),
                 0.24 + lift * 0.4,
-                0.5 * (1.0 - lift * 3.0) * figure.opacity,
+                0.62 * (1.0 - lift * 2.5) * figure.opacity,
             );
         }
         for reach in lamp_reaches {

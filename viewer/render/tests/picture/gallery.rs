@@ -1,37 +1,14 @@
-//! Fixed scenes against reference images. After a change to the look, run with `TOUCHLINE_ACCEPT_IMAGES=1`
-//! and look at what changed in `references/`.
-
-use std::path::Path;
+//! Fixed scenes against reference images.
 
 use touchline_render::Quality::{High, Low, Medium};
 use touchline_scene::NetHit;
 
 use crate::*;
 
-/// How far a pixel may differ, and the share of pixels that may differ by more.
-/// The references come from Mesa's software Vulkan driver, whose output varies a little with the CPU.
-const SOFTWARE_TOLERANCE: (f32, f32) = (8.0, 0.003);
-/// Other drivers filter textures and place samples differently.
-const OTHER_TOLERANCE: (f32, f32) = (48.0, 0.06);
-
 #[track_caller]
 fn matches_reference(name: &str, scene: &Scene, settings: &Settings) {
     let picture = draw(scene, settings);
-    let file = format!("{name}.png");
-    let reference = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/picture/references").join(&file);
-    if std::env::var_os("TOUCHLINE_ACCEPT_IMAGES").is_some() {
-        image::DynamicImage::from(picture.clone()).into_rgb8().save(&reference).unwrap();
-    }
-    let adapter = rig().gpu.adapter.get_info();
-    let is_reference_driver =
-        adapter.backend == wgpu::Backend::Vulkan && adapter.name.starts_with("llvmpipe");
-    let (threshold, allowed) = if is_reference_driver { SOFTWARE_TOLERANCE } else { OTHER_TOLERANCE };
-    let changed = share_changed(&picture, &image::open(reference).unwrap().into_rgba8(), threshold);
-    if changed > allowed {
-        let drawn = Path::new(env!("CARGO_TARGET_TMPDIR")).join(file);
-        picture.save(&drawn).unwrap();
-        panic!("{:.1}% of {name} changed: see {}", changed * 100.0, drawn.display());
-    }
+    reference::assert_matches(&format!("tests/picture/references/{name}.png"), &picture, &rig().gpu);
 }
 
 #[test]

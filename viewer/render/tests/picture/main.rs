@@ -4,12 +4,14 @@ mod effects;
 mod gallery;
 mod ground;
 mod portability;
+mod reference;
 mod shaders;
 
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use glam::{UVec2, Vec2, Vec3, vec3};
 use image::RgbaImage;
+use reference::share_changed;
 use touchline_model::{Timeline, testing};
 use touchline_render::{FrameStats, Gpu, Offscreen, Quality, Renderer, Settings, Theme};
 use touchline_scene::{Camera, Cast, Ground, Scene, Surface};
@@ -127,11 +129,4 @@ impl Patch {
 
 fn color(pixel: &image::Rgba<u8>) -> Vec3 {
     vec3(pixel[0].into(), pixel[1].into(), pixel[2].into())
-}
-
-/// The share of pixels that differ by more than `threshold` in some channel.
-fn share_changed(a: &RgbaImage, b: &RgbaImage, threshold: f32) -> f32 {
-    let changed =
-        a.pixels().zip(b.pixels()).filter(|(a, b)| (color(a) - color(b)).abs().max_element() > threshold);
-    changed.count() as f32 / a.pixels().len() as f32
 }

@@ -167,7 +167,7 @@ impl Reader<'_> {
             .filter(|&secs| secs > 0.5 && secs + 1.6 < self.track.last().secs);
         let moment =
             ticks.filter(|secs| (celebration.start..celebration.end).contains(secs)).find(pulls_up)?;
-        (chance(self.look.seed, 32) < 0.65).then(|| self.plain(Action::KneeSlide, moment))
+        (chance(self.look.seed, 32) < 0.7).then(|| self.plain(Action::KneeSlide, moment))
     }
 
     fn plain(&self, action: Action, secs: f32) -> Cue {
@@ -180,6 +180,8 @@ impl Reader<'_> {
 
     fn kick(&self, kick: &Kick) -> Cue {
         let moment = self.track.secs(kick.t as f64);
+        let moment =
+            if kick.style == Anim::Throw && kick.velocity.is_none() { self.release(moment) } else { moment };
         let to_target = kick.target.map(|target| target - self.track.pos(moment));
         let action = match kick.style {
             Anim::Pass if to_target.is_none_or(|way| way.length() <= LONG_PASS_METRES) => Action::Pass,
@@ -195,6 +197,13 @@ impl Reader<'_> {
         let is_lofted =
             kick.velocity.is_some_and(|vel| vel.z > 0.5 * vel.truncate().length() && vel.length() < 19.0);
         Cue { ball, is_lofted, toward: toward.unwrap_or(cue.toward), ..cue }
+    }
+
+    /// Providers time a throw-in by its wind-up, up to a second before the ball leaves him.
+    fn release(&self, stated: f32) -> f32 {
+        let soon = || self.track.points.iter().filter(|point| (stated..stated + 1.3).contains(&point.secs));
+        let gone = soon().find(|point| point.ball_tracked && point.ball.truncate().distance(point.pos) > 0.8);
+        gone.map_or(stated, |point| (point.secs - 0.1).max(stated))
     }
 
     fn trap(&self, event: &Event) -> Option<Cue> {

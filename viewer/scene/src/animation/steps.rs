@@ -157,8 +157,8 @@ impl Step {
         let posture = body.posture;
         let braced = posture.company.jockey.max(posture.company.rival.length()) * ease(4.5, 2.5, speed);
         let width = width
-            + (0.17 * posture.cut).max(0.13 * braced) * (1.0 - kicking)
-            + 0.07 * (chance(look.seed, 22) - 0.7) * run;
+            + (0.21 * posture.cut).max(0.13 * braced) * (1.0 - kicking)
+            + 0.1 * (chance(look.seed, 22) - 0.75) * run;
         let step_secs = phase.secs_of(middle + 0.25) - phase.secs_of(middle - 0.25);
         let width = width.max((0.055 + forward.perp_dot(body.vel).abs() * step_secs / 2.0 / scale).min(0.27));
         // A foot lands closer to the hips than it lifts off, and is placed against his acceleration.

@@ -8,3 +8,4 @@ mod measure;
 mod real;
 mod seeking;
 mod skeletons;
+mod together;

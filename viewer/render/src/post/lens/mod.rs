@@ -19,7 +19,7 @@ const TILE_ROWS: u32 = 24;
 /// The radius by which the lens blurs what is infinitely far: none in a wide shot, most in a close-up.
 pub fn defocus_pixels(scene: &Scene, view: &View) -> f32 {
     let framed_metres = view.size.y as f32 / view.pixels_per_metre(scene.camera.target);
-    let closeness = (0.045 / framed_metres - 0.003).clamp(0.0, 0.024);
+    let closeness = (0.075 / framed_metres - 0.005).clamp(0.0, 0.034);
     if view.preset.depth_of_field { view.size.y as f32 * closeness } else { 0.0 }
 }
 
