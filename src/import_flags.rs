@@ -87,6 +87,7 @@ impl ImportFlags {
             || touchline_import::is_unknown_folder(sources)
     }
 
+    #[cfg(feature = "viewer")]
     pub fn answer(&mut self, flag: &str, value: &str) -> anyhow::Result<()> {
         Options::default().set(flag, value).map_err(|wanted| anyhow::anyhow!("--{flag}: {wanted}"))?;
         self.answers.push((flag.to_owned(), value.to_owned()));

@@ -30,7 +30,7 @@ pub enum Bench {
     Simulate(simulate::Args),
     /// Time frames drawn off screen
     #[cfg(feature = "viewer")]
-    Render(render::Args),
+    Render(Box<render::Args>),
 }
 
 pub fn run(bench: Bench) -> anyhow::Result<()> {
@@ -44,6 +44,6 @@ pub fn run(bench: Bench) -> anyhow::Result<()> {
         Bench::Motion(args) => motion::run(args),
         Bench::Simulate(args) => simulate::run(args),
         #[cfg(feature = "viewer")]
-        Bench::Render(args) => render::run(args),
+        Bench::Render(args) => render::run(*args),
     }
 }

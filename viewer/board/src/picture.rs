@@ -76,10 +76,10 @@ impl Board {
         let scale = |gutter| self.view.mapping(area, gutter, scene.ground.size, 1.0).points_per_metre;
         let is_column = !shows_board(scene) || scale(Legend::gutter(area)) >= 0.97 * scale(0.0);
         let has_gutter = is_column && !sketch.legends.is_empty();
-        let whole = area;
-        let lines = |count| whole.with_min_y(whole.bottom() - Legend::lines_height(count, whole));
+        let foot_count = sketch.legends.len();
+        let foot = area.with_min_y(area.bottom() - Legend::lines_height(foot_count, area));
         if !is_column {
-            area.max.y = lines(sketch.legends.len()).top();
+            area.max.y = foot.top();
         }
         let turn = self.options.rightward.map_or(1.0, |side| timeline.attack_direction(side, scene.t));
         let map = self.view.mapping(
@@ -106,7 +106,13 @@ impl Board {
         let legends =
             if shows_board(scene) { area } else { area.with_min_y(picture.top() + 0.13 * picture.height()) };
         if !is_column {
-            Legend::paint_lines(&sketch.legends, &painter, lines(sketch.legends.len()), &palette);
+            // The one for unmeasured positions comes and goes, so it takes no room, and lies beside the score.
+            let (of_overlays, of_positions) = sketch.legends.split_at(foot_count);
+            let top = egui::pos2(area.left() + 0.42 * area.width(), picture.top() + 8.0);
+            Legend::paint_lines(of_overlays, &painter, foot, &palette);
+            let beside_score =
+                Rect::from_min_max(top, egui::pos2(area.right(), top.y + Legend::lines_height(1, area)));
+            Legend::paint_lines(of_positions, &painter, beside_score, &palette);
         } else if Legend::gutter(area) <= WIDEST_GUTTER * area.width() {
             Legend::paint_all(&sketch.legends, &painter, legends, &palette);
         }

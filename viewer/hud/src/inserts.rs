@@ -10,7 +10,7 @@ use crate::statistics::Statistics;
 use crate::{Moment, names};
 
 /// When the first formation comes up, from the first frame, and how long each stays.
-const FORMATIONS_MS: (f64, f64) = (1000.0, 5500.0);
+const FORMATIONS_MS: (f64, f64) = (7000.0, 5500.0);
 const FORMATION_SIZE: egui::Vec2 = vec2(440.0, 300.0);
 const FEWEST_PLAYERS: usize = 7;
 /// From a ball's going out for a goal kick. Before that the director is busy with the chance.

@@ -14,6 +14,8 @@ const STEP_MS: Millis = 95;
 const RESTART_LAG_MS: Millis = 600;
 /// An event is of a spell of that player's within this long.
 const EVENT_ERROR_MS: Millis = 1500;
+/// A ball is flagged dead up to this long after play has stopped.
+const WHISTLE_LAG_MS: Millis = 1500;
 const VELOCITY_MS: Millis = 280;
 
 /// One player's time on the ball.
@@ -173,8 +175,15 @@ impl Stretch<'_> {
                     || first.until - first.from >= thresholds.millis(Threshold::ControlTime)
                     || first.until > first.from && has_two_touches()
             };
+            let is_after_the_whistle = || {
+                let mut events = timeline.events_between(first.from as f64 - 1.0, self.to as f64).iter();
+                self.to - first.from < WHISTLE_LAG_MS
+                    && !events.any(|it| matches!(it.kind, EventKind::Shot { .. } | EventKind::Goal { .. }))
+            };
             match self.possessions.last_mut() {
-                Some(last) if last.side == first.side || !gains_control() => last.holds.end = end,
+                Some(last) if last.side == first.side || !gains_control() || is_after_the_whistle() => {
+                    last.holds.end = end
+                }
                 last => {
                     last.into_iter().for_each(|last| last.to = first.from);
                     let control =
