@@ -61,6 +61,11 @@ fn levels_of(piece: &Piece) -> Vec<Surface> {
     let level = |&count: &usize| if count == 0 { Surface::default() } else { simplifier.down_to(count) };
     let mut levels: Vec<_> = piece.triangles.iter().rev().map(level).collect();
     levels.reverse();
+    if piece.material == Material::Head {
+        // With so few triangles, favouring the face would leave none for the skull.
+        let far = &levels[Detail::Far as usize];
+        levels[Detail::Outline as usize] = Simplifier::new(far, |_| 1.0, 0.02).down_to(piece.triangles[0]);
+    }
     levels[..=Detail::Far as usize].iter_mut().for_each(|level| fill_out(piece, level));
     levels
 }

@@ -14,6 +14,8 @@ const FOV_LAMBDA: f32 = 6.0;
 const STEP_MS: f64 = 1000.0 / 30.0;
 /// 2.5 s, after which the slowest damper has forgotten all but 1/20,000 of where it started.
 const PRE_ROLL_STEPS: i64 = 75;
+/// No rig reads further ahead.
+const LOOK_AHEAD_MS: f64 = 2500.0;
 
 impl Camera {
     pub(crate) fn damped_toward(self, goal: Self, dt_secs: f32) -> Self {
@@ -47,8 +49,11 @@ struct Checkpoint {
     step: i64,
     camera: Camera,
     one_step_before: Camera,
-    /// The frame that was shown then. If another has arrived since, the checkpoint was made without it.
-    frame_t: Option<i64>,
+    /// The frames of the pre-roll. If more have arrived since, the checkpoint was made without them.
+    frames_behind: usize,
+    /// The time asked for, and the frames soon after it. While playing, new ones are taken up through the damper;
+    /// while paused it stands still, and has to start again.
+    ahead: (f64, usize),
 }
 
 impl Damper {
@@ -62,7 +67,11 @@ impl Damper {
         shutter_ms: f64,
     ) -> [Camera; 2] {
         let step = (t / STEP_MS).floor() as i64;
-        let frame_t = |step: i64| timeline.frame_shown_at(step as f64 * STEP_MS).map(|frame| frame.t());
+        let frames_until = |t: f64| timeline.frame_at(t).map_or(0, |frame| frame.index() + 1);
+        let frames_behind = |step: i64| {
+            frames_until(step as f64 * STEP_MS) - frames_until((step - PRE_ROLL_STEPS) as f64 * STEP_MS)
+        };
+        let ahead = (t, frames_until(t + LOOK_AHEAD_MS) - frames_until(t));
         let advance = |camera: Camera, from: f64, to: f64| {
             let goal = rig.goal(timeline, to, aspect);
             let is_cut = timeline.frames_between(from.next_up(), to).any(|frame| frame.is_cut());
@@ -73,20 +82,21 @@ impl Damper {
             }
         };
         let is_usable = |at: &Checkpoint| {
-            (at.rig, at.aspect, at.frame_t) == (rig, aspect, frame_t(at.step))
+            (at.rig, at.aspect, at.frames_behind) == (rig, aspect, frames_behind(at.step))
+                && (at.ahead.0 != t || at.ahead == ahead)
                 && (0..=PRE_ROLL_STEPS).contains(&(step - at.step))
         };
         let mut at = self.checkpoint.filter(is_usable).unwrap_or_else(|| {
             let step = step - PRE_ROLL_STEPS;
             let camera = rig.goal(timeline, step as f64 * STEP_MS, aspect);
-            Checkpoint { rig, aspect, step, camera, one_step_before: camera, frame_t: None }
+            Checkpoint { rig, aspect, step, camera, one_step_before: camera, frames_behind: 0, ahead }
         });
         while at.step < step {
             [at.camera, at.one_step_before] =
                 advance(at.camera, at.step as f64 * STEP_MS, (at.step + 1) as f64 * STEP_MS);
             at.step += 1;
         }
-        at.frame_t = frame_t(step);
+        (at.frames_behind, at.ahead) = (frames_behind(step), ahead);
         self.checkpoint = Some(at);
 
         let [now, before] = advance(at.camera, step as f64 * STEP_MS, t);

@@ -345,3 +345,18 @@ fn the_eye_camera_is_in_his_head_and_the_offside_camera_on_the_line() {
     let camera = stage.scene(&timeline, 5000.0, ASPECT, 1.0).camera;
     assert!(stage.is_along_offside() && (camera.position.x - camera.target.x).abs() < 0.5);
 }
+
+#[test]
+fn a_paused_camera_takes_up_frames_that_arrive_before_and_after_its_moment() {
+    let frames =
+        |steps: std::ops::Range<i64>| steps.map(|step| Message::from(testing::jogging_frame(step * 100)));
+    let (mut timeline, mut stage) = (testing::timeline(frames(48..52)), Stage::default());
+    for late in [0..48, 52..100] {
+        stage.scene(&timeline, 5000.0, 1.5, 1.0);
+        frames(late).for_each(|frame| _ = timeline.push(&frame).unwrap());
+        assert_eq!(
+            stage.scene(&timeline, 5000.0, 1.5, 1.0).camera,
+            Stage::default().scene(&timeline, 5000.0, 1.5, 1.0).camera
+        );
+    }
+}

@@ -20,6 +20,8 @@ const CLAIM_HEIGHT: f32 = 3.2;
 /// One player's kicks that are closer than this are one. A header or a throw takes longer.
 const SAME_KICK_MS: Millis = 450;
 const SAME_HEADER_MS: Millis = 750;
+/// Providers time a throw-in by its wind-up, and the ball leaves up to this long after.
+const THROW_LAG_MS: Millis = SAME_HEADER_MS + CLAIM_ERROR_MS - 50;
 /// In a few seconds. A stream may send 100,000 events at one instant.
 const MAX_CLAIMS: usize = 64;
 /// Some producers tag only the frame of contact. A tag that lasts longer than this starts with the wind-up.
@@ -216,6 +218,9 @@ impl Kick {
         let window = if is_by_foot(self) && is_by_foot(other) { SAME_KICK_MS } else { SAME_HEADER_MS };
         // The ball's motion may have been put down to the wrong one of two players.
         let is_same_contact = !self.is_stated && self.t == other.t;
-        is_same_contact || self.player == other.player && (self.t - other.t).abs() < window
+        let is_its_release =
+            !self.is_stated && other.style == Anim::Throw && (0..=THROW_LAG_MS).contains(&(self.t - other.t));
+        is_same_contact
+            || self.player == other.player && (is_its_release || (self.t - other.t).abs() < window)
     }
 }
