@@ -2,8 +2,8 @@
 
 use egui::{Align2, Color32, Context, Rect, ScrollArea, Stroke, Ui, vec2};
 use glam::Vec2;
+use touchline_hud::Weight;
 use touchline_hud::palette::{ACCENT, MUTED, PAPER, RED};
-use touchline_hud::{Weight, one_line};
 use touchline_model::Pitch;
 use touchline_wire::{Answer, Question};
 
@@ -12,7 +12,7 @@ use super::wording::{brief, capitalised};
 use super::{Commands, PlayerState};
 use crate::Command;
 
-const CARD: egui::Vec2 = vec2(248.0, 196.0);
+const CARD: egui::Vec2 = vec2(248.0, 212.0);
 const GRASS: Color32 = Color32::from_rgb(38, 84, 54);
 const TEAMS: [Color32; 2] = [Color32::from_rgb(0xF0, 0xA0, 0x1E), Color32::from_rgb(0x56, 0xB4, 0xE9)];
 
@@ -45,9 +45,9 @@ fn answer_ui(ui: &mut Ui, answer: &Answer) -> bool {
     };
     let (id, card) = ui.allocate_space(CARD);
     let response = pad(ui, card, id, &label).on_hover_text(flags);
-    let (painter, grass) = (ui.painter(), card.shrink(6.0).with_max_y(card.bottom() - 30.0));
+    let (painter, grass) = (ui.painter(), card.shrink(6.0).with_max_y(card.bottom() - 46.0));
     paint_frame(&painter.with_clip_rect(grass), grass, size, answer);
-    let text = one_line(painter, &label, Weight::Strong.font(13.0), PAPER, grass.width());
+    let text = painter.layout(label, Weight::Strong.font(13.0), PAPER, grass.width());
     painter.galley(
         Align2::CENTER_TOP.anchor_size(grass.center_bottom() + vec2(0.0, 7.0), text.size()).min,
         text,

@@ -63,8 +63,10 @@ fn levels_of(piece: &Piece) -> Vec<Surface> {
     levels.reverse();
     if piece.material == Material::Head {
         // With so few triangles, favouring the face would leave none for the skull.
-        let far = &levels[Detail::Far as usize];
-        levels[Detail::Outline as usize] = Simplifier::new(far, |_| 1.0, 0.02).down_to(piece.triangles[0]);
+        let mut even = Simplifier::new(&levels[Detail::Middle as usize], |_| 1.0, 0.02);
+        for detail in [Detail::Far, Detail::Outline] {
+            levels[detail as usize] = even.down_to(piece.triangles[detail as usize]);
+        }
     }
     levels[..=Detail::Far as usize].iter_mut().for_each(|level| fill_out(piece, level));
     levels

@@ -138,7 +138,7 @@ pub fn all() -> Vec<Piece> {
             bounds: [[-0.11, -0.125, 1.44], [0.13, 0.125, 1.805]],
             cell: 0.0011,
             importance: face_importance,
-            triangles: [28, 66, 420, 3600, 15000],
+            triangles: [28, 84, 420, 3600, 15000],
             ..whole
         },
         Piece {

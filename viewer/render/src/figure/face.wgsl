@@ -30,7 +30,10 @@ fn face_shift(p: vec3f, features: vec4f, mood: vec4f) -> vec3f {
     let cheek = swell(p.yz, vec2f(0.036, 1.655), vec2f(0.03, 0.03)) * front;
     let upper_lip = swell(p.yz, vec2f(0.0, MOUTH_HEIGHT + 0.004), vec2f(0.04, 0.016)) * step(MOUTH_HEIGHT, p.z) * front;
     let inner_brow = swell(p.yz, vec2f(0.014, 1.708), vec2f(0.034, 0.018)) * front;
-    shift += mood.x * (corner * vec3f(-0.004, 0.006, 0.0055) + cheek * vec3f(0.002, 0.001, 0.004) + upper_lip * vec3f(0.0, 0.0, 0.003) + inner_brow * vec3f(0.0, 0.0, 0.002));
+    // Joy and effort both narrow the eyes, from below and above.
+    let lids = swell(p.yz, EYE_CENTRE.yz, vec2f(0.024, 0.016)) * front;
+    shift.z -= max(mood.x, mood.z) * lids * clamp(p.z - EYE_CENTRE.z - 0.001, -0.005, 0.005) * 0.5;
+    shift += mood.x * (corner * vec3f(-0.006, 0.009, 0.008) + cheek * vec3f(0.003, 0.002, 0.006) + upper_lip * vec3f(0.0, 0.0, 0.003) + inner_brow * vec3f(0.001, 0.0, -0.002));
     shift += mood.y * (corner * vec3f(0.0, 0.001, -0.004) + inner_brow * vec3f(0.0005, -0.1 * p.y, 0.005));
     shift += mood.z * (corner * vec3f(-0.002, 0.004, -0.001) + cheek * vec3f(0.001, 0.0, 0.0025) + upper_lip * vec3f(0.0, 0.0, 0.0025) + inner_brow * vec3f(0.001, -0.1 * p.y, -0.0035));
     return shift;
@@ -75,9 +78,9 @@ fn face_color(in: HeadPoint, p: vec3f, grain: f32, pixel: f32) -> vec3f {
     let bow = 0.0012 * swell(p.yz, vec2f(0.0, MOUTH_HEIGHT + 0.008), vec2f(0.006, 0.008));
     let lips = blot(vec2f(p.y, from_mouth + bow), vec2f(0.0, -0.001), vec2f(0.0245, 0.0092), pixel + 0.0018) * front;
     let cheek_line = 1.6375 - 0.012 * ramp(0.016, 0.034, p.y) + 0.05 * ramp(0.045, 0.073, p.y);
-    let jaw = ramp(0.005, -0.008, p.z - cheek_line) * ramp(0.004, 0.022, p.x) * ramp(-0.012, 0.012, p.z - 1.578 + 0.45 * p.x);
+    let jaw = ramp(0.012, -0.012, p.z - cheek_line) * ramp(0.004, 0.022, p.x) * ramp(-0.012, 0.012, p.z - 1.578 + 0.45 * p.x);
     let bare_chin = 1.0 - 0.7 * swell(p.yz, vec2f(0.014, 1.602), vec2f(0.016, 0.01));
-    let beard = saturate(jaw * bare_chin * in.traits.x * (1.05 + 0.9 * grain));
+    let beard = saturate(jaw * jaw * bare_chin * in.traits.x * (0.95 + 1.6 * grain));
     color = mix(color, in.hair.rgb * (0.8 + grain), beard * 0.92);
     color = mix(color, in.skin.rgb * vec3f(0.86, 0.52, 0.54) * select(1.0, 0.8, from_mouth > 0.0), lips * 0.9);
     let in_mouth = step(p.x + 19.0 * p.y * p.y, 0.0935) * step(0.035, p.x) * step(p.y, 0.03) * step(abs(from_mouth + 0.002), 0.0165) * step(length((p - vec3f(0.066, 0.0, MOUTH_HEIGHT)) / vec3f(0.03, 0.0275, 0.022)), 1.0);

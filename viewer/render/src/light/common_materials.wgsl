@@ -18,7 +18,7 @@ const LAMP_SHARE = 0.68;
 
 // The theme's light is set for level grass. This much more gives upright bodies a camera's contrast.
 fn key_light() -> vec3f {
-    return frame.sun_color * 1.55;
+    return frame.sun_color * 1.75;
 }
 
 // Each of the other floodlights.
@@ -26,15 +26,16 @@ fn lamp_light() -> vec3f {
     return frame.fill_color * (LAMP_SHARE * frame.floodlights / (3.0 * max(frame.sun_direction.z, 0.5)));
 }
 
+// The lamps run all along the roof, so on a body they act from higher than the strongest does.
 fn lamp_direction(index: i32) -> vec3f {
-    return frame.sun_direction * vec3f(select(-1.0, 1.0, index == 1), select(-1.0, 1.0, index == 0), 1.0);
+    return normalize(frame.sun_direction * vec3f(select(-1.0, 1.0, index == 1), select(-1.0, 1.0, index == 0), 2.0));
 }
 
 // The sky above, the stands round the horizon and the turf below, as a direction sees them. A body's own shadow
 // lies on the turf that lights its lowest parts.
 fn surroundings(direction: vec3f, world: vec3f) -> vec3f {
-    let sky = frame.fill_color * (1.0 - LAMP_SHARE * frame.floodlights) * 0.95;
-    let turf = ground_light(1.0) * (frame.ground_color * 0.62 + 0.025) * (0.55 + 0.45 * saturate(world.z * 1.2));
+    let sky = frame.fill_color * (1.0 - LAMP_SHARE * frame.floodlights) * 0.8;
+    let turf = ground_light(1.0) * (frame.ground_color * 0.48 + 0.018) * (0.55 + 0.45 * saturate(world.z * 1.2));
     return mix(turf, sky, direction.z * 0.5 + 0.5) + sky * (0.1 * (1.0 - direction.z * direction.z));
 }
 

@@ -51,10 +51,10 @@ pub fn celebrate(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     blend_arms(pose, cue.side, arms, weight);
     if is_scorer && (0.3..0.75).contains(&habit) {
         // Running with both arms spread.
-        blend_arms(pose, 0, [arm(0.2, 1.5, 0.0, 0.12); 2], weight * running);
+        blend_arms(pose, 0, [arm(0.0, 1.3, -0.3, 0.4), arm(-0.15, 1.15, -0.3, 0.3)], weight * running);
         pose.chest.x += 0.22 * wave(now.t, 2.4, habit) * weight * running;
     }
-    pose.chest.y = pose.chest.y.lerp(-0.18, weight);
+    pose.chest.y = pose.chest.y.lerp(-0.18 + 0.2 * running, weight);
     pose.head.y = pose.head.y.lerp(-0.2, weight);
     pose.head.z *= 1.0 - weight;
     pose.shout = pose.shout.lerp(0.8 + 0.2 * wave(now.t, 1.3, habit), weight);

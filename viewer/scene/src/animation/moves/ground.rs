@@ -176,14 +176,14 @@ fn stretched_to(height: f32) -> Pose {
     let (roll, lift) = (1.55.lerp(0.8, high * high), 0.24.lerp(1.45, high));
     let feet =
         |length: f32, raised: f32| (-length * roll.sin(), (lift - length * roll.cos() + raised).max(0.1));
-    let (lower, upper) = (feet(0.86, -0.08), feet(0.68, 0.2));
+    let (lower, upper) = (feet(0.86, -0.08), feet(0.5, 0.3));
     Pose {
         pelvis: vec3(0.0, 0.0, lift),
-        hips: vec3(-roll, 0.1, 0.0),
-        chest: vec3(-0.1, 0.05, 0.0),
+        hips: vec3(-roll + 0.12, 0.22, 0.0),
+        chest: vec3(-0.3, -0.15, 0.0),
         head: vec3(0.25, -0.2, 0.0),
         shout: 0.0,
         arms: [arm(2.8, 0.05, 0.4, 0.25), arm(2.7, -0.15, 0.4, 0.35)],
-        legs: [leg(-0.08, lower.0, lower.1, 0.6, 1.0), leg(-0.05, upper.0, upper.1, 0.6, 1.0)],
+        legs: [leg(-0.2, lower.0, lower.1, 0.6, 1.0), leg(0.1, upper.0, upper.1, 0.6, 1.0)],
     }
 }

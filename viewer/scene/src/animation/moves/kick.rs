@@ -26,10 +26,12 @@ pub fn kick(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     let whip = 2.0 * ease(-0.14, 0.14, since) - 1.0;
     let lunge = if cue.action == Action::Tackle { envelope([-0.35, -0.02, 0.12, 0.5], since) } else { 0.0 };
 
-    pose.pelvis.z -= 0.035 * effort + 0.17 * lunge;
-    let hips = Vec3::new(sign * 0.2 * power, -0.14 * power * (0.6 + whip), -sign * 0.35 * power * whip);
+    // He sinks on the standing leg and leans out over it, so that the other can swing long.
+    pose.pelvis +=
+        Vec3::new(-0.05, -sign * 0.07, -0.07) * power * effort - Vec3::Z * (0.03 * effort + 0.17 * lunge);
+    let hips = Vec3::new(sign * 0.42 * power, -0.14 * power * (0.6 + whip), -sign * 0.35 * power * whip);
     let chest = Vec3::new(
-        -sign * 0.1 * power,
+        -sign * 0.04 * power,
         if cue.is_lofted { -0.08 } else { 0.16 } + 0.24 * power * (0.6 + whip) + 0.2 * lunge,
         sign * 0.6 * power * whip,
     );
@@ -41,7 +43,7 @@ pub fn kick(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     pose.head =
         pose.head.mix(Vec3::new(0.0, 0.4 - 0.5 * ease(0.05, 0.4, since), -(hips.z + chest.z)), effort);
     let near = arm(0.1 - 0.55 * whip * power, 0.35 + 0.2 * power, 0.2, 0.6);
-    let far = arm(0.45 + 0.35 * whip, (0.55 + 0.85 * power) * (0.8 - 0.2 * whip), 0.4, 0.5 + 0.25 * whip);
+    let far = arm(0.45 + 0.35 * whip, (0.55 + 1.15 * power) * (0.85 - 0.15 * whip), 0.4, 0.5 + 0.25 * whip);
     blend_arms(pose, side, [near, far], effort);
 
     if let Some((lift, land)) =

@@ -27,10 +27,16 @@ pub fn leap(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     let nod = keyed(&[(-0.14, -1.0), (0.1, 1.0)], since);
     let stoop = ease(0.0, -0.5, needed);
     pose.hips = pose.hips.mix(vec3(0.0, 0.1 * nod + 0.5 * stoop, 0.0), effort);
-    pose.chest = pose.chest.mix(vec3(0.0, 0.36 * nod, 0.0), effort);
+    pose.chest =
+        pose.chest.mix(vec3(0.15 * SIDES[cue.side], 0.42 * nod, 0.35 * nod * SIDES[cue.side]), effort);
     pose.head = pose.head.mix(vec3(0.0, 0.3 * nod - 0.15 - 0.4 * stoop, 0.0), effort);
     pose.pelvis.z -= 0.2 * stoop * effort;
-    blend_arms(pose, cue.side, [arm(0.2 - 0.45 * nod, 0.85, 0.55, 1.15); 2], effort);
+    blend_arms(
+        pose,
+        cue.side,
+        [arm(0.55 - 0.5 * nod, 1.3, 0.55, 1.2), arm(-0.1 - 0.4 * nod, 0.9, 0.4, 0.9)],
+        effort,
+    );
     jump(pose, cue.side, since, needed.clamp(0.0, HIGHEST_LEAP));
 }
 
@@ -89,7 +95,7 @@ fn jump(pose: &mut Pose, side: usize, since: f32, height: f32) {
     let gather = envelope([flight - 0.04, flight + 0.1, flight + 0.11, flight + 0.32], from_peak);
     let airborne = ease(flight + 0.06, flight * 0.3, from_peak) * commitment;
     let tucked =
-        [leg(-0.12, 0.1 * SIDES[side], 0.3, 0.7, 1.0), leg(-0.2, -0.12 * SIDES[side], 0.15, 0.7, 1.0)];
+        [leg(-0.05, 0.16 * SIDES[side], 0.42, 0.7, 1.0), leg(-0.36, -0.17 * SIDES[side], 0.24, 0.7, 1.0)];
     pose.legs[side] = pose.legs[side].stepped_to(tucked[0], airborne);
     pose.legs[1 - side] = pose.legs[1 - side].stepped_to(tucked[1], airborne);
     pose.pelvis.z = pose.pelvis.z.lerp(0.97, airborne) - 0.13 * gather * commitment;
