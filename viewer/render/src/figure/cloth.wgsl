@@ -156,10 +156,7 @@ fn cloth_vertex(vertex: Vertex) -> ClothPoint {
     let slack = vertex.shifted_normal.w;
     // Only outward, or the body would come through.
     let height = max(folded(tube_at(material, bound), depths, traits.z).z + 0.25 * slack, 0.0);
-    // Dual quaternions swell the top of a raised shoulder.
-    let limbs = row_texel(row, LIMBS);
-    let cap = swell(vec2f(abs(bound.y), bound.z), vec2f(0.21, 1.48), vec2f(0.1, 0.085)) * min(select(limbs.y, limbs.x, bound.y > 0.0), 1.0);
-    let posed = skin(row, vertex, shape.position + shape.normal * (height * 0.015 * min(slack * 4.0, 1.0) - 0.024 * cap));
+    let posed = skin(row, vertex, shape.position + shape.normal * height * 0.015 * min(slack * 4.0, 1.0));
     // What is loose swings out behind a runner, and hangs under a raised limb.
     let normal = rotate(posed.rotation, shape.normal);
     let gust = 0.75 + 0.25 * sin(frame.time * 17.0 + bound.y * 22.0 + bound.z * 9.0 + traits.z * 40.0);

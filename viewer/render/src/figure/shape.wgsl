@@ -60,7 +60,11 @@ fn shaped(vertex: Vertex) -> Shaped {
     let build = row_texel(vertex.rows.x, BUILD);
     let color = palette(vertex.rows.x, material_of(vertex));
     let normal = mix(vertex.normal.xyz, vertex.shifted_normal.xyz, build.x);
-    let position = bound_position(vertex) + vertex.shift.xyz * (0.04 * build.x) + normal * (color.w + 0.1 * build.y * vertex.shift.w);
+    // Dual quaternions swell the top of a raised shoulder.
+    let bound = bound_position(vertex);
+    let limbs = row_texel(vertex.rows.x, LIMBS);
+    let cap = swell(vec2f(abs(bound.y), bound.z), vec2f(0.21, 1.48), vec2f(0.1, 0.085)) * min(select(limbs.y, limbs.x, bound.y > 0.0), 1.0);
+    let position = bound + vertex.shift.xyz * (0.04 * build.x) + normal * (color.w + 0.1 * build.y * vertex.shift.w - 0.02 * cap);
     return Shaped(select(position, vec3f(0.0, 0.0, 1.2), color.w < -0.5), normal, color);
 }
 

@@ -34,8 +34,8 @@ fn lamp_direction(index: i32) -> vec3f {
 // The sky above, the stands round the horizon and the turf below, as a direction sees them. A body's own shadow
 // lies on the turf that lights its lowest parts.
 fn surroundings(direction: vec3f, world: vec3f) -> vec3f {
-    let sky = frame.fill_color * (1.0 - LAMP_SHARE * frame.floodlights) * 0.8;
-    let turf = ground_light(1.0) * (frame.ground_color * 0.48 + 0.018) * (0.55 + 0.45 * saturate(world.z * 1.2));
+    let sky = frame.fill_color * (1.0 - LAMP_SHARE * frame.floodlights) * 1.0;
+    let turf = ground_light(1.0) * (frame.ground_color * 0.55 + 0.018) * (0.55 + 0.45 * saturate(world.z * 1.2));
     return mix(turf, sky, direction.z * 0.5 + 0.5) + sky * (0.1 * (1.0 - direction.z * direction.z));
 }
 
