@@ -46,9 +46,9 @@ fn is_cue(timeline: &Timeline, event: &Event) -> bool {
 
 /// The time of the event that began the stoppage at `now`, and its shots as far as they are known.
 pub(super) fn order_at(timeline: &Timeline, now: f64) -> Option<(Millis, Vec<Segment>)> {
-    let mut cues =
-        timeline.events_between(now - HORIZON_MS, now).iter().filter(|event| is_cue(timeline, event));
-    cues.find_map(|first| {
+    let cues = timeline.events_between(now - HORIZON_MS, now).iter().filter(|event| is_cue(timeline, event));
+    let unexplained = unexplained_stoppage(timeline, now);
+    cues.chain(&unexplained).find_map(|first| {
         let restart = timeline.restart_after(first.t).map(|restart| restart as f64);
         let is_over = restart.is_some_and(|restart| restart <= now);
         if restart.is_some_and(|restart| restart + PENALTY_FLIGHT_MS <= now) {
@@ -57,6 +57,20 @@ pub(super) fn order_at(timeline: &Timeline, now: f64) -> Option<(Millis, Vec<Seg
         let segments = Stoppage::plan(timeline, first, restart, now);
         (!is_over || segments.last().is_some_and(|last| last.end > now)).then_some((first.t, segments))
     })
+}
+
+/// Stands for the cause of a dead ball that only the frames tell of, as in tracking without events.
+fn unexplained_stoppage(timeline: &Timeline, now: f64) -> Option<Event> {
+    let is_dead = |frame: touchline_model::Frame<'_>| frame.live() == Some(false);
+    timeline.frame_at(now).filter(|&frame| is_dead(frame))?;
+    let last_live = timeline.frames_between(now - HORIZON_MS, now).rfind(|&frame| !is_dead(frame))?;
+    let stopped = last_live.next().filter(|&next| last_live.continues_to(next))?.t();
+    let explains = |event: &Event| {
+        is_cue(timeline, event) || matches!(event.kind, EventKind::PeriodEnd { .. } | EventKind::MatchEnd)
+    };
+    let is_explained = timeline.events_between(stopped as f64 - FIRST_FILLER_MS, now).iter().any(explains);
+    (!is_explained)
+        .then(|| Event::new(stopped, EventKind::OutOfBounds { touched_by: None, restart: Restart::FreeKick }))
 }
 
 /// When the celebration and the replays of a goal end.

@@ -287,9 +287,15 @@ fn a_goal_that_is_taken_back_is_no_highlight_and_its_celebration_dies() {
 fn no_shot_of_a_stoppage_is_a_flash_or_lasts_over_15_s() {
     let foul = |severity| EventKind::Foul { player: "A4".into(), victim: Some("H9".into()), severity };
     let out = |restart| EventKind::OutOfBounds { touched_by: None, restart };
-    for kind in
-        [goal(), foul(Severity::Soft), foul(Severity::Red), out(Restart::ThrowIn), out(Restart::Penalty)]
-    {
+    let not_a_cause = EventKind::Save { keeper: "A1".into() };
+    for kind in [
+        goal(),
+        foul(Severity::Soft),
+        foul(Severity::Red),
+        out(Restart::ThrowIn),
+        out(Restart::Penalty),
+        not_a_cause,
+    ] {
         for stoppage in [16_000, 23_000, 41_000, 85_000] {
             let mut cuts: Vec<_> =
                 shots(&stopped_by(kind.clone(), stoppage)).iter().map(|shot| shot.1.max(0)).collect();
