@@ -120,7 +120,7 @@ impl Found {
             source: clip.source.clone(),
             ..Line::default()
         };
-        let situation = wants_picture.then(|| Situation::at(timeline, t)).flatten();
+        let situation = wants_picture.then(|| Situation::seen_by(timeline, t, side)).flatten();
         Self {
             picture: situation.map(|situation| situation_html(timeline, &situation, &line.title)),
             team: printable(team_name(timeline, side)).into_owned(),

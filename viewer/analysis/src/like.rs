@@ -77,6 +77,12 @@ impl Situation {
         (frame.ball_tracked() && situation.nearest.is_some()).then_some(situation)
     }
 
+    /// As `side` sees it, whoever has the ball.
+    pub fn seen_by(timeline: &Timeline, t: Millis, side: Side) -> Option<Self> {
+        let frame = timeline.frame_at(Self::at(timeline, t)?.t as f64)?;
+        Some(Self::of(timeline, frame, side, timeline.attack_direction(side, t as f64)))
+    }
+
     fn of(timeline: &Timeline, frame: Frame<'_>, side: Side, direction: f32) -> Self {
         let earlier = timeline.frame_at((frame.t() - VELOCITY_MS) as f64).filter(|it| it.continues_to(frame));
         let motion = |now: Vec2, before: Option<Vec2>, most: f32| {

@@ -123,6 +123,13 @@ fn a_turnover_runs_on_to_the_shot_that_it_led_to_and_can_be_filtered_by_it() {
 }
 
 #[test]
+fn a_situation_can_be_seen_as_either_team_attacks() {
+    let timeline = testing::timeline(frames(1));
+    let ball_x = |side| Situation::seen_by(&timeline, 7000, side).unwrap().ball.0.x.round();
+    assert_eq!(Side::BOTH.map(ball_x), [33.0, -33.0]);
+}
+
+#[test]
 fn a_threshold_changes_what_is_found() {
     let (timeline, mut thresholds) = (testing::timeline(frames(1)), Thresholds::default());
     thresholds[Threshold::HighTurnoverRange] = 25.0;
