@@ -5,7 +5,7 @@ import fs from "node:fs";
 import http from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { BACKENDS, PHONE, launch, open, serve } from "./rig.js";
+import { BACKENDS, PHONE, launch, open, openUninspected, serve } from "./rig.js";
 
 const closing = [];
 const run = { after: (close) => closing.push(close) };
@@ -64,14 +64,15 @@ const benchmarks = {
   },
 
   async memory() {
-    const browser = await launch("webgl");
-    const tab = await (await open(run, browser, `${server.url}${replay}?t=80:00&paused=1`, PHONE)).shown();
-    const { frames } = await tab.until((now) => now.loaded);
+    const tab = await openUninspected("webgl", `${server.url}${replay}?t=80:00&paused=1`);
     const megabytes = ({ id }) => fs.readFileSync(`/proc/${id}/smaps_rollup`, "utf8").match(/Anonymous:\s+(\d+)/)[1] / 1000;
-    const tabs = (await processes(browser)).filter(({ type }) => type === "renderer");
-    report(`the tab's own memory with all ${frames} frames`, Math.max(...tabs.map(megabytes)), "MB", 300);
-    await closeAll();
-    await browser.close();
+    let [most, now] = [0, null];
+    for (; !now?.loaded; now = await tab.status()) {
+      await sleep(500);
+      most = Math.max(most, ...(await tab.processes()).filter(({ type }) => type === "renderer").map(megabytes));
+    }
+    report(`the tab's own memory at its peak, loading all ${now.frames} frames`, most, "MB", 300);
+    await tab.close();
   },
 
   async slowed() {

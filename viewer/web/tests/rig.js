@@ -34,12 +34,43 @@ process.on("exit", () => {
   fs.rmSync(scratch, { recursive: true, force: true });
 });
 
+function findChromium() {
+  const named = (process.env.PATH ?? "").split(path.delimiter).flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => path.join(folder, name)));
+  const found = process.env.CHROMIUM ?? named.find((each) => fs.existsSync(each));
+  assert(found, "the browser tests need Chromium on the PATH, or named by CHROMIUM");
+  return found;
+}
+
 /** A browser that has `gpu`, and nothing better. */
 export function launch(gpu, flags = []) {
-  const named = (process.env.PATH ?? "").split(path.delimiter).flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => path.join(folder, name)));
-  const executablePath = process.env.CHROMIUM ?? named.find((each) => fs.existsSync(each));
-  assert(executablePath, "the browser tests need Chromium on the PATH, or named by CHROMIUM");
-  return chromium.launch({ executablePath, args: [...FLAGS[gpu], "--disable-quic", ...flags] });
+  return chromium.launch({ executablePath: findChromium(), args: [...FLAGS[gpu], "--disable-quic", ...flags] });
+}
+
+/** A phone's tab without Playwright, which has Chromium keep 200 MB of responses in the tab for its inspector. */
+export async function openUninspected(gpu, url) {
+  const quiet = ["--no-first-run", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+  const flags = [...FLAGS[gpu], ...quiet, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []), `--user-data-dir=${fs.mkdtempSync(path.join(scratch, "profile-"))}`];
+  const child = spawn(findChromium(), ["--headless", "--remote-debugging-pipe", ...flags], { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
+  children.add(child);
+  const waiting = [];
+  let unread = "";
+  child.stdio[4].setEncoding("utf8").on("data", (text) => {
+    const messages = (unread + text).split("\0");
+    unread = messages.pop();
+    messages.map((message) => JSON.parse(message)).forEach(({ id, result }) => waiting[id]?.(result));
+  });
+  const send = (method, params, sessionId) =>
+    new Promise((answer) => child.stdio[3].write(`${JSON.stringify({ id: waiting.push(answer) - 1, method, params, sessionId })}\0`));
+  const { targetId } = await send("Target.createTarget", { url: "about:blank" });
+  const { sessionId } = await send("Target.attachToTarget", { targetId, flatten: true });
+  await send("Emulation.setDeviceMetricsOverride", { ...PHONE.viewport, deviceScaleFactor: 1, mobile: true }, sessionId);
+  await send("Emulation.setTouchEmulationEnabled", { enabled: true }, sessionId);
+  await send("Page.navigate", { url }, sessionId);
+  return {
+    status: async () => (await send("Runtime.evaluate", { expression: "window.touchline?.status()", returnByValue: true }, sessionId))?.result.value,
+    processes: async () => (await send("SystemInfo.getProcessInfo")).processInfo,
+    close: () => (send("Browser.close"), once(child, "exit")),
+  };
 }
 
 export function touchline(...args) {
