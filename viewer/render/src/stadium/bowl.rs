@@ -71,7 +71,7 @@ fn front_wall(model: &mut Model, crowd: &mut Crowd, section: &Section) {
                 [foot, Vec2::X * 0.6, top, top + Vec2::X * 0.6].map(|point| section.point(side, point));
             model.quad(cheek, Finish::plain(CONCRETE).shaded(0.6, 0.9));
         }
-        crowd.add_steward(model, section.point(gate / 2.0, Vec2::new(-0.7, 0.0)));
+        crowd.add_steward(model, section, section.point(gate / 2.0, Vec2::new(-0.7, 0.0)));
     }
     if section.corner_step.is_none() && crowd.chance(0.45) {
         let start = 0.15 + 0.5 * crowd.random();
@@ -158,7 +158,7 @@ fn tunnel(model: &mut Model, crowd: &mut Crowd, design: &Design, section: &Secti
         model.quad(corners, Finish::plain(CONCRETE.scaled(shade)).shaded(0.9, 0.5));
     }
     for (across, depth) in [(0.15, 0.8), (0.72, 1.6), (0.86, 1.2), (0.4, 5.0)] {
-        crowd.add_steward(model, section.point(across, Vec2::X * depth));
+        crowd.add_steward(model, section, section.point(across, Vec2::X * depth));
     }
     model.quad(section.band(WHOLE, lintel, rail), Finish::plain(design.stands.wall));
     for side in WHOLE {

@@ -24,8 +24,9 @@ pub enum Role {
     AwayFan,
     /// Stands, and never cheers.
     Steward,
-    /// Sits or crouches, and never cheers.
+    /// Sits, and never cheers.
     Seated,
+    Photographer,
 }
 
 pub struct Crowd {
@@ -72,13 +73,8 @@ impl Crowd {
                 is_mixed && self.chance((patch(5.0, 2) + 0.4 * patch(1.5, 4) - 0.2).clamp(0.03, 0.6) * 1.3);
             let side = self.side_at(position) ^ usize::from(is_guest);
             let shirt = self.supporter_shirt(side, if is_mixed { 0.24 } else { 0.4 } + 0.22 * patch(6.0, 3));
-            self.add_person(
-                model,
-                position,
-                shirt,
-                bowl::openness(profile),
-                [Role::HomeFan, Role::AwayFan][side],
-            );
+            let role = [Role::HomeFan, Role::AwayFan][side];
+            self.add_person(model, (position, section.inward()), shirt, bowl::openness(profile), role);
             if self.chance(if is_mixed { 0.0012 } else { 0.004 }) {
                 self.add_flag(
                     model,
@@ -109,15 +105,25 @@ impl Crowd {
         model.quad([hoist, hoist + fly, hoist + Vec3::Z * 0.7, hoist + fly + Vec3::Z * 0.65], finish);
     }
 
-    pub fn add_steward(&mut self, model: &mut Model, position: Vec3) {
+    /// Most watch the crowd.
+    pub fn add_steward(&mut self, model: &mut Model, section: &Section, position: Vec3) {
+        let facing = section.inward() * if self.chance(0.7) { -1.0 } else { 1.0 };
         let jacket = Color::hex(STEWARD_JACKETS[self.rng.usize(..STEWARD_JACKETS.len())]);
-        self.add_person(model, position, jacket, 1.0, Role::Steward);
+        self.add_person(model, (position, facing), jacket, 1.0, Role::Steward);
     }
 
-    pub fn add_person(&mut self, model: &mut Model, position: Vec3, shirt: Color, openness: f32, role: Role) {
+    pub fn add_person(
+        &mut self,
+        model: &mut Model,
+        (position, facing): (Vec3, Vec2),
+        shirt: Color,
+        openness: f32,
+        role: Role,
+    ) {
         let (shirt, seeds) = (shirt.with_alpha((openness * 255.0) as u8), [self.rng.u8(..), self.rng.u8(..)]);
-        let corner =
-            |corner: u8| PersonVertex { position, shirt, traits: [corner, role as u8, seeds[0], seeds[1]] };
+        let facing = (facing.to_angle() / std::f32::consts::TAU * 256.0).round() as i32 as u8;
+        let traits = |corner: u8| [corner | (role as u8) << 2, facing, seeds[0], seeds[1]];
+        let corner = |corner: u8| PersonVertex { position, shirt, traits: traits(corner) };
         model.people.extend([0, 1, 2, 3].map(corner));
     }
 }

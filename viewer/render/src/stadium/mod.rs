@@ -9,6 +9,7 @@ mod goals;
 mod model;
 mod pitchside;
 mod plan;
+mod poses;
 mod sightline;
 mod signage;
 mod signs;

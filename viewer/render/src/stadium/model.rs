@@ -31,7 +31,7 @@ pub struct PersonVertex {
     pub position: Vec3,
     /// The shirt, and how open to the light the seat is.
     pub shirt: [u8; 4],
-    /// The card's corner, the `Role`, and two random bytes.
+    /// The card's corner with the `Role` above it, the way that he faces in 256ths of a turn, and two random bytes.
     pub traits: [u8; 4],
 }
 

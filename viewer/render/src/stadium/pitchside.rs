@@ -57,16 +57,16 @@ fn board(model: &mut Model, crowd: &mut Crowd, [left, right]: [Vec2; 2], outward
                 + outward * (1.0 + 0.6 * crowd.random());
             crowd.add_person(
                 model,
-                spot.extend(0.0),
+                (spot.extend(0.0), -outward),
                 Color::hex(BIBS[place % BIBS.len()]),
                 0.9,
-                Role::Seated,
+                if outward.x == 0.0 { Role::Seated } else { Role::Photographer },
             );
             if outward.x != 0.0 {
                 let eye = spot.extend(1.08);
                 let lens =
                     Finish::plain(if place % 3 == 0 { Color::hex(0xd9d6cc) } else { CASING }).pitchside();
-                model.bar(eye - outward.extend(0.0) * 0.1, eye - outward.extend(0.0) * 0.6, 0.075, 5, lens);
+                model.bar(eye - outward.extend(0.0) * 0.2, eye - outward.extend(0.0) * 0.6, 0.075, 5, lens);
             }
         }
     }
@@ -97,9 +97,21 @@ fn dugout(model: &mut Model, crowd: &mut Crowd, front: Vec3, team_color: Color) 
     for seat in 0..11 {
         if crowd.chance(0.8) {
             let top = if seat < 4 { CASING } else { team_color };
-            crowd.add_person(model, at(seat as f32 * 0.7 - 3.5, (-0.7, 0.0)), top, 0.65, Role::Seated);
+            crowd.add_person(
+                model,
+                (at(seat as f32 * 0.7 - 3.5, (-0.7, 0.0)), Vec2::Y),
+                top,
+                0.65,
+                Role::Seated,
+            );
         }
     }
-    crowd.add_person(model, at(HALF_LENGTH + 0.8, (0.3, 0.0)), Color::hex(0x1e2430), 1.0, Role::Steward);
+    crowd.add_person(
+        model,
+        (at(HALF_LENGTH + 0.8, (0.3, 0.0)), Vec2::Y),
+        Color::hex(0x1e2430),
+        1.0,
+        Role::Steward,
+    );
     model.close_block(box_hull(at(-HALF_LENGTH, SHELL[0]), at(HALF_LENGTH + 1.2, (0.5, 2.1))), true);
 }

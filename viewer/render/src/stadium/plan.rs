@@ -60,6 +60,11 @@ impl Section {
         left.lerp(right, across).extend(profile.y)
     }
 
+    /// The way that its seats face.
+    pub fn inward(&self) -> Vec2 {
+        -(self.edges[0].1 + self.edges[1].1).normalize()
+    }
+
     pub fn width(&self, depth: f32) -> f32 {
         self.point(0.0, Vec2::X * depth).distance(self.point(1.0, Vec2::X * depth))
     }
@@ -72,8 +77,7 @@ impl Section {
     /// Whether a camera is well inside this stand, or one in line with it. The stand is then left out, and
     /// grass shown in its place: otherwise the rows in front would fill the picture.
     pub fn contains_camera(&self, camera: Vec3) -> bool {
-        let [(foot, left), (_, right)] = self.edges;
-        let depth = (camera.truncate() - foot).dot((left + right).normalize());
+        let depth = (self.edges[0].0 - camera.truncate()).dot(self.inward());
         (GANTRY_DEPTH..ROOF_BACK.x + 5.0).contains(&depth) && camera.z < ROOF_LIP.y
     }
 
