@@ -12,8 +12,8 @@ pub const MOUTH_HEIGHT: f32 = 1.6165;
 /// The neck, and the slope from it to the shoulders, which the shirt lies on.
 pub fn neck(p: Vec3) -> f32 {
     let p = folded(p, 0.004);
-    let column = rod(p, ([-0.014, 0.0, 1.49], 0.06), ([-0.006, 0.0, 1.64], 0.055));
-    let trapezius = rod(p, ([-0.036, 0.018, 1.535], 0.028), ([-0.02, 0.14, 1.452], 0.036));
+    let column = rod(p, ([-0.014, 0.0, 1.49], 0.064), ([-0.006, 0.0, 1.64], 0.057));
+    let trapezius = rod(p, ([-0.034, 0.018, 1.548], 0.031), ([-0.018, 0.145, 1.463], 0.04));
     blend(column, trapezius, 0.025)
 }
 

@@ -44,13 +44,13 @@ const SLEEVE: [Ring; 4] = [
 pub fn trunk(p: Vec3) -> f32 {
     let half = folded(p, 0.01);
     let body = column(p, &TRUNK, 0.34) - relief(half, &TRUNK_MUSCLES);
-    let shoulders = carve(body, 1.528 - 0.24 * half.y - p.z, 0.045);
+    let shoulders = carve(body, 1.542 - 0.25 * half.y - p.z, 0.045);
     blend(shoulders, neck(p) - 0.006, 0.012)
 }
 
 pub fn sleeve(p: Vec3) -> f32 {
     let q = in_arm(p);
-    carve(column(q, &SLEEVE, 0.0), 1.478 - q.z, 0.06).max(SLEEVE_HEM - 0.03 - q.z)
+    carve(column(q, &SLEEVE, 0.0), 1.486 - q.z, 0.06).max(SLEEVE_HEM - 0.03 - q.z)
 }
 
 pub fn shirt(p: Vec3) -> f32 {
@@ -61,7 +61,7 @@ pub fn shirt(p: Vec3) -> f32 {
 pub fn shirt_cut(p: Vec3) -> f32 {
     let hem = SHIRT_HEM + 0.5 * p.y * p.y + 0.08 * p.x - p.z;
     let cuff = (SLEEVE_HEM - in_arm(p).z).min(trunk(p) - 0.025);
-    let neckline = p.z - (1.518 - 0.46 * p.x + 3.2 * p.y * p.y);
+    let neckline = p.z - (1.529 - 0.46 * p.x + 3.2 * p.y * p.y);
     hem.max(cuff).max(neckline)
 }
 

@@ -77,7 +77,7 @@ fn badged(bound: vec3f, side: f32, text: vec3f, pixel: f32) -> vec4f {
 
 // The collar, the cuffs, the hem of the shorts and the tops of the socks.
 fn trimmed(material: u32, bound: vec3f, tube: vec3f, pixel: f32) -> f32 {
-    let collar = beyond(bound.z - (1.503 - 0.46 * bound.x + 3.2 * bound.y * bound.y), pixel) * step(1.45, bound.z);
+    let collar = beyond(bound.z - (1.514 - 0.46 * bound.x + 3.2 * bound.y * bound.y), pixel) * step(1.45, bound.z);
     let shirt = select(collar, beyond(SLEEVE_HEM + 0.014 - tube.z, pixel), past_armhole(bound) > 0.0);
     let legs = select(band(tube.z - SOCK_TOP + 0.024, 0.011, pixel), beyond(SHORTS_HEM + 0.009 - tube.z, pixel), material == SHORTS);
     return select(legs, shirt, material == SHIRT);
@@ -101,19 +101,21 @@ fn tube_at(material: u32, bound: vec3f) -> Tube {
     return Tube(point, axis, select(1.0, 2.0, is_trunk), is_trunk);
 }
 
-// The slopes round and along the tube, and the height in units of a fold's depth.
+// The slopes round and along the tube, and the height in units of a fold's depth. Low has only the slanting ones.
 fn folded(tube: Tube, depths: vec4f, seed: f32) -> vec3f {
     let turn = atan2(tube.point.y, tube.point.x);
     let ripple = sin(frame.time * 15.0 + tube.point.z * 21.0 + turn * 2.0) * depths.w;
     let uv = vec2f(turn * (0.5 / PI) * tube.repeats + ripple * 0.035, tube.point.z * 1.7) + seed * vec2f(7.0, 3.0);
     let slant = sign(depths.y) * 0.9;
-    let hanging = textureSampleLevel(creases, tiling_sampler, uv * vec2f(1.0, 0.8), 0.0).rgb * 2.0 - 1.0;
     let slanting = textureSampleLevel(creases, tiling_sampler, vec2f(uv.x + slant * uv.y + 0.37, uv.y), 0.0).rgb * 2.0 - 1.0;
+    let dragged = vec3f(slanting.x, slanting.x * slant + slanting.y * 0.7, slanting.z) * abs(depths.y);
+    if DIRECT {
+        return dragged * 1.3;
+    }
+    let hanging = textureSampleLevel(creases, tiling_sampler, uv * vec2f(1.0, 0.8), 0.0).rgb * 2.0 - 1.0;
     let sag = 0.12 * cos(2.0 * turn);
     let level = textureSampleLevel(creases, tiling_sampler, vec2f(uv.y * 1.5 + sag + ripple * 0.03, uv.x), 0.0).rgb * 2.0 - 1.0;
-    return hanging * vec3f(1.0, 0.6, 1.0) * depths.x
-        + vec3f(slanting.x, slanting.x * slant + slanting.y * 0.7, slanting.z) * abs(depths.y)
-        + level.yxz * vec3f(0.8, 0.9, 0.6) * depths.z;
+    return hanging * vec3f(1.0, 0.6, 1.0) * depths.x + dragged + level.yxz * vec3f(0.8, 0.9, 0.6) * depths.z;
 }
 
 // Cloth hangs where it is slack, is dragged between whatever pulls apart, and bunches where the body bends.
@@ -208,10 +210,10 @@ fn cloth_fragment(point: ClothPoint) -> @location(0) vec4f {
 
     let smooth_normal = normalize(point.normal_and_openness.xyz);
     let round = cross(tube.axis, smooth_normal) * select(sign(point.bound.y), 1.0, tube.is_trunk);
-    let bent = smooth_normal - (round * fold.x + cross(smooth_normal, cross(tube.axis, smooth_normal)) * fold.y) * 1.1;
+    let bent = smooth_normal - (round * fold.x + cross(smooth_normal, cross(tube.axis, smooth_normal)) * fold.y) * 1.3;
     let rotation = normalize(point.rotation);
     // Troughs see less of the sky, so folds still show on the side away from the sun.
-    let openness = point.normal_and_openness.w * saturate(0.97 + 0.36 * min(fold.z, 0.1));
+    let openness = point.normal_and_openness.w * saturate(0.95 + 0.5 * min(fold.z, 0.1));
     let surface = Surface(color * (1.0 - 0.3 * max(seam, hem)), normalize(rotate(rotation, bent)), 0.62, openness, vec2f(0.0, 1.0));
     return opaque(lit(surface, point.world, rotate(rotation, smooth_normal)), point.world);
 }

@@ -39,7 +39,9 @@ fn lock_at(index: u32, row: u32) -> Lock {
     var along = normal;
     let scatter = (random.yzw - 0.5) * (0.15 + 1.3 * cut.z);
     for (var step_index = 0u; step_index < max(step_count, 1u); step_index++) {
-        let falling = vec3f(-0.45, sign(root.y) * 0.8 * max(normal.z, 0.0), -0.6) + tail.xyz * 0.5;
+        // Long hair is parted, and swept clear of the face.
+        let front = max(normal.x, 0.0);
+        let falling = vec3f(-0.45 - 1.5 * front, sign(root.y) * (0.8 * max(normal.z, 0.0) + 1.5 * front), front - 0.6) + tail.xyz * 0.5;
         let combed = select(normalize(position - WHORL) - 0.3 * UP, mix(falling, normalize(KNOT - position), ramp(0.45, 0.75, cut.w)), cut.w > 0.0) + scatter;
         let is_hanging = cut.w > 0.0 && cut.w < 0.5 && normal.z < 0.1;
         along = normalize(select(combed - normal * dot(combed, normal), falling * vec3f(0.5, 0.0, 1.0) + scatter, is_hanging));

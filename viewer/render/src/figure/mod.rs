@@ -40,6 +40,7 @@ use crate::gpu::upload::{self, StreamBuffer, TEXTURE};
 const MIDDLE_FROM_PIXELS: f32 = 115.0;
 const NEAR_FROM_PIXELS: f32 = 340.0;
 /// Below the high preset.
+const CHEAP_MIDDLE_FROM_PIXELS: f32 = 175.0;
 const CHEAP_NEAR_FROM_PIXELS: f32 = 620.0;
 const PORTRAIT_FROM_PIXELS: f32 = 1500.0;
 /// From the pelvis to the furthest fingertip.
@@ -276,6 +277,7 @@ impl FigureRenderer {
 fn detail_at(view: &View, point: Vec3) -> Detail {
     match view.pixels_per_metre(point) * NOMINAL_HEIGHT {
         ..MIDDLE_FROM_PIXELS => Detail::Far,
+        ..CHEAP_MIDDLE_FROM_PIXELS if !view.preset.grass_blades => Detail::Far,
         ..CHEAP_NEAR_FROM_PIXELS if !view.preset.grass_blades => Detail::Middle,
         ..NEAR_FROM_PIXELS => Detail::Middle,
         ..PORTRAIT_FROM_PIXELS => Detail::Near,

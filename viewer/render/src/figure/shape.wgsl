@@ -63,9 +63,14 @@ fn shaped(vertex: Vertex) -> Shaped {
     // Dual quaternions swell the top of a raised shoulder.
     let bound = bound_position(vertex);
     let limbs = row_texel(vertex.rows.x, LIMBS);
-    let cap = swell(vec2f(abs(bound.y), bound.z), vec2f(0.21, 1.48), vec2f(0.1, 0.085)) * min(select(limbs.y, limbs.x, bound.y > 0.0), 1.0);
-    let position = bound + vertex.shift.xyz * (0.04 * build.x) + normal * (color.w + 0.1 * build.y * vertex.shift.w - 0.02 * cap);
-    return Shaped(select(position, vec3f(0.0, 0.0, 1.2), color.w < -0.5), normal, color);
+    let raised = saturate(select(limbs.y, limbs.x, bound.y > 0.0) * 1.5);
+    let across = vec2f(abs(bound.y), bound.z);
+    let cap = swell(across, vec2f(0.235, 1.465), vec2f(0.1, 0.1)) * raised;
+    // They also fold a valley between it and the neck, which a shirt would bridge.
+    let valley = swell(across, vec2f(0.15, 1.48), vec2f(0.065, 0.13)) * raised * f32(material_of(vertex) == SHIRT);
+    let position = bound + vertex.shift.xyz * (0.04 * build.x) + normal * (color.w + 0.1 * build.y * vertex.shift.w - 0.02 * cap + 0.007 * valley);
+    let leveled = normal + vec3f(0.0, sign(bound.y), -0.4) * (0.55 * raised * swell(across, vec2f(0.195, 1.48), vec2f(0.06, 0.11)));
+    return Shaped(select(position, vec3f(0.0, 0.0, 1.2), color.w < -0.5), normalize(leveled), color);
 }
 
 // With the hair's bulk, which is all of it that shows from afar.
@@ -89,6 +94,6 @@ fn figure_geometry(vertex: Vertex) -> GeometryPoint {
     // A pixel fatter, so that the smoothed edge of a sharp player is not blurred with what is behind him.
     let place = row_texel(vertex.rows.x, PLACE).xyz;
     let pixel = view_depth(place) * frame.tan_half_fov_y * 2.0 / frame.viewport.y;
-    let position = shape.position + shape.normal * min(0.7 * pixel + 0.004 * vertex.shifted_normal.w, 0.012);
+    let position = shape.position + shape.normal * min(0.45 * pixel + 0.0015 * vertex.shifted_normal.w, 0.012);
     return geometry_point(skin(vertex.rows.x, vertex, position).world, skin(vertex.rows.y, vertex, position).world);
 }

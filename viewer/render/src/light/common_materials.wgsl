@@ -18,31 +18,34 @@ const LAMP_SHARE = 0.68;
 
 // The theme's light is set for level grass. This much more gives upright bodies a camera's contrast.
 fn key_light() -> vec3f {
-    return frame.sun_color * 1.75;
+    return frame.sun_color * 1.55;
 }
 
-// Each of the other floodlights.
+// Each of the other floodlights, lifted as the key is.
 fn lamp_light() -> vec3f {
-    return frame.fill_color * (LAMP_SHARE * frame.floodlights / (3.0 * max(frame.sun_direction.z, 0.5)));
+    return frame.fill_color * (1.3 * LAMP_SHARE * frame.floodlights / (3.0 * max(frame.sun_direction.z, 0.5)));
 }
 
 // The lamps run all along the roof, so on a body they act from higher than the strongest does.
 fn lamp_direction(index: i32) -> vec3f {
-    return normalize(frame.sun_direction * vec3f(select(-1.0, 1.0, index == 1), select(-1.0, 1.0, index == 0), 2.0));
+    return normalize(frame.sun_direction * vec3f(select(-1.0, 1.0, index == 1), select(-1.0, 1.0, index == 0), 1.5));
 }
 
 // The sky above, the stands round the horizon and the turf below, as a direction sees them. A body's own shadow
 // lies on the turf that lights its lowest parts.
 fn surroundings(direction: vec3f, world: vec3f) -> vec3f {
-    let sky = frame.fill_color * (1.0 - LAMP_SHARE * frame.floodlights) * 1.0;
+    let sky = frame.fill_color * (1.0 - LAMP_SHARE * frame.floodlights);
     let turf = ground_light(1.0) * (frame.ground_color * 0.55 + 0.018) * (0.55 + 0.45 * saturate(world.z * 1.2));
-    return mix(turf, sky, direction.z * 0.5 + 0.5) + sky * (0.1 * (1.0 - direction.z * direction.z));
+    // The stand that faces the sun keeps the colour in a kit's shaded side. An even light would flatten it.
+    let to_stand = normalize(vec3f(frame.sun_direction.yx * vec2f(-0.9, 0.9) - frame.sun_direction.xy, 0.55));
+    let stand = (sky * 0.3 + frame.sun_color * (0.5 * (1.0 - frame.floodlights))) * saturate(dot(direction, to_stand) * 0.85 + 0.15);
+    return mix(turf, sky, direction.z * 0.5 + 0.5) + sky * (0.1 * (1.0 - direction.z * direction.z)) + stand;
 }
 
 // All the light but the key's, on a matt surface. Upright players are lifted, to read against the grass.
 fn distant_light(normal: vec3f, world: vec3f) -> vec3f {
     let lamps = vec3f(dot(normal, lamp_direction(0)), dot(normal, lamp_direction(1)), dot(normal, lamp_direction(2)));
-    return surroundings(normal, world) + lamp_light() * dot(saturate(lamps), vec3f(1.0)) + frame.fill_color * 0.22;
+    return surroundings(normal, world) + lamp_light() * dot(saturate(lamps), vec3f(1.0)) + frame.fill_color * (0.05 + 0.12 * frame.floodlights);
 }
 
 // GGX with Kelemen's visibility and Schlick's Fresnel, on a dielectric.
