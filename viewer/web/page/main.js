@@ -9,7 +9,7 @@ import { followAddress, setAddress, share } from "./links.js";
 import { viewerModule } from "./module.js";
 import { Page } from "./page.js";
 import { openingOf } from "./source.js";
-import init, { Viewer } from "./viewer_module.js";
+import init, { Viewer, is_playlist } from "./viewer_module.js";
 
 /** How often the page's text follows the picture. */
 const TEXT_EVERY_MS = 250;
@@ -38,6 +38,8 @@ let frames;
 const early = [];
 /** @type {Promise<unknown> | undefined} */
 let starting;
+/** @type {Promise<unknown> | undefined} */
+let loading;
 let [textTimer, lastText, patienceTimer, statusesOwed] = [0, -Infinity, 0, 0];
 
 /** @param {(viewer: Viewer) => void} work */
@@ -122,11 +124,20 @@ function beginPatience() {
   patienceTimer = setTimeout(() => host.source?.fetchAll(), FIRST_PICTURE_PATIENCE_MS);
 }
 
+function loadViewer() {
+  return (loading ??= viewerModule((share) => frames || page.say("Loading the viewer", share)).then((module) => init({ module_or_path: module })));
+}
+
+/** @param {File} file */
+async function holdsPlaylist(file) {
+  await loadViewer();
+  return is_playlist(new Uint8Array(await file.slice(0, 4096).arrayBuffer()));
+}
+
 /** @param {import('./worker_side.js').Chosen[]} chosen */
 async function openFiles(chosen) {
   const isNotes = (/** @type {{path: string}} */ { path }) => /\.notes(\.\d+)?( \(\d+\))?\.json$/.test(path);
-  const head = chosen.length === 1 ? await chosen[0].file.slice(0, 4096).text() : "";
-  const isPlaylist = /"clips":|<ALL_INSTANCES/.test(head.replaceAll("\0", ""));
+  const isPlaylist = chosen.length === 1 && (await holdsPlaylist(chosen[0].file).catch(() => false));
   const files = chosen.filter((each) => !isNotes(each) && !isPlaylist);
   if (files.length > 0) {
     const name = files[0].path.split("/")[0];
@@ -151,8 +162,7 @@ function start(source) {
   starting = (async () => {
     if (typeof WebAssembly === "undefined") throw new NoGpu("this browser has WebAssembly turned off, and the viewer needs it");
     page.say("Loading the viewer", NaN);
-    const module = viewerModule((share) => frames || page.say("Loading the viewer", share));
-    await init({ module_or_path: await module });
+    await loadViewer();
     const viewer = new Viewer(host, source, [...query.keys()], [...query.values()]);
     frames = new Frames(viewer, page.surface, backends, { ran: followViewer, failed: explain });
     early.splice(0).forEach((work) => frames?.with(work));

@@ -3,14 +3,15 @@
 
 import { Speech } from "./speech.js";
 
-const BLOCK_SECS = 0.04;
+const BLOCK_SECS = 0.06;
 /** How much sound is kept queued. It grows each time that the queue runs dry. */
-const LEAST_LEAD_SECS = 0.1;
+const LEAST_LEAD_SECS = 0.11;
 const MOST_LEAD_SECS = 0.4;
 /** With no orders for this long the picture is still or hidden, and the device is let go. */
 const IDLE_MS = 1500;
 /** The crowd under the browser's own voice, which the mixer cannot hear. */
 const DUCKED_GAIN = 0.4;
+const MOST_ORDERS = 30;
 
 export class Sound {
   /** @type {AudioContext | undefined} */
@@ -20,6 +21,8 @@ export class Sound {
   /** @type {GainNode | undefined} */
   #crowd;
   #speech = new Speech();
+  /** @type {string[]} They go with the next message, since the mixer does nothing until then. */
+  #orders = [];
   #queuedUntil = 0;
   #blocksAsked = 0;
   #leadSecs = LEAST_LEAD_SECS;
@@ -53,7 +56,9 @@ export class Sound {
       this.#worker = new Worker(new URL("./sound_worker.js", import.meta.url), { type: "module" });
       this.#worker.onmessage = ({ data }) => this.#queue(data);
     }
-    this.#worker.postMessage({ orders });
+    this.#orders.push(orders);
+    // Those of a device that will not start would otherwise pile up.
+    if (this.#orders.length > MOST_ORDERS) this.#post({});
     this.#lastOrders = performance.now();
     if (!this.#timer) {
       this.#context.resume().catch(() => {});
@@ -65,7 +70,7 @@ export class Sound {
   speak(uri, maxBytes) {
     if (!this.#worker) return;
     this.fetchLine(uri, maxBytes).then(
-      (line) => this.#worker?.postMessage({ line }, [line.buffer]),
+      (line) => this.#post({ line }),
       (error) => console.warn(`spoken commentary is left out: ${error.message}`),
     );
   }
@@ -82,6 +87,11 @@ export class Sound {
     this.#speech.hush();
   }
 
+  /** @param {import('./sound_worker.js').ToMixer} message */
+  #post(message) {
+    this.#worker?.postMessage({ ...message, orders: this.#orders.splice(0) }, message.line ? [message.line.buffer] : []);
+  }
+
   #askForMore() {
     const context = this.#context;
     if (!context) return;
@@ -94,12 +104,12 @@ export class Sound {
     }
     const ahead = () => Math.max(this.#queuedUntil - context.currentTime, 0) + this.#blocksAsked * BLOCK_SECS;
     for (; ahead() < this.#leadSecs; this.#blocksAsked++) {
-      this.#worker?.postMessage({ frames: Math.round(BLOCK_SECS * context.sampleRate), rate: context.sampleRate });
+      this.#post({ frames: Math.round(BLOCK_SECS * context.sampleRate), rate: context.sampleRate });
     }
   }
 
-  /** @param {Float32Array<ArrayBuffer>} samples The left channel, and then the right. */
-  #queue(samples) {
+  /** @param {{samples: Float32Array<ArrayBuffer>, peak: number}} block The left channel, and then the right. */
+  #queue({ samples, peak }) {
     const context = this.#context;
     this.#blocksAsked--;
     if (!context) return;
@@ -117,6 +127,6 @@ export class Sound {
     node.connect(this.#crowd);
     node.start(this.#queuedUntil);
     this.#queuedUntil += buffer.duration;
-    this.peak = samples.reduce((peak, sample) => Math.max(peak, Math.abs(sample)), 0);
+    this.peak = peak;
   }
 }

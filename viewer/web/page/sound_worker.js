@@ -2,16 +2,17 @@
 
 import init, { Mixer } from "./sound_module.js";
 
-/** @typedef {{orders?: string, line?: Uint8Array, frames?: number, rate?: number}} ToMixer */
+/** @typedef {{orders?: string[], line?: Uint8Array, frames?: number, rate?: number}} ToMixer */
 
 const mixer = init({ module_or_path: new URL("./sound_module_bg.wasm", import.meta.url) }).then(() => new Mixer());
 
 self.addEventListener("message", async (/** @type {MessageEvent<ToMixer>} */ { data }) => {
   const ready = await mixer;
-  if (data.orders) ready.take(data.orders);
+  data.orders?.forEach((orders) => ready.take(orders));
   if (data.line) ready.speak(data.line);
   if (data.frames && data.rate) {
     const samples = ready.render(data.frames, data.rate);
-    self.postMessage(samples, { transfer: [samples.buffer] });
+    const peak = samples.reduce((most, sample) => Math.max(most, Math.abs(sample)), 0);
+    self.postMessage({ samples, peak }, { transfer: [samples.buffer] });
   }
 });

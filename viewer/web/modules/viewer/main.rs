@@ -36,6 +36,12 @@ pub async fn open_gpu(canvas: web_sys::HtmlCanvasElement, is_webgpu: bool) -> Re
     Ok(OpenGpu(Gpu::open(instance, Some(&surface)).await?, surface))
 }
 
+/// Whether a file that starts so is a list of clips, and not a match.
+#[wasm_bindgen]
+pub fn is_playlist(head: &[u8]) -> bool {
+    touchline_analysis::Playlist::is_start_of_one(head)
+}
+
 #[wasm_bindgen]
 pub struct Viewer {
     player: Player,
