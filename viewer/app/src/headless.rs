@@ -110,13 +110,10 @@ impl Headless {
         let target = other.unwrap_or(&self.target);
         let mut backdrop = self.studio.backdrop(scene);
         if matches!(backdrop, Backdrop::Stadium(_)) {
-            let Compositor { gpu, renderer, .. } = &mut self.compositor;
             for (index, pair) in (0..).zip(self.moments.windows(2)) {
-                let (moment, mut encoder) =
-                    (Scene { previous_camera: pair[1].camera, ..pair[0].clone() }, gpu.encoder());
-                renderer.set_earlier(Some(pair[1].clone()));
-                renderer.render_sample(gpu, &mut encoder, &moment, target.view(), target.size(), index);
-                gpu.queue.submit([encoder.finish()]);
+                let moment = Scene { previous_camera: pair[1].camera, ..pair[0].clone() };
+                self.compositor.renderer.set_earlier(Some(pair[1].clone()));
+                self.compositor.add_sample(&moment, target, index);
                 backdrop = Backdrop::Kept;
             }
         }

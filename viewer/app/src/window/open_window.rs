@@ -154,6 +154,7 @@ fn start_graphics(
         screen.show_splash(player, egui.take_egui_input(window), frame, scale);
     }
     screen.warm_up(player);
+    screen.gpu().wait()?;
     Ok((screen, egui))
 }
 

@@ -8,7 +8,7 @@ use egui::{ClippedPrimitive, Color32};
 use glam::UVec2;
 use touchline_model::Timeline;
 use touchline_render::figure::Avatar;
-use touchline_render::{FrameStats, Gpu, Renderer, Settings};
+use touchline_render::{FrameStats, Gpu, Offscreen, Renderer, Settings};
 use touchline_scene::{Scene, Stage};
 
 use super::graphics_pass::GraphicsPass;
@@ -131,6 +131,13 @@ impl Compositor {
         });
         stats.draw_calls += self.egui.draw(&self.gpu, &mut pass, primitives, *pixels_per_point, size);
         stats
+    }
+
+    /// Makes `target` the mean of this picture of the stadium and those since `index` was last 0.
+    pub fn add_sample(&mut self, scene: &Scene, target: &Offscreen, index: u32) {
+        let mut encoder = self.gpu.encoder();
+        self.renderer.render_sample(&self.gpu, &mut encoder, scene, target.view(), target.size(), index);
+        self.gpu.queue.submit([encoder.finish()]);
     }
 
     /// Has the driver finish the pipelines that the renderer's settings call for.

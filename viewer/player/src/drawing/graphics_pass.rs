@@ -14,7 +14,7 @@ use touchline_render::Gpu;
 /// A run of plain triangles that costs fewer pixels than this is not worth a draw call of its own.
 const WORTH_A_CALL_PIXELS: f32 = 1500.0;
 /// Only the costliest runs get one, or the board would take two calls for each numbered disc.
-const MOST_PLAIN_CALLS: usize = 7;
+const MOST_PLAIN_CALLS: usize = 3;
 /// A software driver shades whole blocks, so even a sliver costs about this many pixels.
 const LEAST_TRIANGLE_PIXELS: f32 = 24.0;
 

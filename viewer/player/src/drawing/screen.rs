@@ -31,7 +31,7 @@ const SMALLEST_TOUCH_LAYOUT: egui::Vec2 = egui::vec2(320.0, 240.0);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Pipelines {
-    /// Every preset's, at the start, so that changing preset never pauses.
+    /// Every preset's, at the start, so that changing preset never pauses on a real GPU.
     All,
     /// Only those of the preset in use. A browser would take seconds over all of them.
     InUse,
@@ -70,7 +70,9 @@ impl Screen {
         pipelines: Pipelines,
     ) -> Result<Self, GpuError> {
         let surface = Surface::new(&gpu, surface)?;
-        let build = if pipelines == Pipelines::All { Renderer::new } else { Renderer::on_demand };
+        // A software driver is too slow to leave the preset that it starts on.
+        let builds_all = pipelines == Pipelines::All && !gpu.is_software();
+        let build = if builds_all { Renderer::new } else { Renderer::on_demand };
         let renderer = build(&gpu, surface.format, Settings::default());
         Ok(Self {
             held: HeldPicture::new(&gpu.device, surface.format),

@@ -32,17 +32,8 @@ impl Screenshots {
                 let mut backdrop = player.presentation.backdrop(&scene);
                 // As the screen has it. While playing that would be a stutter.
                 if matches!(backdrop, Backdrop::Stadium(_)) && !player.is_running() {
-                    for sample in 0..still_samples(compositor) {
-                        let (gpu, mut encoder) = (&compositor.gpu, compositor.gpu.encoder());
-                        compositor.renderer.render_sample(
-                            gpu,
-                            &mut encoder,
-                            &scene,
-                            target.view(),
-                            size,
-                            sample,
-                        );
-                        gpu.queue.submit([encoder.finish()]);
+                    for index in 0..still_samples(compositor) {
+                        compositor.add_sample(&scene, &target, index);
                     }
                     backdrop = Backdrop::Kept;
                 }
