@@ -15,6 +15,8 @@ pub const FREE_UNPACKED_BYTES: u64 = 128 << 20;
 /// serde_json's own limit.
 pub const MAX_NESTING: usize = 128;
 pub const MAX_COLUMNS: usize = 2000;
+/// Line breaks inside quotes. Past this, the quote is taken for a stray one.
+pub const MAX_BREAKS_IN_ROW: usize = 100;
 pub const MAX_FILES: usize = 1000;
 /// Hawk-Eye's live feeds are three files a frame: a million for a match.
 pub const MAX_SERIES_FILES: usize = 2_000_000;

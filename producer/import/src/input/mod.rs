@@ -2,6 +2,7 @@
 
 mod budget;
 pub mod json;
+mod lines;
 pub mod parquet;
 mod progress;
 mod row;
@@ -17,6 +18,7 @@ use std::io::{self, BufRead, Read};
 
 use touchline_model::{MAX_LINE_BYTES, Warnings, decode_text, describe_file};
 
+use lines::{IsRow, Lines};
 pub use progress::Progress;
 pub use source::Source;
 
@@ -95,16 +97,35 @@ impl Input {
         (1..).zip(self.head.split(char::from(self.line_end())).map(|line| line.trim_end_matches('\r')))
     }
 
+    /// The lines at the start of a table, with a blank for each that is joined to the one above.
+    fn head_as_rows(&self) -> Vec<String> {
+        let mut lines = Lines::new(self.head.as_bytes(), self.line_end(), Some(&|_| false));
+        let (mut rows, mut bytes) = (Vec::new(), Vec::new());
+        while let Ok(Piece::Whole | Piece::TooLong) = lines.read(&mut bytes) {
+            rows.push(String::from_utf8_lossy(&bytes).trim_end_matches(['\r', '\n']).to_owned());
+        }
+        rows
+    }
+
     /// Calls `read` with each line that is not blank, and its number. A line that it refuses is reported.
     pub fn each_line(
         &self,
         recording: &mut Recording,
+        read: impl FnMut(&mut Recording, u64, &str) -> Result<(), Damage>,
+    ) -> Result<()> {
+        self.each_line_or_row(None, recording, read)
+    }
+
+    fn each_line_or_row(
+        &self,
+        is_row: Option<IsRow<'_>>,
+        recording: &mut Recording,
         mut read: impl FnMut(&mut Recording, u64, &str) -> Result<(), Damage>,
     ) -> Result<()> {
-        let (mut source, line_end, mut bytes) = (self.open()?, self.line_end(), Vec::new());
+        let (mut lines, mut bytes) = (Lines::new(self.open()?, self.line_end(), is_row), Vec::new());
         let mut tally = Tally::of(self);
         for number in 1.. {
-            let outcome = match read_piece(&mut source, line_end, &mut bytes) {
+            let outcome = match lines.read(&mut bytes) {
                 Ok(Piece::End) => break,
                 Ok(Piece::TooLong) => Err(too_long()),
                 // DOS tools end a file with Ctrl-Z.
@@ -147,9 +168,16 @@ impl Input {
         ImportError::Unusable(format!("{}: {why}", self.name))
     }
 
-    /// Excel's "CSV (Macintosh)" ends lines with a lone carriage return.
+    /// Excel's "CSV (Macintosh)" ends lines with a lone carriage return, and keeps line feeds for inside a cell.
     fn line_end(&self) -> u8 {
-        if self.head.contains('\r') && !self.head.trim_end().contains('\n') { b'\r' } else { b'\n' }
+        let head = self.head.as_bytes();
+        let is_lone = |at: &usize| !matches!(head.get(at + 1), Some(b'\r' | b'\n'));
+        let returns = memchr::memchr_iter(b'\r', head).filter(is_lone).count();
+        if returns > 0 && returns >= memchr::memchr_iter(b'\n', head.trim_ascii_end()).count() {
+            b'\r'
+        } else {
+            b'\n'
+        }
     }
 }
 

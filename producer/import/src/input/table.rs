@@ -1,8 +1,7 @@
 //! Tables: finding the header and the delimiter, and reading rows.
-//!
-//! Rows are split a line at a time. A CSV reader would let one stray quote swallow the rest of the match.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use super::parquet::Parquet;
 pub use super::row::Row;
@@ -13,12 +12,13 @@ use crate::limits::MAX_COLUMNS;
 use crate::recording::Recording;
 use crate::value;
 
-const DELIMITERS: [u8; 4] = *b",;\t|";
+pub(super) const DELIMITERS: [u8; 4] = *b",;\t|";
 /// How far down a header may be, below titles and notes.
 const MAX_HEADER_LINE: usize = 40;
 
 pub struct Table<'a> {
     input: &'a Input,
+    head: Rc<[String]>,
     delimiter: u8,
     header_line: u64,
     /// Column titles as written.
@@ -35,13 +35,14 @@ impl<'a> Table<'a> {
         if input.head.trim_start().starts_with(['{', '<']) {
             return None;
         }
-        let lines = input.head_lines().take(MAX_HEADER_LINE);
+        let head: &Rc<[String]> = &input.head_as_rows().into();
+        let lines = (1..).zip(head.iter()).take(MAX_HEADER_LINE);
         let mut candidates = lines.flat_map(|(header_line, line)| {
             DELIMITERS.into_iter().filter(|&delimiter| line.contains(char::from(delimiter))).map(
                 move |delimiter| {
                     let titles = owned_cells(line, delimiter);
                     let names = titles.iter().map(|title| plain_name(title)).collect();
-                    Self { input, delimiter, header_line, titles, names, used: None }
+                    Self { input, head: head.clone(), delimiter, header_line, titles, names, used: None }
                 },
             )
         });
@@ -76,8 +77,8 @@ impl<'a> Table<'a> {
 
     /// The rows above the header that are not empty, nearest first.
     pub fn rows_above(&self) -> Vec<Vec<String>> {
-        let above = self.input.head_lines().take(self.header_line as usize - 1);
-        let mut rows: Vec<_> = above.map(|(_, line)| owned_cells(line, self.delimiter)).collect();
+        let above = self.head.iter().take(self.header_line as usize - 1);
+        let mut rows: Vec<_> = above.map(|line| owned_cells(line, self.delimiter)).collect();
         rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
         rows.reverse();
         rows
@@ -85,8 +86,8 @@ impl<'a> Table<'a> {
 
     /// The first rows below the header.
     pub fn head_rows(&self) -> impl Iterator<Item = Vec<String>> {
-        let below = self.input.head_lines().skip(self.header_line as usize);
-        below.map(|(_, line)| owned_cells(line, self.delimiter))
+        let below = self.head.iter().skip(self.header_line as usize).filter(|line| !line.is_empty());
+        below.map(|line| owned_cells(line, self.delimiter))
     }
 
     /// Calls `read` with each row that is not empty. One with fewer than `min_cells`, or more than there are
@@ -103,7 +104,10 @@ impl<'a> Table<'a> {
             let parquet = parquet.map_err(|cause| self.input.source.unreadable(cause))?;
             return self.each_parquet_row(parquet, decimal_commas, recording, &mut read);
         }
-        self.input.each_line(recording, |recording, number, line| {
+        let is_row = |line: &[u8]| {
+            !line.contains(&b'"') && memchr::memchr_iter(self.delimiter, line).count() + 1 == width
+        };
+        self.input.each_line_or_row(Some(&is_row), recording, |recording, number, line| {
             let mut cells = Vec::with_capacity(width + 1);
             split_cells(line, self.delimiter, &mut cells);
             let is_header = cells.iter().zip(&self.titles).all(|(cell, title)| cell == title);
@@ -163,8 +167,8 @@ fn split_cells<'a>(line: &'a str, delimiter: u8, cells: &mut Vec<Cow<'a, str>>) 
             let inner =
                 cell.trim_start_matches('=').strip_prefix('"').and_then(|cell| cell.strip_suffix('"'));
             cells.push(match value::tidy(inner.unwrap_or(cell)) {
-                Cow::Borrowed(text) if !text.contains('"') => Cow::Borrowed(text.trim()),
-                text => Cow::Owned(text.trim().replace("\"\"", "\"")),
+                Cow::Borrowed(text) if !text.contains(['"', '\r', '\n']) => Cow::Borrowed(text.trim()),
+                text => Cow::Owned(text.trim().replace("\"\"", "\"").replace(['\r', '\n'], " ")),
             });
             start = index + 1;
         }

@@ -65,6 +65,44 @@ fn a_spreadsheets_habits_change_nothing() {
     });
 }
 
+/// With one more column, which has `note` of each line's number from 0.
+fn with_notes(text: &str, line_end: &str, note: impl Fn(usize) -> &'static str) -> String {
+    text.lines().enumerate().map(|(index, line)| format!("{line},{}{line_end}", note(index))).collect()
+}
+
+#[test]
+fn line_breaks_in_quoted_cells_change_nothing() {
+    let clean = Imported::from(&fixture("table_long"));
+    for line_end in ["\n", "\r\n", "\r"] {
+        for note in ["\"late\nrun\"", "\"a, \"\"b\"\"\r\n\r\n\"\"c\"\", d\n\"", "\"\n\""] {
+            let note = |index| if index % 4 == 0 { note } else { "" };
+            let folder = resaved("table_long", |_, text| with_notes(&text, line_end, note));
+            let noted = Imported::from(folder.path());
+            assert_eq!(noted.faults(), clean.faults(), "{line_end:?} and {:?}", note(0));
+            assert!((&noted.init, &noted.frames) == (&clean.init, &clean.frames));
+        }
+    }
+    assert_same("table_long", "in titles", |text| text.replacen("x,y,z", "\"x\n(m)\",\"y\n(m)\",z", 1));
+    assert_same("metrica_csv", "in events", |text| text.replace(",SET PIECE,", ",\"SET\r\nPIECE\","));
+}
+
+#[test]
+fn stray_quotes_swallow_no_rows_and_later_lines_keep_their_numbers() {
+    let note = |index| match index {
+        0 => "note",
+        2 => "\"opened",
+        5 => "closed\"",
+        7 => "\"never closed",
+        8 => "\"two\nlines\"",
+        _ => "",
+    };
+    let folder = resaved("table_long", |_, text| with_notes(&text, "\n", note) + "cut,short\n");
+    let (clean, noted) = (Imported::from(&fixture("table_long")), Imported::from(folder.path()));
+    assert!(noted.frames == clean.frames);
+    let lines = std::fs::read_to_string(folder.path().join("positions.csv")).unwrap().lines().count();
+    noted.assert_warns(&format!("skipped a damaged line (1 time, at line {lines})"));
+}
+
 #[test]
 fn json_may_be_laid_out_in_any_way() {
     let values = |text: &str| {
