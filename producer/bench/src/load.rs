@@ -81,19 +81,20 @@ impl LoadGenerator {
         let mut tasks = tokio::task::JoinSet::new();
         let (start, started) = tokio::sync::oneshot::channel();
         if let Some(Push { url, token, messages }) = self.push.take() {
-            let mut socket =
+            let (mut socket, _) =
                 connect(&url, token.map(|token| (AUTHORIZATION, format!("Bearer {token}")))).await?;
             let init = messages.first().ok_or("there is nothing to push")?;
             socket.send(Frame::text(to_json(init))).await?;
             tokio::time::sleep(Duration::from_millis(200)).await;
             tasks.spawn(push(socket, messages, started, totals.clone()));
         }
-        let offer = self.compact.then(|| (SEC_WEBSOCKET_PROTOCOL, compact::SUBPROTOCOL.to_owned()));
+        let offer = self.compact.then(|| (SEC_WEBSOCKET_PROTOCOL, compact::Version::offer().join(", ")));
         let sockets = stream::iter(0..self.clients).map(|_| connect(&self.url, offer.clone()));
         let mut sockets = sockets.buffer_unordered(CONNECTING_AT_ONCE).enumerate();
         while let Some((index, socket)) = sockets.next().await {
-            let socket = socket.map_err(|error| format!("{error} (with {index} clients connected)"))?;
-            tasks.spawn(watch(socket, index % TIMED_ONE_IN == 0, totals.clone()));
+            let (socket, version) =
+                socket.map_err(|error| format!("{error} (with {index} clients connected)"))?;
+            tasks.spawn(watch(socket, version, index % TIMED_ONE_IN == 0, totals.clone()));
         }
         _ = start.send(());
         tokio::time::sleep(SETTLE).await;
@@ -148,7 +149,11 @@ impl LoadGenerator {
     }
 }
 
-async fn connect(url: &str, header: Option<(HeaderName, String)>) -> Result<Socket, String> {
+/// Also gives the version in which any compact frames will come.
+async fn connect(
+    url: &str,
+    header: Option<(HeaderName, String)>,
+) -> Result<(Socket, compact::Version), String> {
     let attempt = async {
         let mut request = url.into_client_request()?;
         if let Some((name, value)) = header {
@@ -156,7 +161,9 @@ async fn connect(url: &str, header: Option<(HeaderName, String)>) -> Result<Sock
         }
         let config = WebSocketConfig::default().read_buffer_size(4096).write_buffer_size(0);
         let connecting = connect_async_with_config(request, Some(config), true);
-        Ok::<_, BoxedError>(tokio::time::timeout(CONNECT_WAIT, connecting).await??.0)
+        let (socket, response) = tokio::time::timeout(CONNECT_WAIT, connecting).await??;
+        let chosen = response.headers().get(SEC_WEBSOCKET_PROTOCOL).and_then(|name| name.to_str().ok());
+        Ok::<_, BoxedError>((socket, chosen.and_then(compact::Version::of_subprotocol).unwrap_or_default()))
     };
     attempt.await.map_err(|error| format!("cannot connect to {url}: {error}"))
 }
@@ -184,9 +191,9 @@ async fn push(
     tokio::join!(send, replies.count());
 }
 
-async fn watch(mut socket: Socket, is_timed: bool, totals: Arc<Totals>) {
+async fn watch(mut socket: Socket, version: compact::Version, is_timed: bool, totals: Arc<Totals>) {
     totals.held.fetch_add(1, Relaxed);
-    let mut decoder = compact::Decoder::default();
+    let mut decoder = compact::Decoder::new(version);
     while let Some(Ok(frame)) = socket.next().await {
         let t = match &frame {
             Frame::Binary(bytes) => {

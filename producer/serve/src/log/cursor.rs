@@ -4,6 +4,7 @@
 //! that it has passed over.
 
 use touchline_model::Millis;
+use touchline_wire::compact::Version;
 
 use super::{Chunk, Entry, Log, Seq};
 
@@ -19,7 +20,7 @@ pub(crate) struct Cursor {
     pub events: usize,
     /// Frames up to this time are passed over, until a later one comes.
     since: Option<Millis>,
-    wants_compact: bool,
+    compact: Option<Version>,
     /// The viewer has had every compact frame since a keyframe. Until then frames go as JSON.
     has_keyframe: bool,
 }
@@ -48,7 +49,7 @@ pub(crate) enum Position {
 }
 
 impl Log {
-    pub fn cursor(&self, mut start: Start, wants_compact: bool) -> Cursor {
+    pub fn cursor(&self, mut start: Start, compact: Option<Version>) -> Cursor {
         // This viewer saw frames from before the clock went back, and would wait for that time to come again.
         if start.since <= self.newest_t
             && start.since > self.last_frame_t.map(|t| t.saturating_add(STEP_BACK_MS))
@@ -59,7 +60,7 @@ impl Log {
             next: 0,
             events: start.seen.unwrap_or(0),
             since: start.since,
-            wants_compact,
+            compact,
             has_keyframe: false,
         };
         let Some(since) = start.since else {
@@ -76,7 +77,8 @@ impl Log {
 
     /// Moves on to the newest frame that the viewer can use. Gives how many frames that passes over.
     pub fn skip_to_edge(&self, cursor: &mut Cursor) -> u64 {
-        let keyframe = self.last_keyframe.filter(|&seq| cursor.wants_compact && seq >= self.first_recent());
+        let keyframe =
+            self.last_keyframe.filter(|&seq| cursor.compact.is_some() && seq >= self.first_recent());
         let Some(edge) = keyframe.or(self.last_frame).filter(|&edge| edge > cursor.next) else { return 0 };
         let kept_before = |seq| self.kept.partition_point(|kept| kept.seq < seq) as u64;
         let passed = edge - cursor.next - (kept_before(edge) - kept_before(cursor.next));
@@ -141,8 +143,9 @@ impl Log {
             if cursor.since.is_some() {
                 continue;
             }
-            cursor.has_keyframe |= cursor.wants_compact && frame.is_keyframe;
-            emit(match frame.compact.as_ref().filter(|_| cursor.has_keyframe) {
+            cursor.has_keyframe |= cursor.compact.is_some() && frame.is_keyframe;
+            let version = cursor.compact.filter(|_| cursor.has_keyframe);
+            emit(match version.and_then(|version| frame.compact(version)) {
                 Some(compact) => Item::Compact(compact),
                 None => Item::Json { json: &entry.json, frame_t: Some(frame.t), events },
             });

@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use touchline_model::Millis;
-use touchline_wire::compact::Encoded;
+use touchline_wire::compact::{Encoded, Version};
 
 #[derive(Clone)]
 pub(crate) struct Entry {
@@ -13,14 +13,20 @@ pub(crate) struct Entry {
 #[derive(Clone)]
 pub(crate) struct Frame {
     pub t: Millis,
-    pub compact: Option<Bytes>,
+    compact: [Option<Bytes>; Version::ALL.len()],
+    /// In every version alike.
     pub is_keyframe: bool,
 }
 
 impl Frame {
-    pub fn new(t: Millis, encoded: Option<Encoded>) -> Self {
-        let is_keyframe = encoded.as_ref().is_some_and(|encoded| encoded.is_keyframe);
-        Self { t, compact: encoded.map(|encoded| encoded.bytes.into()), is_keyframe }
+    pub fn new(t: Millis, mut encode: impl FnMut(Version) -> Option<Encoded>) -> Self {
+        let encoded = std::array::from_fn(|index| encode(Version::ALL[index]));
+        let is_keyframe = encoded.iter().flatten().any(|encoded: &Encoded| encoded.is_keyframe);
+        Self { t, compact: encoded.map(|encoded| Some(encoded?.bytes.into())), is_keyframe }
+    }
+
+    pub fn compact(&self, version: Version) -> Option<&[u8]> {
+        self.compact[version as usize].as_deref()
     }
 }
 
@@ -31,7 +37,7 @@ impl Entry {
         lines
             .map(|line| Self {
                 json: text.slice_ref(line),
-                frame: frame_t(line).map(|t| Frame::new(t, None)),
+                frame: frame_t(line).map(|t| Frame::new(t, |_| None)),
             })
             .collect()
     }

@@ -91,7 +91,7 @@ mod tests {
         log.push_kept("roster".into(), None, false);
         for t in 0..3 {
             log.seal(spool.append(b"chunk").unwrap());
-            log.push(Entry { json: "frame".into(), frame: Some(Frame::new(t, None)) });
+            log.push(Entry { json: "frame".into(), frame: Some(Frame::new(t, |_| None)) });
             log.push_kept(format!("event {t}").into(), Some(t), t == 1);
         }
         log.seal(spool.append(b"chunk").unwrap());

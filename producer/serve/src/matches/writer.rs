@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use tokio_util::sync::DropGuard;
 use touchline_model::{Decoder, EventKind, MatchInit, Message, Millis, to_json};
-use touchline_wire::compact::Encoder;
+use touchline_wire::compact::{Encoder, Version};
 use touchline_wire::layout::{gzip, is_in_summary};
 
 use super::claim::claim;
@@ -25,7 +25,8 @@ pub(crate) struct MatchWriter {
     /// The latest `match.init`, with the id that the source gave it.
     pub source_init: MatchInit,
     pub has_match_end: bool,
-    encoder: Encoder,
+    /// One for each version, watched or not, so that any joiner can start at the latest keyframe.
+    encoders: Vec<Encoder>,
     chunk: OpenChunk,
     repeats: Repeats,
     periods: ImpliedPeriods,
@@ -44,7 +45,7 @@ impl MatchWriter {
             served: served.clone(),
             source_init,
             has_match_end: false,
-            encoder: Encoder::default(),
+            encoders: Version::ALL.iter().copied().map(Encoder::new).collect(),
             chunk: OpenChunk::new(served.chunk_ms, served.source.is_repeatable),
             repeats: Repeats::default(),
             periods: ImpliedPeriods::default(),
@@ -113,7 +114,9 @@ impl MatchWriter {
                 init.match_id = self.served.init.match_id.clone();
                 audio::attach_pictures(&self.matches, &self.served, init);
             }
-            Message::State(state) => frame = Some(Frame::new(state.t, self.encoder.encode(state))),
+            Message::State(state) => {
+                frame = Some(Frame::new(state.t, |version| self.encoders[version as usize].encode(state)));
+            }
             Message::Event(event) => audio::attach(&self.matches, &self.served, event),
             Message::Other(_) => {}
         }

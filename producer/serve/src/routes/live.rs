@@ -8,7 +8,7 @@ use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use touchline_model::Millis;
-use touchline_wire::compact;
+use touchline_wire::compact::Version;
 use touchline_wire::layout::{
     ARCHIVE, ARCHIVE_HEADER, EDGE_HEADER, HELLO_SUBPROTOCOL, JSON_SUBPROTOCOL, RESUME_HEADER,
 };
@@ -74,9 +74,10 @@ fn header<'a>(request: &'a Request, name: &str) -> Option<&'a str> {
 
 async fn watch(app: Arc<App>, id: Option<String>, mut request: Request) -> Result<Response, Refusal> {
     let upgrade = Upgrade::is_asked(request.headers()).then(|| Upgrade::of(&mut request)).transpose()?;
-    let choose = |known| upgrade.as_ref().and_then(|upgrade| upgrade.choose(known));
-    let hello_protocol = choose(&[HELLO_SUBPROTOCOL][..]);
-    let protocol = choose(&[compact::SUBPROTOCOL, JSON_SUBPROTOCOL]).or(hello_protocol);
+    let choose = |known: &[&'static str]| upgrade.as_ref().and_then(|upgrade| upgrade.choose(known));
+    let hello_protocol = choose(&[HELLO_SUBPROTOCOL]);
+    let protocol = choose(&[Version::offer(), vec![JSON_SUBPROTOCOL]].concat()).or(hello_protocol);
+    let compact = protocol.and_then(Version::of_subprotocol);
     let has_hello_query =
         request.uri().query().is_some_and(|query| query.split('&').any(|pair| pair == "hello=1"));
     let wants_hello = hello_protocol.is_some() || upgrade.is_some() && has_hello_query;
@@ -85,10 +86,10 @@ async fn watch(app: Arc<App>, id: Option<String>, mut request: Request) -> Resul
         Err(Refusal(_, reason)) if wants_hello => Err(reason),
         named => Ok(named?),
     };
-    let transport = match protocol {
+    let transport = match compact {
         _ if upgrade.is_none() => Transport::Sse,
-        Some(compact::SUBPROTOCOL) => Transport::Compact,
-        _ => Transport::Json,
+        Some(_) => Transport::Compact,
+        None => Transport::Json,
     };
     let address = client_address(&request, &app.context.config.trusted_proxies);
     let resume = resume(&request)?;
@@ -123,7 +124,7 @@ async fn watch(app: Arc<App>, id: Option<String>, mut request: Request) -> Resul
     let hello = wants_hello
         .then(|| format!(r#"{{"type":"x_hello","edge":"{edge}","archive":{}}}"#, serde_json::json!(archive)));
     let about = [(EDGE_HEADER, edge), (ARCHIVE_HEADER, archive)];
-    let viewer = Viewer::new(app.context.clone(), served, options, transport == Transport::Compact);
+    let viewer = Viewer::new(app.context.clone(), served, options, compact);
     Ok(match upgrade {
         Some(upgrade) => {
             let response = upgrade.accept(protocol, async move |socket, early| {

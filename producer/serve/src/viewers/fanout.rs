@@ -12,6 +12,7 @@ use std::time::Duration;
 use tokio::net::TcpStream;
 use tokio::sync::Notify;
 use tokio::time::Instant;
+use touchline_wire::compact::Version;
 
 use super::{Viewer, frames};
 use crate::context::Context;
@@ -55,8 +56,8 @@ struct Shard {
     size: AtomicUsize,
 }
 
-/// A match's key, and whether its frames are compact.
-type Topic = (String, bool);
+/// A match's key, and its frames' encoding if that is not JSON.
+type Topic = (String, Option<Version>);
 
 /// The shards of each match in play and each encoding: at most one for each core.
 #[derive(Default)]
@@ -81,7 +82,7 @@ impl Fanout {
     }
 
     fn shard_for(self: &Arc<Self>, viewer: &Viewer) -> Arc<Shard> {
-        let topic = (viewer.served.key.clone(), viewer.is_compact);
+        let topic = (viewer.served.key.clone(), viewer.compact);
         let mut topics = locked(&self.0);
         let shards = topics.entry(topic.clone()).or_default();
         let size = |shard: &Shard| shard.size.load(Ordering::Relaxed);
@@ -94,7 +95,8 @@ impl Fanout {
         }
         let shard = Arc::new(Shard::default());
         shards.push(shard.clone());
-        let writing = run(viewer.context.clone(), viewer.served.clone(), shard.clone(), viewer.is_compact);
+        let writing =
+            run(viewer.context.clone(), viewer.served.clone(), shard.clone(), viewer.compact.is_some());
         let fanout = self.clone();
         tokio::spawn(async move {
             writing.await;

@@ -10,6 +10,8 @@ use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use touchline_wire::compact::Version;
+
 pub(crate) use fanout::Fanout;
 #[cfg(feature = "fuzzing")]
 pub use frames::fuzz_socket_frames;
@@ -39,7 +41,7 @@ pub(crate) struct Viewer {
     pub served: Arc<ServedMatch>,
     pub cursor: Cursor,
     options: ViewerOptions,
-    is_compact: bool,
+    compact: Option<Version>,
     has_init: bool,
     /// When it last had everything. `None` while it is fetching past play that it asked for.
     at_edge: Option<Instant>,
@@ -50,17 +52,17 @@ impl Viewer {
         context: Arc<Context>,
         served: Arc<ServedMatch>,
         options: ViewerOptions,
-        is_compact: bool,
+        compact: Option<Version>,
     ) -> Self {
         let (log, mut start) = (served.log(), options.start);
         // It counted the events of an earlier run, which a live source need not send again.
         start.seen = start
             .seen
             .map(|seen| if seen > log.kept.len() && !served.source.is_repeatable { 0 } else { seen });
-        let cursor = log.cursor(start, is_compact);
+        let cursor = log.cursor(start, compact);
         drop(log);
         let at_edge = (options.start.since.is_none() || options.shed.is_some()).then(Instant::now);
-        Self { context, served, cursor, options, is_compact, has_init: false, at_edge }
+        Self { context, served, cursor, options, compact, has_init: false, at_edge }
     }
 
     /// Emits the next few messages.
@@ -86,7 +88,7 @@ impl Viewer {
                     self.context.clone(),
                     next.clone(),
                     ViewerOptions { start, ..self.options },
-                    self.is_compact,
+                    self.compact,
                 );
                 self.note_at_edge();
                 return Ok(Position::Behind);

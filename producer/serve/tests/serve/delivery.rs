@@ -86,6 +86,33 @@ fn compact_frames_go_only_to_those_who_ask_and_start_at_a_keyframe() {
 }
 
 #[test]
+fn viewers_of_each_compact_version_watch_side_by_side() {
+    use compact::Version::{V1, V2};
+    let messages = sample_match(6);
+    let (opening, rest) = split(&messages, 3);
+    let mut rig = Rig::live(config(), opening);
+    let [v1, v2] = [V1, V2].map(compact::Version::subprotocol);
+    let offers = [(v1.to_owned(), V1), (format!("touchline.compact.v3, {v2}, {v1}"), V2)];
+    let sockets = offers.map(|(offer, version)| {
+        (rig.try_socket("/?shed=false", &[("sec-websocket-protocol", &offer)]).unwrap(), version)
+    });
+    rig.end_with(rest);
+    for (mut socket, version) in sockets {
+        assert_eq!(socket.1["sec-websocket-protocol"], version.subprotocol());
+        let mut encoder = compact::Encoder::new(version);
+        let expected = messages.iter().filter_map(|message| match message {
+            Message::State(state) if state.t >= 2000 => Some(encoder.encode(state).unwrap().bytes),
+            _ => None,
+        });
+        let got = std::iter::from_fn(|| socket.0.read().ok()).filter(Frame::is_binary);
+        assert_eq!(
+            got.map(|frame| frame.into_data().to_vec()).collect::<Vec<_>>(),
+            expected.collect::<Vec<_>>()
+        );
+    }
+}
+
+#[test]
 fn a_slow_viewer_sheds_frames_but_no_events_and_holds_back_nobody() {
     let messages = sample_match(200);
     let (opening, rest) = split(&messages, 1);

@@ -1,11 +1,17 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use touchline_client::compact::{Decoder, Encoder};
+use touchline_client::compact::{Decoder, Encoder, Version};
 use touchline_model::{Anim, PlayerState, Skeleton, State, testing, wrap_angle};
 
+/// The mean size in versions 1 and 2.
+fn bytes_a_frame(frames: impl IntoIterator<Item = State>) -> [f64; 2] {
+    let frames: Vec<_> = frames.into_iter().collect();
+    [Version::V1, Version::V2].map(|version| bytes_a_frame_in(version, frames.clone()))
+}
+
 /// Sends frames through the encoding, holds each to the promised error, and gives the mean size.
-fn bytes_a_frame(frames: impl IntoIterator<Item = State>) -> f64 {
-    let (mut encoder, mut decoder) = (Encoder::default(), Decoder::default());
+fn bytes_a_frame_in(version: Version, frames: Vec<State>) -> f64 {
+    let (mut encoder, mut decoder) = (Encoder::new(version), Decoder::new(version));
     let (mut bytes, mut count) = (0, 0);
     for sent in frames {
         let encoded = encoder.encode(&sent).unwrap();
@@ -26,20 +32,43 @@ fn bytes_a_frame(frames: impl IntoIterator<Item = State>) -> f64 {
 
 #[test]
 fn errors_do_not_build_up_over_a_long_run() {
-    assert!(bytes_a_frame((0..7500).map(|n| testing::jogging_frame(n * 40))) < 48.0);
+    let [v1, v2] = bytes_a_frame((0..7500).map(|n| testing::jogging_frame(n * 40)));
+    assert!(v1 < 48.0 && v2 < v1, "{v1} and {v2}");
+}
+
+fn frames_in(path: String) -> impl Iterator<Item = State> {
+    crate::read(path).messages.into_iter().filter_map(|message| match message {
+        touchline_model::Message::State(state) => Some(state),
+        _ => None,
+    })
 }
 
 #[test]
 #[cfg_attr(not(samples), ignore = "needs TOUCHLINE_SAMPLES")]
-fn real_tracking_takes_under_48_bytes_a_frame() {
-    let received =
-        crate::read(format!("{}/streams/real-6min.ndjson.gz", std::env::var("TOUCHLINE_SAMPLES").unwrap()));
-    let size = bytes_a_frame(received.messages.into_iter().filter_map(|message| match message {
-        touchline_model::Message::State(state) => Some(state),
-        _ => None,
-    }));
-    println!("{size:.1} bytes a frame");
-    assert!(size < 48.0);
+fn real_tracking_takes_under_48_bytes_a_frame_and_26_in_version_2() {
+    let path = format!("{}/streams/real-6min.ndjson.gz", std::env::var("TOUCHLINE_SAMPLES").unwrap());
+    let [v1, v2] = bytes_a_frame(frames_in(path));
+    println!("{v1:.1} bytes a frame in version 1, and {v2:.1} in version 2");
+    assert!(v1 < 48.0 && v2 <= 26.0);
+}
+
+#[test]
+fn version_2_saves_a_sixth_of_a_simulated_match() {
+    let [v1, v2] =
+        bytes_a_frame(frames_in(concat!(env!("CARGO_MANIFEST_DIR"), "/../../replays/goal.ndjson.gz").into()));
+    println!("{v1:.1} bytes a frame in version 1, and {v2:.1} in version 2");
+    assert!(v2 < v1 * 5.0 / 6.0);
+}
+
+#[test]
+fn the_furthest_places_and_the_most_uneven_steps_come_through() {
+    let mut t = 0;
+    bytes_a_frame([0, 1, 1990, 1, 0, -500, 1, 499, 1].into_iter().zip([-1e4, 1e4].into_iter().cycle()).map(
+        |(step, x)| {
+            t += step;
+            testing::frame(t, [x, -x, x].into(), &[("H1", [-x, x].into())])
+        },
+    ));
 }
 
 #[test]
@@ -71,7 +100,7 @@ pub fn frame_with_joints(n: i64) -> State {
 
 #[test]
 fn joints_come_through_exactly_and_follow_a_frame_that_is_as_it_would_be_without_them() {
-    assert!(bytes_a_frame((0..120).map(frame_with_joints)) < 600.0);
+    assert!(bytes_a_frame((0..120).map(frame_with_joints)).iter().all(|&size| size < 600.0));
     let (mut plain, mut jointed) = (Encoder::default(), Encoder::default());
     for n in 0..120 {
         let without = plain.encode(&testing::jogging_frame(n * 40)).unwrap().bytes;
@@ -88,15 +117,19 @@ fn joints_of_another_shape_are_left_to_json() {
     assert!(Encoder::default().encode(&odd).is_none());
 }
 
-/// The example in docs/compact.md. If this changes, so must the subprotocol's version.
-#[test]
-fn the_bytes_of_version_1_are_fixed() {
-    let mut encoder = Encoder::default();
-    let hex = [(0, 1.0), (40, 1.1), (80, 1.2)].map(|(t, x)| {
+/// The example in docs/compact.md. If its bytes change, so must the subprotocol's version.
+fn example(version: Version) -> [String; 3] {
+    let mut encoder = Encoder::new(version);
+    [(0, 1.0), (40, 1.1), (80, 1.2)].map(|(t, x)| {
         let frame = testing::frame(t, [0.0, 0.0, 0.11].into(), &[("H1", [x, 0.0].into())]);
         encoder.encode(&frame).unwrap().bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>()
-    });
-    assert_eq!(hex, ["ab4831c0440185fc0064ffc0", "01441fe015ff80", "41ffffe0"]);
+    })
+}
+
+#[test]
+fn the_bytes_of_each_version_are_fixed() {
+    assert_eq!(example(Version::default()), ["ab4831c0440185fc0064ffc0", "01441fe015ff80", "41ffffe0"]);
+    assert_eq!(example(Version::V2), ["ab4831c0440af3bfd230", "014402e1c0", "40"]);
 }
 
 fn any_frame() -> impl Strategy<Value = State> {
@@ -135,13 +168,15 @@ proptest! {
 
     #[test]
     fn damaged_bytes_are_refused_or_give_finite_positions(flips in prop::collection::vec(any::<(u8, u8)>(), 1..20)) {
-        let (mut encoder, mut decoder) = (Encoder::default(), Decoder::default());
-        for (n, (at, bits)) in (0..).zip(flips) {
-            let mut bytes = encoder.encode(&testing::jogging_frame(n * 700)).unwrap().bytes;
-            let at = usize::from(at) % bytes.len();
-            bytes[at] ^= bits;
-            if let Ok(state) = decoder.decode(&bytes) {
-                prop_assert!(state.players.iter().all(|player| player.pos.abs().max_element() <= 10_000.0));
+        for &version in Version::ALL {
+            let (mut encoder, mut decoder) = (Encoder::new(version), Decoder::new(version));
+            for (n, &(at, bits)) in (0..).zip(&flips) {
+                let mut bytes = encoder.encode(&testing::jogging_frame(n * 700)).unwrap().bytes;
+                let at = usize::from(at) % bytes.len();
+                bytes[at] ^= bits;
+                if let Ok(state) = decoder.decode(&bytes) {
+                    prop_assert!(state.players.iter().all(|player| player.pos.abs().max_element() <= 10_000.0));
+                }
             }
         }
     }

@@ -74,11 +74,11 @@ pub(super) fn rice_bits(value: i64, order: u32) -> u32 {
     }
 }
 
-fn unzigzag(value: u64) -> i64 {
+pub(super) fn unzigzag(value: u64) -> i64 {
     (value >> 1) as i64 ^ -((value & 1) as i64)
 }
 
-fn zigzag(value: i64) -> u64 {
+pub(super) fn zigzag(value: i64) -> u64 {
     (value << 1 ^ value >> 63) as u64
 }
 
@@ -101,6 +101,13 @@ impl<'a> BitReader<'a> {
 
     pub fn bits(&mut self, count: u32) -> Option<u64> {
         (0..count).try_fold(0, |value, _| Some(value << 1 | u64::from(self.flag()?)))
+    }
+
+    /// Eight bits, with zeros for those past the end.
+    pub fn padded_byte(&mut self) -> u8 {
+        let pair = [0, 1].map(|next| self.bytes.get(self.position / 8 + next).copied().unwrap_or(0));
+        self.position += 8;
+        (u16::from_be_bytes(pair) >> (8 - self.position % 8)) as u8
     }
 
     pub fn unsigned(&mut self, order: u32) -> Option<u64> {

@@ -6,9 +6,9 @@ use touchline_model::{Anim, BallState, Id, MAX_PLAYERS, Millis, PlayerState, Ske
 
 use super::bits;
 
-pub(super) const FACING_STEPS: i64 = 256;
+const FACING_STEPS: i64 = 256;
 /// 10 km, the most that a reader of JSON accepts.
-pub(super) const MAX_VALUE: i64 = 1_000_000;
+const MAX_VALUE: i64 = 1_000_000;
 pub(super) const MAX_ABS_T: Millis = 10_000_000_000_000;
 const HAS_FATIGUE: u8 = 0x80;
 const ESTIMATED: u8 = 0x40;
@@ -25,6 +25,16 @@ pub(super) enum Run {
 
 impl Run {
     pub const ALL: [Self; 5] = [Self::Ball, Self::Velocity, Self::Places, Self::Facings, Self::Fatigues];
+
+    /// Facings, and their differences, go round.
+    pub fn wrap(self, value: i64) -> i64 {
+        if self == Self::Facings { wrap_facing(value) } else { value }
+    }
+
+    /// `None` for a value that no encoder sends.
+    pub fn checked(self, value: i64) -> Option<i64> {
+        Some(self.wrap(value)).filter(|value| value.abs() <= MAX_VALUE)
+    }
 }
 
 #[derive(Clone, Default)]
@@ -128,7 +138,7 @@ impl Grid {
     }
 }
 
-pub(super) fn wrap_facing(steps: i64) -> i64 {
+fn wrap_facing(steps: i64) -> i64 {
     (steps + FACING_STEPS / 2).rem_euclid(FACING_STEPS) - FACING_STEPS / 2
 }
 

@@ -1,4 +1,4 @@
-//! Skeletons, which follow the rest of a frame. A decoder that knows nothing of them stops before they start.
+//! Skeletons. In version 1 they follow the rest of a frame, so a decoder that knows nothing of them stops before them.
 //!
 //! Each point is taken from its parent, since a limb moves as one, and carried on at three quarters of its last
 //! velocity. The misses are small and fall off geometrically, which suits a Rice code.
@@ -38,10 +38,11 @@ impl Past {
 pub(super) struct Joints(Vec<Past>);
 
 impl Joints {
-    /// Writes nothing for a frame with no skeletons, as the padding reads as "none".
-    pub fn write(&mut self, out: &mut BitWriter, skeletons: &[Option<Skeleton>]) {
+    /// Writes nothing, and gives false, for a frame with no skeletons.
+    pub fn write(&mut self, out: &mut BitWriter, skeletons: &[Option<Skeleton>]) -> bool {
         if skeletons.iter().all(Option::is_none) {
-            return self.0.clear();
+            self.0.clear();
+            return false;
         }
         out.flag(true);
         self.0.resize(skeletons.len(), Past::default());
@@ -64,6 +65,7 @@ impl Joints {
             }
             past.then(known, bones);
         }
+        true
     }
 
     /// Empty if the frame has none.

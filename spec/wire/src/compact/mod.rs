@@ -1,28 +1,60 @@
 //! The compact encoding of state frames. `docs/compact.md` defines it.
 //!
 //! Players move smoothly, so carrying each one on at his last velocity lands within a centimetre or two, and
-//! only that miss is sent, in a code that spends one bit on zero.
+//! only that miss is sent. The versions differ only in how they predict and code these runs of numbers.
 
 mod bits;
 mod grid;
 mod joints;
+mod range;
+mod runs;
+mod trends;
 
 use touchline_model::{Id, MAX_PLAYERS, Millis, State};
 
-use bits::{BitReader, BitWriter, signed_bits};
-use grid::{Grid, MAX_ABS_T, MAX_VALUE, Run, wrap_facing};
+use bits::{BitReader, BitWriter};
+use grid::{Grid, MAX_ABS_T};
 use joints::Joints;
+use range::{RangeReader, RangeWriter};
+use trends::Trends;
 
-/// The WebSocket subprotocol that asks for this encoding. A change that an older decoder would misread changes its number.
+/// The WebSocket subprotocol that asks for version 1.
 pub const SUBPROTOCOL: &str = "touchline.compact.v1";
 
 /// A joiner starts at the latest keyframe, so this bounds how much old play he is sent.
 const KEYFRAME_EVERY_MS: Millis = 2000;
-const ORDER_BITS: u32 = 4;
-/// In place of a run's order: every prediction was right.
-const ALL_RIGHT: u32 = 15;
 /// Velocity says nothing across a longer step than this.
 const MAX_PREDICTED_STEP_MS: Millis = 2000;
+
+/// A change that an older decoder would misread makes a new one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Version {
+    #[default]
+    V1,
+    V2,
+}
+
+impl Version {
+    /// Oldest first.
+    pub const ALL: &[Self] = &[Self::V1, Self::V2];
+
+    pub fn subprotocol(self) -> &'static str {
+        match self {
+            Self::V1 => SUBPROTOCOL,
+            Self::V2 => "touchline.compact.v2",
+        }
+    }
+
+    pub fn of_subprotocol(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|version| version.subprotocol() == name)
+    }
+
+    /// What a client offers: newest first, since a server picks the first that it knows.
+    pub fn offer() -> Vec<&'static str> {
+        Self::ALL.iter().rev().map(|version| version.subprotocol()).collect()
+    }
+}
 
 #[derive(Debug, thiserror::Error)]
 #[error("a compact frame is damaged, or came before any keyframe")]
@@ -38,6 +70,21 @@ struct Memory {
     last: Grid,
     before: Option<Grid>,
     joints: Joints,
+    trends: Trends,
+}
+
+/// The time between the last two frames, and from the last to the next.
+#[derive(Clone, Copy)]
+struct Steps {
+    last: Millis,
+    next: Millis,
+}
+
+impl Steps {
+    /// What a change over the last step comes to over the next.
+    fn scale(self, change: i64) -> i64 {
+        change * self.next / self.last
+    }
 }
 
 impl Memory {
@@ -45,40 +92,43 @@ impl Memory {
         self.before.as_ref().map_or(0, |before| self.last.t - before.t)
     }
 
-    fn predict(&self, run: Run, t: Millis) -> Vec<i64> {
-        let last = &self.last.runs[run as usize];
-        let (step, next_step) = (self.step(), t - self.last.t);
+    /// `None` if the last step says nothing about the next.
+    fn steps_to(&self, t: Millis) -> Option<Steps> {
+        let (last, next) = (self.step(), t - self.last.t);
         let is_short = |step: Millis| (1..=MAX_PREDICTED_STEP_MS).contains(&step);
-        match &self.before {
-            Some(before)
-                if matches!(run, Run::Ball | Run::Places) && is_short(step) && is_short(next_step) =>
-            {
-                let pairs = last.iter().zip(&before.runs[run as usize]);
-                pairs.map(|(last, before)| last + (last - before) * next_step / step).collect()
-            }
-            _ => last.clone(),
-        }
+        (is_short(last) && is_short(next)).then_some(Steps { last, next })
     }
 
     fn then(self, grid: Grid, is_keyframe: bool) -> Self {
-        Self { last: grid, before: (!is_keyframe).then_some(self.last), joints: self.joints }
+        Self { last: grid, before: (!is_keyframe).then_some(self.last), ..self }
     }
 
     fn blank(ids: Vec<Id>, officials: usize) -> Self {
-        Self { last: Grid::blank(ids, officials), before: None, joints: Joints::default() }
+        Self {
+            last: Grid::blank(ids, officials),
+            before: None,
+            joints: Joints::default(),
+            trends: Trends::default(),
+        }
     }
 }
 
+/// The default is version 1.
 #[derive(Default)]
 pub struct Encoder {
+    version: Version,
     memory: Option<Memory>,
     keyframe_t: Millis,
 }
 
 impl Encoder {
+    pub fn new(version: Version) -> Self {
+        Self { version, ..Self::default() }
+    }
+
     /// `None` for a frame with unknown fields: send it as JSON, which leaves the prediction as it was.
     pub fn encode(&mut self, state: &State) -> Option<Encoded> {
-        let grid = Grid::from_state(state)?;
+        let mut grid = Grid::from_state(state)?;
         let people = state.players.iter().chain(&state.officials);
         // Joints that are not a skeleton are one more unknown field.
         let skeletons = people.map(|person| match person.extra.is_empty() {
@@ -101,13 +151,21 @@ impl Encoder {
         });
         out.signed(grid.t - memory.last.t - memory.step(), 0);
         write_changes(&mut out, &memory.last, &grid);
-        for run in Run::ALL {
-            let pairs = grid.runs[run as usize].iter().zip(memory.predict(run, grid.t));
-            let misses = pairs.map(|(value, guess)| value - guess);
-            let misses = misses.map(|miss| if run == Run::Facings { wrap_facing(miss) } else { miss });
-            write_run(&mut out, &misses.collect::<Vec<_>>());
+        match self.version {
+            Version::V1 => {
+                runs::write(&mut out, &memory, &grid);
+                // Without joints, the padding says so.
+                memory.joints.write(&mut out, &skeletons);
+            }
+            Version::V2 => {
+                if !memory.joints.write(&mut out, &skeletons) {
+                    out.flag(false);
+                }
+                let (mut coder, steps) = (RangeWriter::new(), memory.steps_to(grid.t));
+                memory.trends.code(&mut coder, &memory.last, steps, &mut grid)?;
+                coder.finish(&mut out);
+            }
         }
-        memory.joints.write(&mut out, &skeletons);
         self.memory = Some(memory.then(grid, is_keyframe));
         Some(Encoded { bytes: out.finish(), is_keyframe })
     }
@@ -132,28 +190,24 @@ fn write_changes(out: &mut BitWriter, last: &Grid, grid: &Grid) {
     out.flag(false);
 }
 
-fn write_run(out: &mut BitWriter, misses: &[i64]) {
-    if misses.iter().all(|&miss| miss == 0) {
-        return out.bits(ALL_RIGHT.into(), ORDER_BITS);
-    }
-    let cost = |&order: &u32| misses.iter().map(|&miss| signed_bits(miss, order)).sum::<u32>();
-    let order = (0..ALL_RIGHT).min_by_key(cost).unwrap_or_default();
-    out.bits(order.into(), ORDER_BITS);
-    misses.iter().for_each(|&miss| out.signed(miss, order));
-}
-
+/// The default is version 1.
 #[derive(Default)]
 pub struct Decoder {
+    version: Version,
     memory: Option<Memory>,
 }
 
 impl Decoder {
-    /// After an error, frames are refused until the next keyframe.
-    pub fn decode(&mut self, bytes: &[u8]) -> Result<State, DamagedFrame> {
-        self.read(&mut BitReader::new(bytes)).ok_or(DamagedFrame)
+    pub fn new(version: Version) -> Self {
+        Self { version, ..Self::default() }
     }
 
-    fn read(&mut self, bits: &mut BitReader) -> Option<State> {
+    /// After an error, frames are refused until the next keyframe.
+    pub fn decode(&mut self, bytes: &[u8]) -> Result<State, DamagedFrame> {
+        self.read(BitReader::new(bytes)).ok_or(DamagedFrame)
+    }
+
+    fn read(&mut self, mut bits: BitReader) -> Option<State> {
         let carried = self.memory.take();
         let is_keyframe = bits.flag()?;
         let mut memory = if is_keyframe {
@@ -166,22 +220,16 @@ impl Decoder {
         };
         let mut grid = memory.last.clone();
         grid.t = Some(grid.t + memory.step() + bits.signed(0)?).filter(|t| t.abs() <= MAX_ABS_T)?;
-        read_changes(bits, &mut grid)?;
-        for run in Run::ALL {
-            let order = bits.bits(ORDER_BITS)? as u32;
-            let mut values = memory.predict(run, grid.t);
-            for value in &mut values {
-                *value += if order == ALL_RIGHT { 0 } else { bits.signed(order)? };
-                if run == Run::Facings {
-                    *value = wrap_facing(*value);
-                } else if value.abs() > MAX_VALUE {
-                    return None;
-                }
-            }
-            grid.runs[run as usize] = values;
+        read_changes(&mut bits, &mut grid)?;
+        if self.version == Version::V1 {
+            runs::read(&mut bits, &memory, &mut grid)?;
+        }
+        let skeletons = memory.joints.read(&mut bits, grid.ids.len())?;
+        if self.version == Version::V2 {
+            let steps = memory.steps_to(grid.t);
+            memory.trends.code(&mut RangeReader::new(bits), &memory.last, steps, &mut grid)?;
         }
         let mut state = grid.to_state()?;
-        let skeletons = memory.joints.read(bits, grid.ids.len())?;
         for (person, skeleton) in state.players.iter_mut().chain(&mut state.officials).zip(&skeletons) {
             skeleton.iter().for_each(|skeleton| person.set_skeleton(skeleton));
         }

@@ -1,5 +1,5 @@
 use touchline_model::{Message, Millis, to_json};
-use touchline_wire::compact::{Encoder, SUBPROTOCOL};
+use touchline_wire::compact::{Encoder, SUBPROTOCOL, Version};
 use touchline_wire::layout::{END_COMMENT, HELLO_SUBPROTOCOL};
 use touchline_wire::{FeedOptions, Head, Input, Link};
 
@@ -18,7 +18,7 @@ pub fn closed(code: u16) -> Input {
 pub struct Server<'a> {
     pub messages: &'a [Message],
     pub lead: Millis,
-    /// Release 0.1 does not.
+    /// Release 0.1 does not, and has only version 1 of the compact encoding.
     pub says_hello: bool,
 }
 
@@ -32,9 +32,10 @@ impl Server<'_> {
             asked.url.query_pairs().find(|(name, _)| name == "since").map(|(_, t)| t.parse().unwrap());
         let state = if edge >= secs * 1000 { "ended".to_owned() } else { edge.to_string() };
         let hello = format!(r#"{{"type":"x_hello","edge":"{state}","archive":"{ARCHIVE}"}}"#);
-        let mut answer = vec![(0, Input::Open { protocol: SUBPROTOCOL.to_owned() })];
+        let version = if self.says_hello { Version::V2 } else { Version::V1 };
+        let mut answer = vec![(0, Input::Open { protocol: version.subprotocol().to_owned() })];
         answer.extend(self.says_hello.then_some((0, Input::Text(hello))));
-        let mut encoder = Encoder::default();
+        let mut encoder = Encoder::new(version);
         answer.extend(self.messages.iter().filter_map(|message| match message {
             Message::State(state) if state.t <= since.unwrap_or(edge - 500) => None,
             Message::State(state) => {
@@ -63,7 +64,7 @@ fn a_browser_that_joins_late_plays_the_edge_and_fills_in_the_rest() {
     let sim = Sim::new(SOCKET, FeedOptions::browser(), |asked| server.answer(asked)).run_to_end();
     assert_eq!(outline(&sim.messages), outline(&messages));
     assert_eq!(sim.messages.iter().find(|message| message.type_name() == "state").unwrap().t(), Some(60_500));
-    assert_eq!(sim.asked[0].protocols, Some(vec![SUBPROTOCOL, HELLO_SUBPROTOCOL]));
+    assert_eq!(sim.asked[0].protocols, Some(vec!["touchline.compact.v2", SUBPROTOCOL, HELLO_SUBPROTOCOL]));
     assert!(sim.asked.iter().all(|asked| asked.headers.is_empty()) && sim.pings == 0);
     assert!(sim.chunks_asked().len() < 66, "live play is not fetched again");
 }

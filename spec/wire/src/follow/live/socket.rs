@@ -38,12 +38,11 @@ impl Socket {
         is_touchline: bool,
     ) -> Result<(Head, Self), Fault> {
         let options = &session.options;
-        let protocols = match (options.in_browser, options.compact) {
-            (true, true) => vec![compact::SUBPROTOCOL, HELLO_SUBPROTOCOL],
-            (true, false) => vec![JSON_SUBPROTOCOL, HELLO_SUBPROTOCOL],
-            (false, true) => vec![compact::SUBPROTOCOL],
-            (false, false) => Vec::new(),
-        };
+        let mut protocols = if options.compact { compact::Version::offer() } else { Vec::new() };
+        if options.in_browser {
+            protocols.extend((!options.compact).then_some(JSON_SUBPROTOCOL));
+            protocols.push(HELLO_SUBPROTOCOL);
+        }
         match Self::handshake(session, url, protocols, headers.clone()).await {
             // A browser fails the handshake, and does not say why, if the server picks none of those offered.
             Err(_) if options.in_browser && !is_touchline => {
@@ -71,7 +70,7 @@ impl Socket {
                     }
                 }
                 Some(Input::Open { protocol }) => {
-                    let decoder = (protocol == compact::SUBPROTOCOL).then(compact::Decoder::default);
+                    let decoder = compact::Version::of_subprotocol(&protocol).map(compact::Decoder::new);
                     return Ok((
                         head,
                         Self { request, decoder, has_heartbeat: false, has_had_compact: false },
