@@ -1,6 +1,6 @@
 //! Follows a live match closely enough for its [`Summary`], without keeping its positions.
 
-use touchline_model::{Clock, Decoder, EventKind, MatchInit, Message, Millis, State, Timeline, to_json};
+use touchline_model::{Clock, EventKind, MatchInit, Message, Millis, State, Timeline};
 
 use crate::Summary;
 
@@ -56,15 +56,6 @@ impl Scorekeeper {
             other => timeline.push(other),
         };
         self.summary = None;
-    }
-
-    /// Takes a chunk's text.
-    pub fn push_lines(&mut self, ndjson: &[u8]) {
-        let Some(timeline) = &self.timeline else { return };
-        let init = to_json(&timeline.init().clone().into());
-        // A chunk that cannot be read is reported by whoever plays it.
-        _ = Decoder::default()
-            .feed(&[init.as_bytes(), b"\n", ndjson].concat(), &mut |message| self.push(&message));
     }
 
     /// No more is coming, so only the summary is kept.

@@ -47,7 +47,7 @@ fn a_scorekeeper_agrees_with_the_whole_timeline() {
         }
         let mut keeper = Scorekeeper::new("cup", &testing::init());
         let (published, rest) = play.split_at(400);
-        keeper.push_lines(&testing::ndjson(published));
+        published.iter().for_each(|message| keeper.push(message));
         assert_eq!(keeper.summary(), Some(summary_of(testing::init(), published.to_vec(), true)));
         rest.iter().for_each(|message| keeper.push(message));
         keeper.stop();
