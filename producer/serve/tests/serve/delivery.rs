@@ -89,7 +89,7 @@ fn compact_frames_go_only_to_those_who_ask_and_start_at_a_keyframe() {
 fn viewers_of_each_compact_version_watch_side_by_side() {
     use compact::Version::{V1, V2};
     let messages = sample_match(6);
-    let (opening, rest) = split(&messages, 3);
+    let (opening, rest) = split(&messages, 3000);
     let mut rig = Rig::live(config(), opening);
     let [v1, v2] = [V1, V2].map(compact::Version::subprotocol);
     let offers = [(v1.to_owned(), V1), (format!("touchline.compact.v3, {v2}, {v1}"), V2)];
