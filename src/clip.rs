@@ -1,16 +1,16 @@
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 use touchline_analysis::VideoOffsets;
-use touchline_app::{Clip, ExportError};
-use touchline_client::{Assets, Location};
+use touchline_app::{Clip, ClipsMatch, ClipsMatches, ExportError, spoken_lines};
 use touchline_model::{TimeSpec, Timeline};
 use touchline_scene::{CameraMode, highlights};
 
 use crate::exposure::ExposureArgs;
 use crate::interrupt;
-use crate::playlist::Matches;
+use crate::matches::{lasting, season};
+use crate::playlist::read_playlist;
 use crate::report::{Misuse, Progress};
 use crate::source::SourceArgs;
 use crate::view::ViewArgs;
@@ -67,36 +67,31 @@ pub fn run(args: Args) -> Result<()> {
     })?;
     let view = args.view.options()?;
     let commentator = args.view.speaking_commentator()?;
-    let assets = Assets::new(&Location::parse(&args.source.sources[0])?, args.view.allow_remote_assets);
+    let commentary = |sources: &[String]| Some(spoken_lines(sources, args.view.allow_remote_assets));
     let mut clip = Clip {
         spans: Vec::new(),
         fps: args.fps,
         sound: !args.mute,
-        commentary: Some(Arc::new(move |uri, most| {
-            assets.fetch(uri, most).map_err(|error| error.to_string())
-        })),
+        commentary: commentary(&args.source.sources),
         path: args.output,
     };
     let headless = |source: &SourceArgs, timeline: &Timeline| {
         args.view.headless(source, timeline).map(|headless| args.exposure.apply(headless))
     };
     if let Some(path) = &args.playlist {
-        let matches = Matches::new(&args.source);
-        let playlist = matches.read_playlist(path, &args.video_offset.unwrap_or_default())?;
+        let with_flags =
+            |sources: &[String]| SourceArgs { sources: sources.to_vec(), flags: args.source.flags.clone() };
+        let load = |sources: &[String]| {
+            Ok(Rc::new(ClipsMatch::new(with_flags(sources).load()?, lasting(sources)?, commentary(sources))))
+        };
+        let matches = ClipsMatches::new(season(&args.source.sources, &args.source.flags), &load);
+        let offsets = args.video_offset.unwrap_or_default();
+        let playlist = read_playlist(path, &offsets, || matches.open(&args.source.sources))?;
         let for_first_clip = || {
             let first = matches.of_clip(&playlist.clips[0])?;
-            headless(
-                &SourceArgs { sources: first.sources.clone(), flags: args.source.flags.clone() },
-                &first.timeline,
-            )
+            headless(&with_flags(&first.sources), &first.timeline)
         };
-        return clip.export_playlist(
-            &playlist,
-            &|clip| matches.of_clip(clip),
-            &commentator,
-            for_first_clip,
-            &progress(),
-        );
+        return clip.export_playlist(&playlist, &matches, &commentator, for_first_clip, &progress());
     }
 
     let timeline = args.source.load_until(args.to)?;

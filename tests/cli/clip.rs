@@ -120,6 +120,32 @@ fn without_ffmpeg_it_says_how_to_get_it_and_frames_match_stills() {
 }
 
 #[test]
+fn each_clip_of_a_playlist_speaks_its_own_matchs_lines() {
+    let scratch = Scratch::new();
+    for (name, source) in [("quiet", "anullsrc=r=48000"), ("loud", "sine=440:r=48000,volume=6")] {
+        let (text, audio_uri) = ("Hello".to_owned(), Some("line.wav".to_owned()));
+        let line = EventKind::Commentary { text, speaker: None, voice_id: None, audio_uri };
+        let mut messages = testing::jogging_match(5000, 100);
+        messages.push(Event::new(1100, line).into());
+        fs::create_dir(scratch.path(name)).unwrap();
+        scratch.stream(&format!("{name}/match.ndjson"), &messages);
+        let wav = scratch.path(&format!("{name}/line.wav"));
+        Run::of(Command::new("ffmpeg").args(["-f", "lavfi", "-i", source, "-t", "0.8", &wav])).succeeds();
+    }
+    let (list, video) = (scratch.path("list.json"), scratch.path("both.mkv"));
+    let clips = ["quiet", "loud"]
+        .map(|name| json!({"from": 1000, "to": 2000, "source": [format!("{name}/match.ndjson")]}));
+    fs::write(&list, json!({"clips": clips}).to_string()).unwrap();
+    clip(&scratch.path("quiet/match.ndjson"), &["--playlist", &list, "--fps", "2", "-o", &video]).succeeds();
+    let near_the_tone = ["-af", "bandpass=440:t=q:w=20", "-ac", "1", "-ar", "8000", "-f", "s8", "-"];
+    let sound = Command::new("ffmpeg").args(["-i", &video]).args(near_the_tone).output().unwrap().stdout;
+    let [quiet, loud] = [0, 8000].map(|from| {
+        sound[from..][..7000].iter().map(|&sample| u32::from((sample as i8).unsigned_abs())).sum::<u32>()
+    });
+    assert!(loud > 5 * quiet.max(1), "{quiet} and {loud}");
+}
+
+#[test]
 fn a_playlist_joins_two_matches_with_its_cards_and_freezes() {
     let scratch = Scratch::new();
     let first = scratch.stream("first.ndjson", &testing::jogging_match(5000, 100));
@@ -131,6 +157,8 @@ fn a_playlist_joins_two_matches_with_its_cards_and_freezes() {
     };
     export(json!([{"from": 7000, "to": 8000}])).fails_with(1, "clip 1 cannot be shown: it lies outside");
     export(json!([{"from": 0, "to": 900, "camera": "blimp"}])).fails_with(1, "the cameras are");
+    export(json!([{"from": 0, "to": 900, "source": ["gone.ndjson"]}]))
+        .fails_with(1, "gone.ndjson, is not there");
     assert!(!std::path::Path::new(&video).exists());
     export(json!([
         {"from": 1000, "to": 2000, "title": "First", "freezes": [{"t": 1500, "secs": 3}]},

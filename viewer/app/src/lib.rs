@@ -11,8 +11,8 @@ mod window;
 
 pub use air::{AirError, AirOptions, Aired, Target, air};
 pub use compat::*;
-pub use desktop::{Launch, Opener, ThreadVoice, settings_path, show_branding, voices_folder};
-pub use export::{Clip, ClipsMatch, ExportError};
+pub use desktop::{Launch, Opener, ThreadVoice, settings_path, show_branding, spoken_lines, voices_folder};
+pub use export::{Clip, ClipsMatch, ClipsMatches, ExportError};
 pub use headless::Headless;
 pub use still::StillFormat;
 pub use touchline_board::{BoardFlag, Overlay};

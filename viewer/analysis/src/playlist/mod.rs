@@ -1,6 +1,7 @@
 //! A playlist: clips from any number of matches, in the order in which a coach is to see them.
 
 mod file;
+mod matching;
 mod sportscode;
 mod xml;
 
@@ -146,14 +147,6 @@ impl PlaylistClip {
 
     pub fn covers(&self, t: Millis) -> bool {
         (self.from..=self.to).contains(&t)
-    }
-
-    /// Whether it is of this match. Providers reuse ids, so its source decides if both have one.
-    pub fn is_of(&self, timeline: &Timeline, source: &[String]) -> bool {
-        match self.source.is_empty() || source.is_empty() {
-            true => self.match_id.is_empty() || timeline.init().match_id == &*self.match_id,
-            false => self.source == source,
-        }
     }
 
     /// Adds a freeze-frame, unless there is one at about that time.

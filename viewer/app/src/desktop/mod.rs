@@ -20,7 +20,7 @@ use touchline_client::{Assets, Feed, Location};
 use touchline_model::{MatchInit, TimeSpec, Timeline};
 use touchline_player::{Abilities, Fetcher, Notes, Platform, Player, SoundOutput, Source, SourceName, Start};
 use touchline_scene::Motion;
-use touchline_sound::Speakers;
+use touchline_sound::{Fetch, Speakers};
 
 pub use fetcher::{blocking, show_branding};
 pub use remote::Remote;
@@ -136,6 +136,35 @@ fn location_of(sources: &[String]) -> Option<Location> {
     location.filter(|location| !matches!(location, Location::File(path) if !path.exists()))
 }
 
+pub fn source_name(source: &str) -> SourceName {
+    let Ok(location) = Location::parse(source) else {
+        return SourceName::new(String::new(), None, source.contains("://"));
+    };
+    let (lasting, is_real) = match &location {
+        Location::Stdin => (None, false),
+        Location::File(path) => match std::path::absolute(path).ok().filter(|path| path.exists()) {
+            Some(path) => (Some(path.to_string_lossy().into_owned()), true),
+            None => (Some(source.to_owned()), source.starts_with("sim:")),
+        },
+        Location::Http(url) | Location::WebSocket(url) => {
+            let has_no_secret =
+                url.username().is_empty() && url.password().is_none() && url.query().is_none();
+            (has_no_secret.then(|| source.to_owned()), true)
+        }
+    };
+    SourceName::new(location.to_string(), lasting, is_real)
+}
+
+/// Gets the lines that the stream from these sources has spoken.
+pub fn spoken_lines(sources: &[String], allow_remote: bool) -> Fetch {
+    blocking(fetcher_for(sources, allow_remote))
+}
+
+fn fetcher_for(sources: &[String], allow_remote: bool) -> Arc<dyn Fetcher> {
+    let location = location_of(sources).unwrap_or(Location::Stdin);
+    Arc::new(fetcher::ThreadFetcher::new(Assets::new(&location, allow_remote)))
+}
+
 impl Platform for Desktop {
     fn abilities(&self) -> Abilities {
         let mut abilities = Abilities::default();
@@ -159,27 +188,11 @@ impl Platform for Desktop {
     }
 
     fn name_of(&self, source: &str) -> SourceName {
-        let Ok(location) = Location::parse(source) else {
-            return SourceName::new(String::new(), None, source.contains("://"));
-        };
-        let (lasting, is_real) = match &location {
-            Location::Stdin => (None, false),
-            Location::File(path) => match std::path::absolute(path).ok().filter(|path| path.exists()) {
-                Some(path) => (Some(path.to_string_lossy().into_owned()), true),
-                None => (Some(source.to_owned()), source.starts_with("sim:")),
-            },
-            Location::Http(url) | Location::WebSocket(url) => {
-                let has_no_secret =
-                    url.username().is_empty() && url.password().is_none() && url.query().is_none();
-                (has_no_secret.then(|| source.to_owned()), true)
-            }
-        };
-        SourceName::new(location.to_string(), lasting, is_real)
+        source_name(source)
     }
 
     fn fetcher(&self, sources: &[String], allow_remote: bool) -> Arc<dyn Fetcher> {
-        let location = location_of(sources).unwrap_or(Location::Stdin);
-        Arc::new(fetcher::ThreadFetcher::new(Assets::new(&location, allow_remote)))
+        fetcher_for(sources, allow_remote)
     }
 
     fn notes(&self, sources: &[String], init: Option<&MatchInit>) -> Option<Notes> {

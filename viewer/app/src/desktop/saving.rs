@@ -6,12 +6,11 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use image::RgbaImage;
-use touchline_analysis::PlaylistClip;
 use touchline_model::Timeline;
 use touchline_player::{ClipRequest, Player, Progress, Request, SaveAs};
 use touchline_render::Gpu;
 
-use crate::{Clip, ClipsMatch, ExportError, Headless, StillFormat};
+use crate::{Clip, ClipsMatch, ClipsMatches, ExportError, Headless, StillFormat};
 
 const CLIP_FPS: f64 = 30.0;
 const POLL: Duration = Duration::from_millis(10);
@@ -55,31 +54,26 @@ impl Saving {
                 let Some(playlist) = &playlist else {
                     return clip.export_with(&timeline, &commentator, headless, &go_on);
                 };
-                let present = Rc::new(ClipsMatch::new(timeline, source));
-                let load = |wanted: &PlaylistClip| {
-                    if wanted.is_of(&present.timeline, &present.sources) || wanted.source.is_empty() {
+                let present = Rc::new(ClipsMatch::new(timeline, source, clip.commentary.clone()));
+                let load = |sources: &[String]| {
+                    let of_match = playlist.clips.iter().filter(|clip| clip.source == sources);
+                    let unread = of_match.filter(|clip| !clip.is_of(&present.timeline, &present.sources));
+                    let Some(last) = unread.max_by_key(|clip| clip.to).filter(|_| sources != present.sources)
+                    else {
                         return Ok(present.clone());
-                    }
-                    let of_match = playlist.clips.iter().filter(|other| other.source == wanted.source);
+                    };
                     let wait = || {
                         std::thread::sleep(POLL);
                         !progress.is_cancelled()
                     };
-                    match read(
-                        &wanted.source,
-                        of_match.map(|other| other.to).max().unwrap_or(wanted.to),
-                        &wait,
-                    ) {
-                        Ok(timeline) => Ok(Rc::new(ClipsMatch::new(timeline, wanted.source.clone()))),
-                        Err(_) if present.timeline.init().match_id == &*wanted.match_id => {
-                            Ok(present.clone())
-                        }
-                        Err(reason) => {
-                            Err(ExportError::Playlist(format!("cannot open {}: {reason}", wanted.label)))
-                        }
-                    }
+                    let timeline = read(sources, last.to, &wait).map_err(|reason| {
+                        ExportError::Playlist(format!("cannot open {}: {reason}", last.label))
+                    })?;
+                    let commentary = super::spoken_lines(sources, view.allow_remote_assets);
+                    Ok(Rc::new(ClipsMatch::new(timeline, sources.to_vec(), Some(commentary))))
                 };
-                clip.export_playlist(playlist, &load, &commentator, headless, &go_on)
+                let matches = ClipsMatches::new(vec![present.sources.clone()], &load);
+                clip.export_playlist(playlist, &matches, &commentator, headless, &go_on)
             });
             exported.map_err(|error| error.to_string())
         });

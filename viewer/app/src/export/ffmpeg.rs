@@ -112,6 +112,18 @@ pub(super) fn start_clip(
         command.args(["-f", "wav", "-i"]).arg(as_file(sound)).args(AAC.split(' '));
     }
     command.args(["-vf", FILTERS]).args(encoders::choose()?.arguments(size, fps)).args(COLOR.split(' '));
+    start_writing(command, container, out)
+}
+
+/// Copies a video's pictures as they are, with a WAV as their sound.
+pub(super) fn add_sound(video: &Path, sound: &Path, container: &str, out: &Path) -> Result<(), ExportError> {
+    let mut command = ffmpeg();
+    command.args(["-v", "error", "-y", "-f", container, "-i"]).arg(as_file(video));
+    command.args(["-f", "wav", "-i"]).arg(as_file(sound)).args(AAC.split(' ')).args(["-c:v", "copy"]);
+    start_writing(command, container, out)?.finish()
+}
+
+fn start_writing(mut command: Command, container: &str, out: &Path) -> Result<Process, ExportError> {
     if container != "matroska" {
         command.args(["-movflags", "+faststart"]);
     }

@@ -3,12 +3,15 @@
 pub(crate) mod encoders;
 pub(crate) mod ffmpeg;
 mod frames;
+mod matches;
 mod playlist;
 pub(crate) mod readback;
 
+use std::cell::{Cell, RefCell};
 use std::io::{self, BufWriter};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use image::RgbaImage;
@@ -17,8 +20,8 @@ use touchline_model::Timeline;
 use touchline_render::GpuError;
 use touchline_sound::{Fetch, Soundtrack};
 
-use crate::{Commentator, Headless};
-pub use playlist::ClipsMatch;
+use crate::{Commentator, Headless, locked};
+pub use matches::{ClipsMatch, ClipsMatches};
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -59,8 +62,10 @@ pub struct Clip {
 }
 
 /// A stretch of the output.
+#[derive(Clone, Copy)]
 struct Part<'a> {
     timeline: &'a Timeline,
+    commentary: &'a Option<Fetch>,
     from: f64,
     secs: f64,
     /// Otherwise the match stands still at `from`.
@@ -69,8 +74,17 @@ struct Part<'a> {
     prepare: &'a dyn Fn(&mut Headless) -> Result<(), ExportError>,
 }
 
-/// Goes through the parts in order, once for the sound and once for the pictures.
-type Parts<'a, E> = &'a dyn Fn(&mut dyn FnMut(Part) -> Result<(), ExportError>) -> Result<(), E>;
+type Visit<'a> = &'a mut dyn FnMut(Part) -> Result<(), ExportError>;
+/// Goes through the parts in order.
+type Parts<'a, E> = &'a dyn Fn(Visit) -> Result<(), E>;
+
+/// The running order.
+struct Running<'a, E> {
+    parts: Parts<'a, E>,
+    secs: f64,
+    /// Otherwise going through the parts again would load each match again.
+    is_one_match: bool,
+}
 
 enum Format {
     Video { container: &'static str },
@@ -124,27 +138,32 @@ impl Clip {
         let secs = |span: &Range<f64>| (span.end - span.start) / 1000.0;
         let part = |span: &Range<f64>| Part {
             timeline,
+            commentary: &self.commentary,
             from: span.start,
             secs: secs(span),
             is_moving: true,
             prepare: &|_| Ok(()),
         };
         let parts: Parts<E> = &|visit| Ok(self.spans.iter().map(part).try_for_each(visit)?);
-        self.write(parts, self.spans.iter().map(secs).sum(), commentator, headless, progress)
+        let running = Running { parts, secs: self.spans.iter().map(secs).sum(), is_one_match: true };
+        self.write(running, commentator, headless, progress)
     }
 
     fn write<E: From<ExportError>>(
         &self,
-        parts: Parts<E>,
-        secs: f64,
+        Running { parts, secs, is_one_match }: Running<E>,
         commentator: &Commentator,
         headless: impl FnOnce() -> Result<Headless, E>,
         progress: &dyn Fn(f32) -> bool,
     ) -> Result<(), E> {
-        let soundtrack = || self.soundtrack(parts, commentator, &|| progress(0.0));
-        let frames_done = |count: u32| progress((f64::from(count) / (secs * self.fps)).min(1.0) as f32);
+        let share = Cell::new(0.0);
+        let frames_done = |count: u32| {
+            share.set((f64::from(count) / (secs * self.fps)).min(1.0) as f32);
+            progress(share.get())
+        };
+        let go_on = &|| progress(share.get());
         let written = match Format::of(&self.path)? {
-            Format::Sound => soundtrack()?.commit(),
+            Format::Sound => self.soundtrack(commentator, go_on, parts)?.commit(),
             Format::Frames => {
                 let mut folder = frames::FrameFolder::create(&self.path).map_err(self.cannot_write())?;
                 self.each_picture(parts, headless()?, &frames_done, |picture| {
@@ -154,16 +173,30 @@ impl Clip {
             }
             Format::Video { container } => {
                 let draft = Draft::create(&self.path).map_err(self.cannot_write())?;
-                let sound = self.sound.then(soundtrack).transpose()?;
-                let headless = headless()?;
-                let sound_path = sound.as_ref().map(|sound| sound.path());
-                let mut encoder =
-                    ffmpeg::start_clip(headless.size(), self.fps, sound_path, container, draft.path())?;
-                let encoded =
-                    self.each_picture(parts, headless, &frames_done, |picture| encoder.write(picture));
                 // Whatever stops us may have stopped ffmpeg first.
                 let blame = |error| if progress(1.0) { error } else { ExportError::Cancelled.into() };
-                encoded.and_then(|()| Ok(encoder.finish()?)).map_err(blame)?;
+                let encode = |parts: Parts<E>, sound: Option<&Path>, out: &Path| {
+                    let headless = headless()?;
+                    let mut encoder = ffmpeg::start_clip(headless.size(), self.fps, sound, container, out)?;
+                    let encoded =
+                        self.each_picture(parts, headless, &frames_done, |picture| encoder.write(picture));
+                    encoded.and_then(|()| Ok(encoder.finish()?)).map_err(blame)
+                };
+                if is_one_match || !self.sound {
+                    let sound = self.sound.then(|| self.soundtrack(commentator, go_on, parts)).transpose()?;
+                    encode(parts, sound.as_ref().map(Draft::path), draft.path())?;
+                } else {
+                    // The sound is mixed along with the pictures, and joined to them afterwards.
+                    let silent = Draft::create(&self.path).map_err(self.cannot_write())?;
+                    let sound = self.soundtrack(commentator, go_on, |mix| {
+                        let mix = RefCell::new(mix);
+                        let both: Parts<E> =
+                            &|draw| parts(&mut |part| mix.borrow_mut()(part).and_then(|()| draw(part)));
+                        encode(both, None, silent.path())
+                    })?;
+                    ffmpeg::add_sound(silent.path(), sound.path(), container, draft.path())
+                        .map_err(|error| blame(error.into()))?;
+                }
                 draft.commit()
             }
         };
@@ -226,15 +259,21 @@ impl Clip {
     /// Each part lasts exactly as long as its frames, so that sound and picture never drift.
     fn soundtrack<E: From<ExportError>>(
         &self,
-        parts: Parts<E>,
         commentator: &Commentator,
         go_on: &dyn Fn() -> bool,
+        parts: impl FnOnce(Visit) -> Result<(), E>,
     ) -> Result<Draft, E> {
         let failed = |error| if go_on() { self.cannot_write()(error) } else { ExportError::Cancelled };
         let mut draft = Draft::create(&self.path).map_err(failed)?;
-        let soundtrack = Soundtrack::new(BufWriter::new(&mut draft), self.commentary.clone());
+        let of_part = Arc::new(Mutex::new(None::<Fetch>));
+        let present = of_part.clone();
+        let fetch: Fetch = Arc::new(move |uri, most| {
+            locked(&present).as_ref().ok_or("its match has nowhere to get it from")?(uri, most)
+        });
+        let soundtrack = Soundtrack::new(BufWriter::new(&mut draft), Some(fetch));
         let mut soundtrack = soundtrack.map_err(failed)?.with_commentator(commentator.clone());
         parts(&mut |part| {
+            locked(&of_part).clone_from(part.commentary);
             let secs = f64::from(self.frames_in(&part)) / self.fps;
             let added = match part.is_moving {
                 true => soundtrack.add_while(part.timeline, part.from, secs, go_on),

@@ -1,53 +1,32 @@
 //! A playlist as one video, with its title cards and freeze-frames.
 
-use std::cell::{OnceCell, RefCell};
-use std::rc::Rc;
+use std::cell::OnceCell;
 
-use touchline_analysis::{Playlist, PlaylistClip};
-use touchline_model::Timeline;
+use touchline_analysis::Playlist;
 
-use super::{Clip, ExportError, Part, Parts};
+use super::{Clip, ClipsMatch, ClipsMatches, ExportError, Part, Parts, Running};
 use crate::{Commentator, Headless};
 
-/// The match that a clip is of.
-#[non_exhaustive]
-pub struct ClipsMatch {
-    pub timeline: Timeline,
-    pub sources: Vec<String>,
-}
-
-impl ClipsMatch {
-    pub fn new(timeline: Timeline, sources: Vec<String>) -> Self {
-        Self { timeline, sources }
-    }
-}
-
 impl Clip {
-    /// Like [`export_with`](Self::export_with), with the playlist's clips in place of `spans`. `load` is called
-    /// when a clip is of another match than the one before, so one match is in memory at a time.
+    /// Like [`export_with`](Self::export_with), with the playlist's clips in place of `spans`, and each match's own
+    /// `commentary`.
     pub fn export_playlist<E: From<ExportError>>(
         &self,
         playlist: &Playlist,
-        load: &dyn Fn(&PlaylistClip) -> Result<Rc<ClipsMatch>, E>,
+        matches: &ClipsMatches<E>,
         commentator: &Commentator,
         headless: impl FnOnce() -> Result<Headless, E>,
         progress: &dyn Fn(f32) -> bool,
     ) -> Result<(), E> {
-        let (loaded, usual) = (RefCell::new(None::<(&PlaylistClip, Rc<ClipsMatch>)>), OnceCell::new());
+        let usual = OnceCell::new();
         let parts: Parts<E> = &|visit| {
             for (index, clip) in playlist.clips.iter().enumerate() {
-                let kept = loaded
-                    .take()
-                    .filter(|(last, _)| (&last.source, &last.match_id) == (&clip.source, &clip.match_id));
-                let shown = kept.map_or_else(|| load(clip), |(_, shown)| Ok(shown))?;
-                loaded.replace(Some((clip, shown.clone())));
-                let ClipsMatch { timeline, sources } = &*shown;
+                let shown = matches.of_clip(clip)?;
+                let ClipsMatch { timeline, sources, commentary } = &*shown;
                 let refuse = |reason: String| {
                     ExportError::Playlist(format!("clip {} cannot be shown: {reason}", index + 1))
                 };
-                if timeline.frame_span().is_none_or(|(first, last)| clip.to <= first || clip.from >= last) {
-                    return Err(refuse("it lies outside its match".to_owned()).into());
-                }
+                clip.check_inside(timeline).map_err(refuse)?;
                 for step in playlist.steps(index, timeline) {
                     let prepare = |headless: &mut Headless| {
                         let presentation = headless.presentation_mut();
@@ -61,11 +40,15 @@ impl Clip {
                         presentation.show_as(clip, usual, timeline).map_err(refuse)
                     };
                     let (from, secs, is_moving) = (step.from as f64, step.secs, step.is_moving);
-                    visit(Part { timeline, from, secs, is_moving, prepare: &prepare })?;
+                    visit(Part { timeline, commentary, from, secs, is_moving, prepare: &prepare })?;
                 }
             }
             Ok(())
         };
-        self.write(parts, playlist.secs(), commentator, headless, progress)
+        let is_one_match = playlist
+            .clips
+            .windows(2)
+            .all(|pair| (&pair[0].source, &pair[0].match_id) == (&pair[1].source, &pair[1].match_id));
+        self.write(Running { parts, secs: playlist.secs(), is_one_match }, commentator, headless, progress)
     }
 }

@@ -138,23 +138,20 @@ impl Player {
         timeline: &Timeline,
         reception: &Reception,
     ) -> Result<bool, String> {
-        if !clip.is_of(timeline, &self.presentation.lasting_source()) && !run.has_asked_for_match {
-            // A copy of the clip's match will do where its own file is not to be had.
-            if clip.source.iter().all(|source| self.platform.name_of(source).is_real)
-                && !clip.source.is_empty()
-            {
-                (self.next_sources, run.has_asked_for_match) = (Some(clip.source.clone()), true);
-                return Ok(true);
-            } else if timeline.init().match_id != &*clip.match_id {
-                return Err(format!("open its match first ({})", clip.label));
-            }
-        }
-        let (first, last) = timeline.frame_span().unwrap_or_default();
-        if clip.to > last && reception.supply == Supply::Loading {
+        let is_from_own_source =
+            run.has_asked_for_match || clip.is_of(timeline, &self.presentation.lasting_source());
+        if !is_from_own_source
+            && let Some(own) = clip.source_to_open(|source| self.platform.name_of(source).is_real)
+        {
+            (self.next_sources, run.has_asked_for_match) = (Some(own.to_vec()), true);
             return Ok(true);
-        } else if clip.to <= first || clip.from >= last {
-            return Err("it lies outside the match".to_owned());
+        } else if !clip.accepts(&timeline.init().match_id, is_from_own_source) {
+            return Err(format!("open its match first ({})", clip.label));
         }
+        if clip.to > timeline.frame_span().unwrap_or_default().1 && reception.supply == Supply::Loading {
+            return Ok(true);
+        }
+        clip.check_inside(timeline)?;
         self.presentation.show_as(clip, &run.usual, timeline)?;
         self.playhead.apply(TimeCommand::ClearLoop, timeline);
         self.playhead.apply(TimeCommand::Scrub { t: clip.from as f64 }, timeline);
