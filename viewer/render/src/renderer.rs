@@ -218,7 +218,12 @@ impl Renderer {
             pass.set_viewport(map as f32 * width, 0.0, width, height, 0.0, 1.0);
             pass.set_bind_group(0, &self.frame.shadows[map], &[]);
             self.figures.draw_shadows(&mut pass, map);
-            self.stadium.draw_shadows(&mut pass);
+            let is_held = |&[start, end]: &[Vec3; 2]| {
+                view.shadow.holds(map, start.midpoint(end), start.distance(end) / 2.0 + 0.2)
+            };
+            if self.stadium.shadow_casters().iter().any(is_held) {
+                self.stadium.draw_shadows(&mut pass);
+            }
         }
         pass.end()
     }

@@ -45,6 +45,7 @@ const CHEAP_NEAR_FROM_PIXELS: f32 = 620.0;
 const PORTRAIT_FROM_PIXELS: f32 = 1500.0;
 /// From the pelvis to the furthest fingertip.
 const BODY_RADIUS: f32 = 1.4;
+const CLOSE_MAP_EDGE_METRES: f32 = 0.6;
 const BODY: [Group; 2] = [Group::Cloth, Group::Head];
 
 /// What can share a draw call.
@@ -177,7 +178,9 @@ impl FigureRenderer {
             let instance = [row, earlier.and_then(|earlier| earlier.ball.as_ref()).map_or(row, push)];
             let detail = self.bodies.best(detail_at(view, ball.pos));
             seen.extend(view.sees(ball.pos, radius).then_some((Kind::Ball(detail), instance)));
-            for (map, casters) in casting.iter_mut().enumerate() {
+            // Well inside the close map, the wide one is not read.
+            let first_map = usize::from(view.shadow.holds(1, ball.pos, -CLOSE_MAP_EDGE_METRES));
+            for (map, casters) in casting.iter_mut().enumerate().skip(first_map) {
                 let caster = Kind::Ball(self.caster(view, map, finest));
                 casters.extend(view.shadow.holds(map, ball.pos, radius).then_some((caster, instance)));
             }
@@ -221,7 +224,11 @@ impl FigureRenderer {
     }
 
     pub(crate) fn draw_geometry(&self, pass: &mut Pass<'_>) {
-        for batch in &self.seen {
+        // Those in the background share a draw call, at the finer of their meshes.
+        let is_behind = |batch: &Batch| matches!(batch.kind, Kind::Body(Detail::Far | Detail::Middle));
+        for batches in self.seen.chunk_by(|a, b| is_behind(a) && is_behind(b)) {
+            let (first, last) = (&batches[0], &batches[batches.len() - 1]);
+            let batch = &Batch { kind: last.kind, instances: first.instances.start..last.instances.end };
             pass.set_pipeline(&self.shaders.geometry);
             self.draw_batch(pass, batch, BODY);
             if let Kind::Body(detail @ (Detail::Near | Detail::Portrait)) = batch.kind {
