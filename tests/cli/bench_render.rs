@@ -32,3 +32,11 @@ fn the_tactical_board_is_measured_without_any_3d_pass() {
 fn benchmarking_no_frames_is_misuse() {
     bench(&["--frames", "0"]).fails_with(2, "--frames");
 }
+
+#[test]
+fn a_close_up_on_high_takes_at_most_45_draw_calls() {
+    let source = format!("{}/replays/goal.ndjson.gz", crate::ROOT);
+    let flags = ["--at", "goal:1+2s", "--quality", "high", "--frames", "1", "--json"];
+    let report = touchline(&[&["bench", "render", &source], &flags[..]].concat()).json();
+    assert!((30..=45).contains(&report["draw_calls"].as_u64().unwrap()), "{report}");
+}
