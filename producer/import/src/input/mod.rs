@@ -15,6 +15,7 @@ pub mod zip;
 
 use std::fmt::Display;
 use std::io::{self, BufRead, Read};
+use std::sync::OnceLock;
 
 use touchline_model::{MAX_LINE_BYTES, Warnings, decode_text, describe_file};
 
@@ -34,6 +35,8 @@ pub struct Input {
     pub source: Source,
     pub name: String,
     pub head: String,
+    /// Made once, since each kind of table is looked for in turn.
+    head_rows: OnceLock<Vec<String>>,
     /// Metadata or events, which are held in memory and so have tighter limits than tracking.
     pub is_document: bool,
     pub progress: Progress,
@@ -48,6 +51,7 @@ impl Input {
             name: source.name(),
             source,
             head,
+            head_rows: OnceLock::new(),
             is_document: false,
             progress: Progress::silent(),
             series: Vec::new(),
@@ -98,13 +102,15 @@ impl Input {
     }
 
     /// The lines at the start of a table, with a blank for each that is joined to the one above.
-    fn head_as_rows(&self) -> Vec<String> {
-        let mut lines = Lines::new(self.head.as_bytes(), self.line_end(), Some(&|_| false));
-        let (mut rows, mut bytes) = (Vec::new(), Vec::new());
-        while let Ok(Piece::Whole | Piece::TooLong) = lines.read(&mut bytes) {
-            rows.push(String::from_utf8_lossy(&bytes).trim_end_matches(['\r', '\n']).to_owned());
-        }
-        rows
+    fn head_as_rows(&self) -> &[String] {
+        self.head_rows.get_or_init(|| {
+            let mut lines = Lines::new(self.head.as_bytes(), self.line_end(), Some(&|_| false));
+            let (mut rows, mut bytes) = (Vec::new(), Vec::new());
+            while let Ok(Piece::Whole | Piece::TooLong) = lines.read(&mut bytes) {
+                rows.push(String::from_utf8_lossy(&bytes).trim_end_matches(['\r', '\n']).to_owned());
+            }
+            rows
+        })
     }
 
     /// Calls `read` with each line that is not blank, and its number. A line that it refuses is reported.

@@ -1,7 +1,6 @@
 //! Tables: finding the header and the delimiter, and reading rows.
 
 use std::borrow::Cow;
-use std::rc::Rc;
 
 use super::parquet::Parquet;
 pub use super::row::Row;
@@ -18,7 +17,6 @@ const MAX_HEADER_LINE: usize = 40;
 
 pub struct Table<'a> {
     input: &'a Input,
-    head: Rc<[String]>,
     delimiter: u8,
     header_line: u64,
     /// Column titles as written.
@@ -35,14 +33,13 @@ impl<'a> Table<'a> {
         if input.head.trim_start().starts_with(['{', '<']) {
             return None;
         }
-        let head: &Rc<[String]> = &input.head_as_rows().into();
-        let lines = (1..).zip(head.iter()).take(MAX_HEADER_LINE);
+        let lines = (1..).zip(input.head_as_rows()).take(MAX_HEADER_LINE);
         let mut candidates = lines.flat_map(|(header_line, line)| {
             DELIMITERS.into_iter().filter(|&delimiter| line.contains(char::from(delimiter))).map(
                 move |delimiter| {
                     let titles = owned_cells(line, delimiter);
                     let names = titles.iter().map(|title| plain_name(title)).collect();
-                    Self { input, head: head.clone(), delimiter, header_line, titles, names, used: None }
+                    Self { input, delimiter, header_line, titles, names, used: None }
                 },
             )
         });
@@ -77,7 +74,7 @@ impl<'a> Table<'a> {
 
     /// The rows above the header that are not empty, nearest first.
     pub fn rows_above(&self) -> Vec<Vec<String>> {
-        let above = self.head.iter().take(self.header_line as usize - 1);
+        let above = self.input.head_as_rows().iter().take(self.header_line as usize - 1);
         let mut rows: Vec<_> = above.map(|line| owned_cells(line, self.delimiter)).collect();
         rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
         rows.reverse();
@@ -86,7 +83,8 @@ impl<'a> Table<'a> {
 
     /// The first rows below the header.
     pub fn head_rows(&self) -> impl Iterator<Item = Vec<String>> {
-        let below = self.head.iter().skip(self.header_line as usize).filter(|line| !line.is_empty());
+        let below =
+            self.input.head_as_rows().iter().skip(self.header_line as usize).filter(|line| !line.is_empty());
         below.map(|line| owned_cells(line, self.delimiter))
     }
 
