@@ -27,7 +27,9 @@ pub const TEN_YARDS: f32 = MEASURES.circle_radius;
 /// The advertising boards, as distances from the centre spot.
 pub const BOARDS: Vec2 = Vec2::new(HALF_LENGTH + 4.4, HALF_WIDTH + 4.4);
 /// Where substitutes come on and players go off.
-pub const DUGOUT: Vec2 = Vec2::new(0.0, -HALF_WIDTH - 1.0);
+pub const GATE: Vec2 = Vec2::new(0.0, -HALF_WIDTH - 1.0);
+/// In front of each side's bench.
+pub const DUGOUTS: [Vec2; 2] = [Vec2::new(-7.0, -HALF_WIDTH - 6.2), Vec2::new(7.0, -HALF_WIDTH - 6.2)];
 
 /// How far inside the nearest line a point is. Negative outside.
 #[inline]

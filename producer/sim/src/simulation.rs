@@ -8,7 +8,7 @@ use touchline_model::{
 };
 
 use crate::commentary::Commentator;
-use crate::game::{Game, Outcome, Report};
+use crate::game::{Attendant, Game, Outcome, Report};
 use crate::physics::{Body, STEP_MS};
 use crate::pitch::{HALF_LENGTH, HALF_WIDTH};
 use crate::{Config, Teams, Tuning};
@@ -146,7 +146,11 @@ fn frame(game: &Game, t: Millis) -> State {
         state.fatigue = Some((player.fatigue * 100.0) as u8 as f32 / 100.0);
         players.push(state);
     }
-    let officials = game.officials.iter();
+    players.extend(game.reserves.iter().map(|him| person(him.id.clone(), &him.body, gait(him.body.vel))));
+    let officials = game.officials.iter().map(|him| person(him.id.into(), &him.body, gait(him.body.vel)));
+    let attendant = game.attendant.as_ref().map(|him| {
+        person(Attendant::ID.into(), &him.body, him.action(game.now()).unwrap_or(gait(him.body.vel)))
+    });
     State {
         t,
         ball: BallState {
@@ -159,9 +163,7 @@ fn frame(game: &Game, t: Millis) -> State {
         clock_display: Some(game.clock.reading(t as f32 / 1000.0).to_string()),
         live: Some(game.is_live()),
         possession: Some(game.squads[game.possession].club.id.clone()),
-        officials: officials
-            .map(|official| person(official.id.into(), &official.body, gait(official.body.vel)))
-            .collect(),
+        officials: officials.chain(attendant).collect(),
         ..State::default()
     }
 }

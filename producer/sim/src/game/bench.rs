@@ -1,18 +1,42 @@
 //! Substitutions and sendings-off. Whoever goes off walks to the halfway line, and play waits for him.
+//!
+//! His substitute comes from the dugout to wait for him there. They greet each other, and he goes on to the dugout.
 
 use glam::Vec2;
-use touchline_model::EventKind;
+use touchline_model::{EventKind, Id};
 
-use super::player::{Player, Status};
+use super::player::{Player, SHOULDER_TO_SHOULDER, Status};
 use super::{Game, Report, Side, Who, side_of};
 use crate::commentary::{Cue, Topic};
-use crate::math::least;
-use crate::physics::Order;
-use crate::pitch::{DUGOUT, HALF_WIDTH};
+use crate::math::{least, toward};
+use crate::physics::{Body, Order};
+use crate::pitch::{DUGOUTS, GATE, HALF_WIDTH};
 use crate::teams::Role;
 
 /// A match shorter than this is not worth interrupting.
 const SHORTEST_WITH_CHANGES_SECS: f32 = 600.0;
+const GREETING_SECS: f32 = 1.2;
+/// If something keeps the two apart for this long, the change is made without a greeting.
+const PATIENCE_SECS: f32 = 5.0;
+/// Long enough for a man who has come off to walk to the dugout.
+const SITTING_DOWN_SECS: f32 = 8.5;
+
+/// A player beside the pitch, on his way on or off.
+pub struct Reserve {
+    pub id: Id,
+    pub body: Body,
+    order: Order,
+    side: Side,
+    purpose: Purpose,
+}
+
+#[derive(Clone, Copy)]
+enum Purpose {
+    /// This member waits at `place` for `who`, and gives up on a greeting at `due`.
+    Replace { who: Who, member: usize, place: Vec2, due: f32 },
+    /// He came off at this time.
+    SitDown(f32),
+}
 
 impl Game {
     /// Each side makes up to five changes, at three stoppages.
@@ -47,7 +71,8 @@ impl Game {
         });
         if let Some((who, member)) = best {
             self.squads[side].bench.retain(|&other| other != member);
-            self.withdraw(who, Some(member));
+            self.withdraw(who);
+            self.call_up(who, member);
         }
     }
 
@@ -57,36 +82,98 @@ impl Game {
         if let Some(spare) = spare.filter(|_| self.players[who].slot.role.is_defender()) {
             self.players[spare].slot = self.players[who].slot;
         }
-        self.withdraw(who, None);
+        self.withdraw(who);
     }
 
-    fn withdraw(&mut self, who: Who, replacement: Option<usize>) {
-        self.players[who].status = Status::Leaving(replacement);
+    fn withdraw(&mut self, who: Who) {
+        self.players[who].status = Status::Leaving;
         self.squads[side_of(who)].playing[who % 11] = false;
     }
 
+    fn call_up(&mut self, who: Who, member: usize) {
+        let side = side_of(who);
+        let ahead_of_him = self.reserves.iter().filter(|reserve| reserve.side == side).count();
+        let along = Vec2::X * DUGOUTS[side].x.signum();
+        let (seat, place) =
+            (DUGOUTS[side] + along * ahead_of_him as f32, GATE + along * (1.2 + 2.2 * ahead_of_him as f32));
+        self.reserves.push(Reserve {
+            id: self.squads[side].club.members[member].id.clone(),
+            body: Body::standing(seat, Vec2::Y, 7.0),
+            order: Order::go(place, 2.6),
+            side,
+            purpose: Purpose::Replace { who, member, place, due: f32::MAX },
+        });
+    }
+
     pub(super) fn is_anyone_leaving(&self) -> bool {
-        self.players.iter().any(|player| matches!(player.status, Status::Leaving(_)))
+        !self.reserves.is_empty() || self.players.iter().any(|player| player.status == Status::Leaving)
     }
 
     pub(super) fn see_players_off(&mut self) {
+        let now = self.now;
         for who in 0..self.players.len() {
-            let Status::Leaving(replacement) = self.players[who].status else { continue };
-            let gate = DUGOUT + Vec2::X * (who as f32 - 10.5) * 0.25;
-            self.players[who].order =
-                Order::go(gate, if replacement.is_some() { 3.0 } else { 2.0 }).looking_at(gate);
-            match replacement {
-                _ if self.pos(who).y > -HALF_WIDTH - 0.3 || self.pos(who).distance(gate) > 2.0 => {}
-                Some(member) => self.bring_on(who, member),
-                None => self.players[who].status = Status::Off,
+            let is_his = |reserve: &Reserve| matches!(reserve.purpose, Purpose::Replace { who: off, .. } if off == who);
+            match self.reserves.iter().position(is_his) {
+                _ if self.players[who].status != Status::Leaving => {}
+                Some(reserve) => self.bring_together(reserve),
+                None if self.pos(who).y < -HALF_WIDTH - 0.3 && self.pos(who).distance(GATE) < 2.0 => {
+                    self.players[who].status = Status::Off;
+                }
+                None => self.players[who].order = Order::go(GATE, 2.0).looking_at(GATE),
             }
+        }
+        self.reserves.retain_mut(|reserve| {
+            let Purpose::SitDown(since) = reserve.purpose else { return true };
+            let seat = DUGOUTS[reserve.side];
+            if now > since + GREETING_SECS {
+                reserve.order = Order::go(seat, 1.7).looking_at(seat - Vec2::Y);
+            }
+            now < since + SITTING_DOWN_SECS && reserve.body.pos.distance(seat) > 0.3
+        });
+    }
+
+    /// They give way to everyone else.
+    pub(super) fn move_reserves(&mut self) {
+        for index in 0..self.reserves.len() {
+            let mut body = self.reserves[index].body;
+            body.step(&self.reserves[index].order, self.now, self.ball_spot());
+            let players =
+                self.players.iter().filter(|player| player.is_present()).map(|player| player.body.pos);
+            for other in players.chain(self.reserves[..index].iter().map(|reserve| reserve.body.pos)) {
+                let overlap = (SHOULDER_TO_SHOULDER - other.distance(body.pos)).clamp(0.0, 0.12);
+                body.pos += toward(other, body.pos) * overlap;
+            }
+            self.reserves[index].body = body;
         }
     }
 
-    fn bring_on(&mut self, who: Who, member: usize) {
+    fn bring_together(&mut self, index: usize) {
+        let reserve = &mut self.reserves[index];
+        let Purpose::Replace { who, member, place, due } = &mut reserve.purpose else { return };
+        let leaver = &mut self.players[*who];
+        // A little towards the dugout, so that neither is then in the other's way.
+        let beside = *place + Vec2::new(0.55 * DUGOUTS[reserve.side].x.signum(), 0.6);
+        let (pos, metres) = (leaver.body.pos, leaver.body.pos.distance(beside));
+        leaver.order = Order::go(beside, 3.0).urgently(0.35).looking_at(reserve.body.pos);
+        reserve.order = reserve.order.looking_at(pos);
+        if metres < 2.5 {
+            *due = due.min(self.now + PATIENCE_SECS);
+        }
+        if metres < 0.25 && reserve.body.pos.distance(*place) < 0.3 || self.now > *due {
+            let (who, member) = (*who, *member);
+            self.bring_on(who, member, index);
+        }
+    }
+
+    fn bring_on(&mut self, who: Who, member: usize, reserve: usize) {
         let (side, leaver) = (side_of(who), self.member(who).clone());
-        let (slot, pos) = (self.players[who].slot, self.pos(who) + Vec2::new(0.7, -0.4));
-        self.players[who] = Player::new(&self.squads[side].club, member, slot, pos, &mut self.random);
+        let Player { slot, body, order, .. } = self.players[who];
+        let waiting = self.reserves[reserve].body;
+        self.reserves[reserve] =
+            Reserve { id: leaver.id.clone(), body, order, side, purpose: Purpose::SitDown(self.now) };
+        self.players[who] = Player::new(&self.squads[side].club, member, slot, waiting.pos, &mut self.random);
+        self.players[who].body = Body { top_speed: self.players[who].body.top_speed, ..waiting };
+        self.hold_up(who, GREETING_SECS);
         self.squads[side].playing[who % 11] = true;
         let (player, other) = (self.member(who).surname().to_owned(), Some(leaver.surname().to_owned()));
         self.emit(EventKind::Substitution {

@@ -6,7 +6,7 @@ use touchline_model::{Anim, BALL_RADIUS};
 use super::restart::{Kind, Stage, Stoppage};
 use super::{Game, Who};
 use crate::math::{least, ramp, toward};
-use crate::physics::{Ball, Order, STEP, launch, roll_speed};
+use crate::physics::{Ball, Body, Order, STEP, launch, roll_speed};
 use crate::pitch::{self, BOARDS, HALF_LENGTH};
 
 /// A taker goes this far from the spot for the ball himself.
@@ -18,6 +18,8 @@ const HAND_SPEED: f32 = 3.2;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Grip {
     Chest,
+    /// Against the chest of someone who is on the ground.
+    Smothered,
     Overhead,
     /// Dropped towards the boot, for a punt.
     Low,
@@ -34,18 +36,27 @@ pub(super) struct Hold {
 }
 
 impl Game {
-    pub(super) fn move_held_ball(&mut self, hold: Hold) {
+    /// Whoever has the ball in his hands, and how.
+    pub(super) fn hands_on_ball(&self) -> Option<(Body, Grip)> {
+        let Some(hold) = self.hold else {
+            let attendant = self.attendant.as_ref()?;
+            return Some((attendant.body, attendant.grip(self.now)?));
+        };
         let player = &self.players[hold.by];
-        let body = &player.body;
+        let is_down = hold.grip == Grip::Chest && self.now < player.down_until - 0.3;
+        Some((player.body, if is_down { Grip::Smothered } else { hold.grip }))
+    }
+
+    pub(super) fn move_held_ball(&mut self, body: &Body, grip: Grip) {
         let in_front = |reach: f32, height: f32| (body.pos + body.face * reach).extend(height);
-        let hands = match hold.grip {
-            Grip::Chest if self.now < player.down_until - 0.3 => in_front(0.35, 0.3),
+        let hands = match grip {
+            Grip::Smothered => in_front(0.35, 0.3),
             Grip::Chest => in_front(0.32, 1.1),
             Grip::Overhead => in_front(0.0, 2.1),
             Grip::Low => in_front(0.55, 0.5),
             Grip::Placing(spot) => spot.extend(BALL_RADIUS),
         };
-        let carried = if let Grip::Placing(_) = hold.grip { Vec2::ZERO } else { body.pos - body.before };
+        let carried = if let Grip::Placing(_) = grip { Vec2::ZERO } else { body.pos - body.before };
         self.ball.pos = (self.ball.pos + carried.extend(0.0)).move_towards(hands, HAND_SPEED * STEP);
         if self.is_live() {
             // Carried over his own line it would be a goal.
@@ -71,13 +82,10 @@ impl Game {
     pub(super) fn bring_ball(&mut self, stoppage: &Stoppage) -> Stage {
         let (ball, spot, taker) = (self.ball_spot(), stoppage.spot, stoppage.taker);
         match stoppage.stage {
-            Stage::Fetch(_) if is_beyond_boards(ball) => {
-                if self.ball.vel.length() >= 1.5 || self.ball.pos.z >= 0.4 {
-                    return stoppage.stage;
+            Stage::Fetch(_) if self.is_ball_with_attendant() => {
+                if self.attend_to_ball(spot) {
+                    return Stage::Fetch(self.pick_fetcher(stoppage));
                 }
-                // Thrown back from behind the boards.
-                self.lob_towards(pitch::keep_inside(spot, 0.5));
-                return Stage::Fetch(self.pick_fetcher(stoppage));
             }
             Stage::Fetch(who) if self.can_collect(who, stoppage) => {
                 if who == taker || pitch::margin(ball) < 0.5 {
@@ -130,12 +138,16 @@ impl Game {
             && !just_sent_it
     }
 
-    /// An underarm throw that bounces on towards `spot`.
-    fn lob_towards(&mut self, spot: Vec2) {
+    /// A throw that bounces on towards `spot`.
+    pub(super) fn lob_towards(&mut self, spot: Vec2) {
         let ball = self.ball_spot();
         let carry = (0.5 * ball.distance(spot)).min(22.0);
-        let landing = ball.move_towards(spot, carry).extend(BALL_RADIUS);
-        let secs = if is_beyond_boards(ball) { 1.1 } else { 0.5 } + carry / 20.0;
+        let (mut landing, mut secs) = (ball.move_towards(spot, carry), 0.5 + carry / 20.0);
+        if self.ball.pos.z > 2.0 {
+            // From over the attendant's head, and well clear of the boards.
+            (landing, secs) = (pitch::keep_inside(landing, -1.0), secs + 0.4);
+        }
+        let landing = landing.extend(BALL_RADIUS);
         self.ball.vel = launch(self.ball.pos, landing, secs, Vec3::ZERO);
         self.hold = None;
         self.path.foresee(self.ball);
@@ -179,7 +191,7 @@ impl Game {
             {
                 self.order(who, Order::go(self.pos(who), 0.0));
             }
-            Stage::Fetch(who) if !is_beyond_boards(self.ball_spot()) => {
+            Stage::Fetch(who) if !self.is_ball_with_attendant() => {
                 let pos = self.pos(who);
                 let mut chances = (1..=12)
                     .map(|half_secs| (half_secs as f32 / 2.0, self.path.after(half_secs as f32 / 2.0)));
@@ -194,6 +206,6 @@ impl Game {
     }
 }
 
-fn is_beyond_boards(point: Vec2) -> bool {
+pub(super) fn is_beyond_boards(point: Vec2) -> bool {
     point.abs().cmpgt(BOARDS).any()
 }

@@ -4,6 +4,7 @@
 //! follows physics. Nothing decides whether a pass arrives: it belongs to whoever reaches it.
 
 mod attack;
+mod attendant;
 mod bench;
 mod chase;
 mod choice;
@@ -26,6 +27,8 @@ mod tackle;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use touchline_model::{EventKind, Id, Millis};
 
+pub use self::attendant::Attendant;
+use self::bench::Reserve;
 use self::chase::Meeting;
 use self::dribble::Carry;
 use self::fetch::Hold;
@@ -105,6 +108,8 @@ pub struct Game {
     pub squads: [Squad; 2],
     pub players: Vec<Player>,
     pub officials: [Official; 3],
+    pub attendant: Option<Attendant>,
+    pub reserves: Vec<Reserve>,
     /// The pairs close enough to bump before orders are next given.
     neighbours: Vec<(Who, Who)>,
     pub ball: Ball,
@@ -148,6 +153,8 @@ impl Game {
             squads,
             players,
             officials: Official::at_kickoff(),
+            attendant: None,
+            reserves: Vec::new(),
             neighbours: Vec::new(),
             ball: Ball::resting(Vec2::ZERO),
             ball_before: Ball::resting(Vec2::ZERO).pos,
@@ -252,6 +259,7 @@ impl Game {
             Phase::Over { winner, .. } => self.leave_the_field(winner),
         }
         self.see_players_off();
+        self.see_attendant_off();
         self.place_officials();
     }
 
@@ -261,8 +269,8 @@ impl Game {
 
     fn move_ball(&mut self) -> bool {
         self.ball_before = self.ball.pos;
-        if let Some(hold) = self.hold {
-            self.move_held_ball(hold);
+        if let Some((body, grip)) = self.hands_on_ball() {
+            self.move_held_ball(&body, grip);
             return false;
         }
         let struck_woodwork = self.ball.step();

@@ -9,7 +9,7 @@ use super::{Game, Outcome, Phase, Side, keeper_of, side_of};
 use crate::commentary::Topic;
 use crate::math::toward;
 use crate::physics::{Body, Order};
-use crate::pitch::DUGOUT;
+use crate::pitch::GATE;
 
 /// Long enough to walk to the other end. The stream skips the rest of the interval.
 const INTERVAL_SECS: f32 = 30.0;
@@ -224,7 +224,7 @@ impl Game {
                     let speed = if self.shootout.is_some() { 6.5 } else { 1.6 };
                     Order::go(self.pos(keeper_of(side)) + self.players[who].wander * 1.5, speed)
                 }
-                None => Order::go(DUGOUT, 0.6 + 0.4 * self.players[who].lag),
+                None => Order::go(GATE, 0.6 + 0.4 * self.players[who].lag),
             };
             self.order(who, order);
         }

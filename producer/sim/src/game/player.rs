@@ -10,7 +10,7 @@ use crate::physics::{Body, Order, STEP};
 use crate::teams::{Club, Skills, Slot};
 
 /// The least distance between two players' centres.
-const SHOULDER_TO_SHOULDER: f32 = 0.6;
+pub(super) const SHOULDER_TO_SHOULDER: f32 = 0.6;
 
 pub struct Squad {
     pub club: Club,
@@ -54,8 +54,8 @@ impl Squad {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Status {
     Playing,
-    /// Walking off, for this member or, if sent off, for nobody.
-    Leaving(Option<usize>),
+    /// Walking off, to be replaced or because he is sent off.
+    Leaving,
     Off,
 }
 
@@ -163,7 +163,11 @@ impl Game {
         for official in &mut self.officials {
             official.body.step(&official.order, now, ball);
         }
+        if let Some(attendant) = &mut self.attendant {
+            attendant.body.step(&attendant.order, now, ball);
+        }
         self.keep_apart();
+        self.move_reserves();
     }
 
     pub(super) fn note_neighbours(&mut self) {

@@ -152,6 +152,9 @@ fn the_sent_off_and_the_substituted_leave_and_never_return() {
             }
             EventKind::Substitution { player_in, player_out, .. } => {
                 assert!(frame.live == Some(false) && find(frame, player_in).pos.y < -34.0);
+                assert!(find(played.at(frame.t - 2000), player_in).pos.y < -34.0, "he is seen to wait");
+                let greeting = [player_in, player_out].map(|id| find(played.at(frame.t + 520), id).pos);
+                assert!(greeting[0].distance(greeting[1]) < 1.2, "{greeting:?} at {}", frame.t);
                 gone.push(player_out);
                 changes[played.side_of(player_in)] += 1;
             }

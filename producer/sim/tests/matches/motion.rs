@@ -1,8 +1,10 @@
 //! The physical limits.
 
-use touchline_model::{Anim, BALL_RADIUS, EventKind};
+use glam::Vec2;
+use touchline_model::{Anim, BALL_RADIUS, EventKind, PlayerState};
+use touchline_sim::{Config, Tuning};
 
-use crate::{STEP, ball, find, for_any_match};
+use crate::{Played, STEP, ball, find, for_any_match};
 
 #[test]
 fn nobody_teleports_or_outruns_a_sprinter() {
@@ -91,6 +93,25 @@ fn whoever_kicks_saves_or_tackles_is_at_the_ball() {
             assert!(gap < 2.7, "the carrier is {gap} m from the ball at {}", frame.t);
         }
     });
+}
+
+#[test]
+fn a_ball_comes_back_over_the_boards_only_from_somebody_who_stays_behind_them() {
+    let played = Played::new(Config::seeded(3).with_minutes(45.0), Tuning::default());
+    let is_beyond_boards = |place: Vec2| place.x.abs() > 56.9 || place.y.abs() > 38.4;
+    let mut returns = 0;
+    for pair in played.frames.windows(2) {
+        let attendant = pair[1].officials.get(3);
+        assert!(attendant.is_none_or(|him| is_beyond_boards(him.pos)), "he is in front at {}", pair[1].t);
+        let [before, after] = [0, 1].map(|index| pair[index].ball.vel.unwrap().truncate().length());
+        if is_beyond_boards(ball(&pair[1])) && after > before + 2.0 {
+            let is_throwing =
+                |him: &PlayerState| him.anim == Anim::Throw && him.pos.distance(ball(&pair[1])) < 1.0;
+            assert!(attendant.is_some_and(is_throwing), "it moves by itself at {}", pair[1].t);
+            returns += usize::from(pair[1].ball.pos.z > 2.0);
+        }
+    }
+    assert!(returns > 3, "{returns}");
 }
 
 #[test]
