@@ -17,11 +17,16 @@ const CLAIM_ERROR_MS: Millis = 600;
 /// The player is named, so he may be further from the ball than one who is only guessed at.
 const CLAIM_REACH: f32 = REACH + 0.6;
 const CLAIM_HEIGHT: f32 = 3.2;
+const GLANCE_REACH: f32 = 0.8;
 /// One player's kicks that are closer than this are one. A header or a throw takes longer.
 const SAME_KICK_MS: Millis = 450;
 const SAME_HEADER_MS: Millis = 750;
 /// Providers time a throw-in by its wind-up, and the ball leaves up to this long after.
-const THROW_LAG_MS: Millis = SAME_HEADER_MS + CLAIM_ERROR_MS - 50;
+const THROW_LAG_MS: Millis = 1300;
+/// In m/s. A slower ball has only been picked up or swung back.
+const MIN_THROW_SPEED: f32 = 4.0;
+/// A ball this far from a thrower left his hands this long ago.
+const THROWN: (f32, Millis) = (0.8, 100);
 /// In a few seconds. A stream may send 100,000 events at one instant.
 const MAX_CLAIMS: usize = 64;
 /// Some producers tag only the frame of contact. A tag that lasts longer than this starts with the wind-up.
@@ -30,7 +35,7 @@ const WIND_UP_MS: Millis = 200;
 /// No frame bears on a tag's claim, and no frame or claim on a kick, further from it than this.
 pub(super) const TAG_CONTEXT_MS: Millis = MAX_GAP_MS + WIND_UP_MS;
 pub(super) const CONTEXT_MS: Millis =
-    SAME_HEADER_MS + 2 * CLAIM_ERROR_MS + contacts::CONTEXT_MS + MAX_STEP_MS;
+    SAME_HEADER_MS + 2 * CLAIM_ERROR_MS + THROW_LAG_MS + contacts::CONTEXT_MS + MAX_STEP_MS;
 
 /// A player sends the ball away.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,12 +74,12 @@ impl Timeline {
 
     /// The kick that `player` makes if he is said to make one at about `t`.
     pub fn kick_near(&self, player: PersonIx, t: Millis, style: Anim) -> Kick {
-        self.claimed(Claim { t, player, style, target: None })
+        self.released(self.claimed(Claim { t, player, style, target: None }))
     }
 
     fn find_kicks(&self, from: Millis, until: Millis) -> Vec<Kick> {
         let (first, last) = (from - SAME_HEADER_MS - CLAIM_ERROR_MS, until + SAME_HEADER_MS + CLAIM_ERROR_MS);
-        let events = self.events_between((first - 1) as f64, last as f64);
+        let events = self.events_between((first - THROW_LAG_MS - 1) as f64, last as f64);
         let tags = self.play.tags.around(self, first, last, |from, until| self.find_tags(from, until));
         let strikes = self.contacts_between((from - SAME_HEADER_MS - 1) as f64, until as f64);
         // In order of trust: of two that are one kick, the first is kept.
@@ -104,11 +109,37 @@ impl Timeline {
             self.place_of(player, event.t).is_some_and(|pos| self.pitch().is_by_touchline(pos))
                 && self.restart_due(event.t - 1) == Some(&Restart::ThrowIn)
         };
-        Some(match event.kind {
+        Some(self.released(match event.kind {
             EventKind::PenaltyAttempt { .. } => kick,
             EventKind::Pass { .. } if is_throw_in() => Kick { style: Anim::Throw, ..kick },
             _ => self.styled(kick),
-        })
+        }))
+    }
+
+    /// Moves a throw that was timed by its wind-up to when the ball leaves him.
+    fn released(&self, kick: Kick) -> Kick {
+        let is_thrown = |velocity: Vec3| velocity.length() > MIN_THROW_SPEED;
+        if kick.style != Anim::Throw || kick.velocity.is_some_and(is_thrown) {
+            return kick;
+        }
+        let latest = kick.t + THROW_LAG_MS;
+        let metres_to = |ball: Vec3, t| Some(self.place_of(kick.player, t)?.distance(ball.truncate()));
+        let is_release = |contact: &Contact| {
+            is_thrown(contact.after)
+                && metres_to(contact.ball, contact.t).is_some_and(|metres| metres < CLAIM_REACH)
+        };
+        if let Some(contact) = self.contacts_between(kick.t as f64, latest as f64).find(is_release) {
+            return Kick { t: contact.t, ball: Some(contact.ball), velocity: Some(contact.after), ..kick };
+        }
+        // At a live edge he may still have it, and then the throw is yet to come.
+        let mut t = kick.t;
+        for frame in self.frames_between(kick.t as f64, latest as f64).filter(|frame| frame.ball_tracked()) {
+            if metres_to(frame.ball(), frame.t()).is_none_or(|metres| metres > THROWN.0) {
+                return Kick { t: (frame.t() - THROWN.1).max(kick.t), ..kick };
+            }
+            t = (frame.t() + THROWN.1).min(latest);
+        }
+        Kick { t, ..kick }
     }
 
     fn unstated_kick(&self, contact: Contact) -> Option<Kick> {
@@ -166,8 +197,24 @@ impl Timeline {
             }
             None => {
                 let ball = self.between_frames(t, |frame| frame.ball_tracked().then(|| frame.ball()));
-                let ball = ball.map(|ball| ball.with_z(ball.z.max(self.pitch().ball_radius)));
-                Kick { ball: ball.filter(|&ball| metres_to(ball, t).is_some()), ..stated }
+                // A glancing touch hardly turns the ball, so it is timed by when the ball passed him.
+                let passing = || {
+                    let near = self.frames_between((t - CLAIM_ERROR_MS) as f64, (t + CLAIM_ERROR_MS) as f64);
+                    let passes = near.filter(|frame| frame.ball_tracked()).filter_map(|frame| {
+                        Some((
+                            metres_to(frame.ball(), frame.t()).filter(|&metres| metres < GLANCE_REACH)?,
+                            frame,
+                        ))
+                    });
+                    passes.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, frame)| (frame.t(), frame.ball()))
+                };
+                let met = ball.filter(|&ball| metres_to(ball, t).is_some()).map(|ball| (t, ball));
+                match met.or_else(passing).filter(|_| ball.is_some()) {
+                    Some((t, ball)) => {
+                        Kick { t, ball: Some(ball.with_z(ball.z.max(self.pitch().ball_radius))), ..stated }
+                    }
+                    None => stated,
+                }
             }
         }
     }
@@ -218,9 +265,6 @@ impl Kick {
         let window = if is_by_foot(self) && is_by_foot(other) { SAME_KICK_MS } else { SAME_HEADER_MS };
         // The ball's motion may have been put down to the wrong one of two players.
         let is_same_contact = !self.is_stated && self.t == other.t;
-        let is_its_release =
-            !self.is_stated && other.style == Anim::Throw && (0..=THROW_LAG_MS).contains(&(self.t - other.t));
-        is_same_contact
-            || self.player == other.player && (is_its_release || (self.t - other.t).abs() < window)
+        is_same_contact || self.player == other.player && (self.t - other.t).abs() < window
     }
 }

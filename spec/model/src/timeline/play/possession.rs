@@ -32,14 +32,24 @@ impl Timeline {
 
     /// The player on the ball: the stream's carrier, or else whoever last had it and is still beside it.
     pub fn carrier(&self, frame: Frame<'_>) -> Option<PersonIx> {
-        frame.carrier().or_else(|| {
-            let spell = frame
-                .ball_tracked()
-                .then(|| self.spells_between(frame.t() - DRIBBLE_MS, frame.t()).pop())??;
-            let metres = frame.person(spell.who)?.pos.distance(frame.ball().truncate());
-            let last_touch = self.frame_at(spell.until.min(frame.t()) as f64)?;
-            (metres <= DRIBBLE_METRES && last_touch.continues_to(frame)).then_some(spell.who)
-        })
+        self.carriers(frame.t())(frame)
+    }
+
+    /// Gives the [`carrier`](Self::carrier) of frames that are asked about in order of time, up to `until`. It is
+    /// much quicker than asking for each.
+    pub fn carriers(&self, until: Millis) -> impl FnMut(Frame<'_>) -> Option<PersonIx> {
+        // Found only once a frame fails to state its carrier.
+        let mut spells = None;
+        move |frame| {
+            frame.carrier().or_else(|| {
+                let (t, since) = frame.ball_tracked().then(|| (frame.t(), frame.t() - DRIBBLE_MS))?;
+                let spells = spells.get_or_insert_with(|| self.spells_between(since, until));
+                let spell = spells.iter().rfind(|spell| spell.from <= t && spell.until >= since)?;
+                let metres = frame.person(spell.who)?.pos.distance(frame.ball().truncate());
+                let last_touch = self.frame_at(spell.until.min(t) as f64)?;
+                (metres <= DRIBBLE_METRES && last_touch.continues_to(frame)).then_some(spell.who)
+            })
+        }
     }
 
     /// The side with the ball: the stream's, or else the last to have kicked or carried it since any cut.
