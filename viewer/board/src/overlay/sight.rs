@@ -25,11 +25,10 @@ impl Moment<'_> {
 
     /// The line that is nearer to the camera, and whoever is beyond it.
     pub fn sketch_offside_in_view(&self, scene: &Scene, sketch: &mut Sketch) -> Option<()> {
-        let now = Snapshot::of_places(self.timeline, self.t)?;
+        let mut now = Snapshot::at(self.timeline, self.t, &self.options.settings)?;
         let lines = Side::BOTH.into_iter().filter_map(|side| Some((side, now.offside_x(side)?)));
         let from_camera = |x: f32| (x - scene.camera.target.x).abs();
         let (defenders, _) = lines.min_by(|a, b| from_camera(a.1).total_cmp(&from_camera(b.1)))?;
-        let mut now = Snapshot::at(self.timeline, self.t, &self.options.settings)?;
         now.reach_for_goal(self.timeline, self.t, defenders);
         now.possession = Some(defenders.opponent());
         let (x, ink) = (now.offside_x(defenders)?, self.palette.ink);
