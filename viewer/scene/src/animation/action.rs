@@ -6,6 +6,8 @@ use glam::{Vec2, Vec3};
 const SAME_MOVE_SECS: f32 = 0.75;
 const SAME_KICK_SECS: f32 = 0.45;
 pub const GETTING_UP_SECS: f32 = 1.0;
+/// In m/s. A tackler who is faster than this goes to ground.
+pub const SLIDING_SPEED: f32 = 3.2;
 
 /// A one-shot, set off by an event or by an `anim` tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,6 +51,8 @@ pub enum Action {
     KneeSlide,
     /// A substitute and the man he replaces.
     Greet,
+    /// Getting in the way of a shot or a long ball.
+    Block,
 }
 
 impl Action {
@@ -59,6 +63,7 @@ impl Action {
             Self::Kick | Self::Shoot => (0.3, 0.3),
             Self::Header | Self::Jump | Self::Challenge => (0.45, 0.45),
             Self::ChestControl => (0.35, 0.4),
+            Self::Block => (0.25, 0.4),
             Self::Stumble => (0.1, 0.7),
             Self::Dismay | Self::Protest => (0.0, 2.2),
             Self::Appeal => (0.0, 1.3),
@@ -98,7 +103,8 @@ impl Action {
         match self {
             Self::Celebrate | Self::KneeSlide => 3,
             Self::Fall | Self::Dive => 2,
-            Self::Cheer | Self::Despair | Self::Dismay | Self::Appeal | Self::Protest | Self::Stumble => 0,
+            Self::Cheer | Self::Despair | Self::Dismay | Self::Appeal | Self::Protest => 0,
+            Self::Stumble | Self::Block => 0,
             _ => 1,
         }
     }
@@ -118,7 +124,7 @@ pub struct Cue {
     pub toward: Vec2,
     /// The leading side: 0 for the left, 1 for the right.
     pub side: usize,
-    /// A tackle made at speed goes to ground.
+    /// A tackle made at speed goes to ground, and is hurdled.
     pub slides: bool,
     /// A keeper holds on to the ball, or someone in a wall keeps his arms down.
     pub holds: bool,

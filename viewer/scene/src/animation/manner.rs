@@ -55,9 +55,12 @@ fn hold_off(pose: &mut Pose, now: &Moment<'_>) {
                 0.9 * ease(0.2, 0.7, outward + 0.6 * (-rival.x).max(0.0) * ease(-0.4, 0.0, outward)),
             );
     }
-    let lean = rival * (0.1 + 0.08 * shove * wrestle);
-    pose.chest += Vec3::new(-lean.y, lean.x, 0.25 * shove * wrestle * rival.length());
-    pose.hips.x -= 0.5 * lean.y;
+    // He leads with the near shoulder, and keeps his head level.
+    let lean = rival * (0.13 + 0.08 * shove * wrestle);
+    let twist = 0.25 * shove * wrestle * rival.length() - 0.25 * rival.y;
+    pose.chest += Vec3::new(-lean.y, lean.x + 0.08 * rival.length(), twist);
+    pose.hips.x -= lean.y;
+    pose.head += Vec3::new(1.4 * lean.y, -0.08 * rival.length(), -twist);
 }
 
 pub fn embrace(pose: &mut Pose, now: &Moment<'_>) {

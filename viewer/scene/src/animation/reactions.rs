@@ -3,7 +3,7 @@
 use glam::Vec2;
 use touchline_model::{Anim, Event, EventKind, Kick, PersonIx, Role, Side, Timeline};
 
-use super::action::{Action, Cue};
+use super::action::{Action, Cue, SLIDING_SPEED};
 use super::track::Track;
 use crate::Look;
 use crate::cast::chance;
@@ -12,6 +12,8 @@ use crate::cast::chance;
 const WITNESS_METRES: f32 = 14.0;
 /// A rival this near to a header goes up for it too.
 const CHALLENGE_METRES: f32 = 1.7;
+/// A rival this near to a hard kick, and not behind it, tries to get in its way.
+const BLOCK_METRES: f32 = 4.0;
 /// By then a shot has gone in, or it has not.
 const OUTCOME_SECS: f32 = 1.3;
 
@@ -53,7 +55,10 @@ impl Witness<'_> {
                 (cares && !went_in).then(|| cue(Action::Dismay, OUTCOME_SECS))
             }
             EventKind::Tackle { victim, player, .. } if is_me(victim) => {
-                Some(Cue::new(Action::Stumble, secs, self.toward(player, t)?, usize::from(roll(2) < 0.5)))
+                let tackler = timeline.person_at(timeline.find(player)?, t - 200.0);
+                let slides = tackler.is_some_and(|tackler| tackler.vel.length() > SLIDING_SPEED);
+                let side = usize::from(roll(2) < 0.5);
+                Some(Cue { slides, ..Cue::new(Action::Stumble, secs, self.toward(player, t)?, side) })
             }
             EventKind::Foul { player, .. } if is_me(player) => Some(cue(Action::Protest, 1.0)),
             EventKind::Foul { victim: Some(victim), .. } if is_me(victim) => None,
@@ -91,7 +96,7 @@ impl Witness<'_> {
         ))
     }
 
-    /// He goes up with a rival who heads it, or with the wall that he is in.
+    /// He goes up with a rival who heads it or with the wall that he is in, or tries to block it.
     pub fn of_kick(&self, kick: &Kick, is_in_wall: impl Fn(f32) -> bool) -> Option<Cue> {
         let (secs, kickers): (_, Side) =
             (self.track.secs(kick.t as f64), self.timeline.person(kick.player).side?);
@@ -110,6 +115,14 @@ impl Witness<'_> {
         };
         if kick.style == Anim::Header && ball.z > 1.8 && to_ball.length() < CHALLENGE_METRES {
             return Some(cue(0.0));
+        }
+        let is_struck = matches!(kick.style, Anim::Shoot | Anim::Kick | Anim::Pass);
+        if let Some(flight) = kick.velocity.filter(|flight| is_struck && flight.length() > 16.0)
+            && (1.0..BLOCK_METRES).contains(&to_ball.length())
+            && flight.truncate().angle_to(-to_ball).abs() < 1.2
+        {
+            let side = usize::from(to_ball.perp_dot(flight.truncate()) < 0.0);
+            return Some(Cue::new(Action::Block, secs + 0.04 + late, to_ball.normalize(), side));
         }
         ((8.0..11.5).contains(&to_ball.length()) && is_in_wall(secs - 0.6))
             .then(|| Cue { holds: true, ..cue(0.35) })

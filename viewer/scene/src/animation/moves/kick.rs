@@ -13,7 +13,7 @@ use super::blend_arms;
 pub fn kick(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     let since = secs - cue.moment;
     let (side, sign) = (cue.side, SIDES[cue.side]);
-    let power = match cue.action {
+    let power: f32 = match cue.action {
         Action::Shoot => 1.0,
         // A short ball that leaves steeply is chipped, with a stab.
         Action::Kick | Action::Pass if cue.is_lofted => 0.5,
@@ -26,25 +26,47 @@ pub fn kick(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     let whip = 2.0 * ease(-0.14, 0.14, since) - 1.0;
     let lunge = if cue.action == Action::Tackle { envelope([-0.35, -0.02, 0.12, 0.5], since) } else { 0.0 };
 
-    // He sinks on the standing leg and leans out over it, so that the other can swing long.
-    pose.pelvis +=
-        Vec3::new(-0.05, -sign * 0.07, -0.07) * power * effort - Vec3::Z * (0.03 * effort + 0.17 * lunge);
-    let hips = Vec3::new(sign * 0.42 * power, -0.14 * power * (0.6 + whip), -sign * 0.35 * power * whip);
-    let chest = Vec3::new(
-        -sign * 0.04 * power,
-        if cue.is_lofted { -0.08 } else { 0.16 } + 0.24 * power * (0.6 + whip) + 0.2 * lunge,
-        sign * 0.6 * power * whip,
+    // He sinks on the standing leg and falls away over it, so that the other can swing long. The spine bends back
+    // the other way, which keeps his head over the ball.
+    let size = power.max(0.75 * lunge).sqrt();
+    pose.pelvis += Vec3::new(-0.06, -sign * 0.12, -0.08) * power * effort
+        - Vec3::new(0.1 * lunge, sign * 0.06 * lunge, 0.03 * effort + 0.19 * lunge);
+    let hips = Vec3::new(
+        sign * (0.4 * size + 0.12 * power),
+        -0.1 * power - 0.24 * power * whip - 0.2 * lunge,
+        -sign * 0.45 * size * whip,
     );
-    // For a volley he falls away from the ball, to let the leg come round.
+    let chest = Vec3::new(
+        -sign * 0.16 * size,
+        if cue.is_lofted { -0.08 } else { 0.16 } + 0.14 * power + 0.5 * power * whip + 0.45 * lunge,
+        sign * 0.85 * size * (whip - 0.2),
+    );
+    // For a volley he falls further, to let the leg come round.
     let volley = ease(0.35, 0.9, cue.ball.map_or(0.0, |ball| ball.z)) * power;
-    let hips = hips + Vec3::new(0.35 * sign, -0.1, 0.0) * volley;
+    let hips = hips + Vec3::new(0.3 * sign, -0.1, 0.0) * volley;
     pose.hips = pose.hips.mix(hips, effort);
     pose.chest = pose.chest.mix(chest, effort);
-    pose.head =
-        pose.head.mix(Vec3::new(0.0, 0.4 - 0.5 * ease(0.05, 0.4, since), -(hips.z + chest.z)), effort);
-    let near = arm(0.1 - 0.55 * whip * power, 0.35 + 0.2 * power, 0.2, 0.6);
-    let far = arm(0.45 + 0.35 * whip, (0.55 + 1.15 * power) * (0.85 - 0.15 * whip), 0.4, 0.5 + 0.25 * whip);
-    blend_arms(pose, side, [near, far], effort);
+    let eyes =
+        Vec3::new(-0.7 * (hips.x + chest.x), 0.45 - 0.75 * ease(0.05, 0.4, since), -(hips.z + chest.z));
+    pose.head = pose.head.mix(eyes, effort);
+    // The far arm is flung high and wide, and whips across the chest as the near one flies back.
+    let near = [
+        (-0.22, arm(0.45, 0.45, 0.3, 1.1)),
+        (0.0, arm(-0.45, 0.7, 0.0, 0.5)),
+        (0.2, arm(-0.85, 0.75, 0.0, 0.75)),
+    ];
+    let far = [
+        (-0.14, arm(1.3, 1.5, 0.0, 0.3)),
+        (0.02, arm(1.55, 1.05, 0.5, 0.45)),
+        (0.22, arm(1.05, 0.15, 1.0, 1.15)),
+    ];
+    let balancing = [arm(0.0, 0.4, 0.2, 0.7), arm(0.4, 0.55, 0.4, 0.8)];
+    let flung = if cue.action == Action::Tackle {
+        [arm(-0.5, 0.85, 0.1, 0.8), arm(1.0, 0.9, 0.6, 1.0)]
+    } else {
+        [keyed(&near, since), keyed(&far, since)]
+    };
+    blend_arms(pose, side, [0, 1].map(|arm| balancing[arm].mix(flung[arm], size)), effort);
 
     if let Some((lift, land)) =
         now.feet[side].swing.filter(|(lift, land)| (*lift..*land).contains(&cue.moment))
@@ -61,7 +83,7 @@ pub fn kick(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
         keep_feet_in_reach(pose, now);
         // The swung leg must not pull the hips down after it.
         pose.legs[side] = before.legs[side];
-        *pose = before.mix(*pose, effort);
+        *pose = before.mix(*pose, ease(0.0, 0.2, effort));
     }
 }
 
@@ -81,8 +103,8 @@ fn swung_leg(cue: &Cue, now: &Moment<'_>, hip: Vec3, power: f32, stage: f32) -> 
     let contact = ball
         - (aim * 0.16.lerp(0.19, instep)).extend(-0.02.lerp(0.08, instep))
         - (aim.perp() * sign * 0.05 * (1.0 - instep)).extend(0.0);
-    let drawn_back = Vec3::new(-0.05 - 0.47 * power.sqrt(), sign * 0.17, 0.2 + 0.42 * power);
-    let followed = (contact.truncate() + aim * 0.62 * power.sqrt() - Vec2::Y * sign * 0.12 * power)
+    let drawn_back = Vec3::new(-0.05 - 0.55 * power.sqrt(), sign * (0.15 + 0.2 * power), 0.2 + 0.45 * power);
+    let followed = (contact.truncate() + aim * 0.62 * power.sqrt() - Vec2::Y * sign * 0.25 * power)
         .extend((contact.z + 0.05 + 0.45 * power).min(1.05));
     let through = (aim * 1.1 * power.sqrt()).extend(0.0);
     let ankle = if stage < 0.0 {

@@ -26,15 +26,20 @@ pub fn leap(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     let needed = cue.ball.map_or(0.35, |ball| ball.z / now.root.scale - FOREHEAD_HEIGHT);
     let nod = keyed(&[(-0.14, -1.0), (0.1, 1.0)], since);
     let stoop = ease(0.0, -0.5, needed);
-    pose.hips = pose.hips.mix(vec3(0.0, 0.1 * nod + 0.5 * stoop, 0.0), effort);
-    pose.chest =
-        pose.chest.mix(vec3(0.15 * SIDES[cue.side], 0.42 * nod, 0.35 * nod * SIDES[cue.side]), effort);
-    pose.head = pose.head.mix(vec3(0.0, 0.3 * nod - 0.15 - 0.4 * stoop, 0.0), effort);
-    pose.pelvis.z -= 0.2 * stoop * effort;
+    // He bends back like a bow with his elbows up, and folds through the ball as he drags them down.
+    let sign = SIDES[cue.side];
+    let hips = vec3(-0.16 * sign, 0.06 + 0.16 * nod + 0.5 * stoop, -0.2 * nod * sign);
+    let chest = vec3((0.34 + 0.1 * nod) * sign, 0.5 * nod - 0.05, 0.55 * nod * sign);
+    pose.hips = pose.hips.mix(hips, effort);
+    pose.chest = pose.chest.mix(chest, effort);
+    pose.head = pose.head.mix(vec3(0.0, 0.3 * nod - 0.2 - 0.4 * stoop, -0.2 * nod * sign), effort);
+    pose.pelvis += vec3(-0.06 * nod, 0.05 * sign, -0.2 * stoop) * effort;
+    let raised = [arm(2.0, 0.95, 0.7, 1.35), arm(1.0, 1.05, 0.5, 1.3)];
+    let dragged = [arm(0.6, 1.15, 0.3, 1.5), arm(-0.7, 0.85, 0.2, 1.1)];
     blend_arms(
         pose,
         cue.side,
-        [arm(0.55 - 0.5 * nod, 1.3, 0.55, 1.2), arm(-0.1 - 0.4 * nod, 0.9, 0.4, 0.9)],
+        [0, 1].map(|arm| raised[arm].mix(dragged[arm], ease(-0.1, 0.14, since))),
         effort,
     );
     jump(pose, cue.side, since, needed.clamp(0.0, HIGHEST_LEAP));
@@ -46,10 +51,16 @@ pub fn challenge(cue: &Cue, secs: f32, pose: &mut Pose) {
     let arms = if cue.holds {
         [arm(0.32, 0.0, 1.05, 0.75); 2]
     } else {
-        [arm(1.1, 0.9, 0.6, 1.4), arm(0.2, 0.7, 0.4, 1.0)]
+        [arm(1.7, 0.8, 0.9, 1.5), arm(-0.3, 0.9, 0.3, 1.2)]
     };
     blend_arms(pose, cue.side, arms, effort);
     pose.head = pose.head.mix(if cue.holds { vec3(0.0, 0.3, 0.5) } else { vec3(0.0, -0.35, 0.0) }, effort);
+    if !cue.holds {
+        // He goes in shoulder first.
+        let sign = SIDES[cue.side];
+        pose.hips = pose.hips.mix(vec3(0.12 * sign, 0.1, -0.25 * sign), effort);
+        pose.chest = pose.chest.mix(vec3(-0.3 * sign, -0.2, -0.35 * sign), effort);
+    }
     jump(pose, cue.side, since, 0.32);
 }
 
@@ -62,7 +73,7 @@ pub fn chest(cue: &Cue, secs: f32, pose: &mut Pose) {
     pose.chest = pose.chest.mix(vec3(0.0, -0.4 * arch, 0.0), effort);
     pose.head = pose.head.mix(vec3(0.0, 0.55, 0.0), effort);
     pose.pelvis.z -= 0.05 * effort;
-    blend_arms(pose, 0, [arm(0.1, 0.8, 0.1, 1.1); 2], effort);
+    blend_arms(pose, cue.side, [arm(0.45, 0.9, 0.2, 1.3), arm(-0.25, 0.7, 0.0, 0.9)], effort);
 }
 
 pub fn catch(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
@@ -85,7 +96,7 @@ pub fn catch(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
 }
 
 /// A crouch, a jump under gravity that peaks at `height` when `since` is 0, and a landing.
-fn jump(pose: &mut Pose, side: usize, since: f32, height: f32) {
+pub fn jump(pose: &mut Pose, side: usize, since: f32, height: f32) {
     let commitment = ease(0.0, 0.2, height);
     if commitment == 0.0 {
         return;
@@ -94,8 +105,12 @@ fn jump(pose: &mut Pose, side: usize, since: f32, height: f32) {
     let from_peak = since.abs();
     let gather = envelope([flight - 0.04, flight + 0.1, flight + 0.11, flight + 0.32], from_peak);
     let airborne = ease(flight + 0.06, flight * 0.3, from_peak) * commitment;
-    let tucked =
-        [leg(-0.05, 0.16 * SIDES[side], 0.42, 0.7, 1.0), leg(-0.36, -0.17 * SIDES[side], 0.24, 0.7, 1.0)];
+    // One knee drives up and the other heel trails, and they scissor as he comes down.
+    let scissor = ease(-0.1, 0.25, since);
+    let tucked = [
+        leg(-0.14 + 0.3 * scissor, 0.2 * SIDES[side], 0.52 - 0.2 * scissor, 0.7, 1.0),
+        leg(-0.46 + 0.1 * scissor, -0.26 * SIDES[side], 0.34 + 0.12 * scissor, 0.7, 1.0),
+    ];
     pose.legs[side] = pose.legs[side].stepped_to(tucked[0], airborne);
     pose.legs[1 - side] = pose.legs[1 - side].stepped_to(tucked[1], airborne);
     pose.pelvis.z = pose.pelvis.z.lerp(0.97, airborne) - 0.13 * gather * commitment;

@@ -35,6 +35,7 @@ pub fn play(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) -> Vec2 {
         }
         Action::ChestControl => leap::chest(cue, secs, pose),
         Action::Stumble => ground::stumble(cue, secs, now, pose),
+        Action::Block => ground::block(cue, secs, now, pose),
         Action::KneeSlide => ground::knee_slide(cue, secs, pose),
         Action::Dismay | Action::Appeal | Action::Protest | Action::Greet => {
             emotion::gesture(cue, secs, now, pose)

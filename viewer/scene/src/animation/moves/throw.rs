@@ -13,7 +13,7 @@ pub fn throw_in(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) -> Vec2
     let start = cue.start - cue.moment;
     let weight = envelope([start - 0.3, start + 0.15, 0.25, 0.8], since);
     let arms = [
-        (-1.15, arm(0.45, 0.1, 0.3, 1.4)),
+        (-1.15, arm(0.45, 0.1, 0.3, 1.4).mix(pose.arms[0], now.body.posture.hold)),
         (-0.6, arm(2.6, 0.12, 0.35, 1.1)),
         (-0.2, arm(2.85, 0.15, 0.35, 1.6)),
         (0.12, arm(2.0, -0.04, 0.3, 0.25)),
@@ -21,10 +21,11 @@ pub fn throw_in(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) -> Vec2
     ];
     let arch = keyed(&[(-0.8, 0.0), (-0.2, -1.0), (0.16, 0.8)], since);
     blend_arms(pose, 0, [keyed(&arms, since); 2], weight);
-    pose.hips.y = pose.hips.y.mix(0.1 * arch, weight);
-    pose.chest = pose.chest.mix(vec3(0.0, 0.36 * arch, 0.0), weight);
-    pose.head = pose.head.mix(vec3(0.0, -0.3 * arch, 0.0), weight);
-    pose.pelvis.z -= 0.03 * arch.abs() * weight;
+    // His knees and hips go forward under the arch, and back as he folds.
+    pose.hips.y = pose.hips.y.mix(0.2 * arch, weight);
+    pose.chest = pose.chest.mix(vec3(0.0, 0.42 * arch, 0.1 * arch * SIDES[cue.side]), weight);
+    pose.head = pose.head.mix(vec3(0.0, -0.42 * arch, 0.0), weight);
+    pose.pelvis += vec3(-0.07 * arch, 0.0, -0.06 * arch.abs()) * weight;
     // He picks up a ball that is still on the grass.
     let to_ball = now.body.posture.to_ball;
     let is_down = ease(0.6, 0.3, to_ball.z) * ease(1.5, 1.3, to_ball.truncate().length());
