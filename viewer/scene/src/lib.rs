@@ -5,6 +5,7 @@
 mod animation;
 mod camera;
 mod cast;
+mod contents;
 mod direction;
 mod director;
 mod eye;

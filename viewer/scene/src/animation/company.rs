@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use glam::Vec2;
-use touchline_model::{EventKind, Frame, PersonIx, Restart, Role, Side, Timeline};
+use touchline_model::{Frame, Millis, PersonIx, Restart, Role, Side, Timeline};
 
 use super::curve::{ease, linear};
 use super::track::{TICK_MS, Track};
@@ -16,6 +16,8 @@ const EMBRACE_METRES: f32 = 0.45;
 /// Someone further off than this cannot reach him within [`FORESIGHT_SECS`].
 const NOTICE_METRES: f32 = 5.0;
 const FORESIGHT_SECS: f32 = 0.5;
+/// Further from the ball than this, he does not call for it.
+const FREE_METRES: f32 = 34.0;
 const JOY_MS: f64 = 22_000.0;
 
 /// Each weight goes from 0 to 1. A vector points at the other person, and is as long as its weight.
@@ -45,13 +47,14 @@ pub fn gather(timeline: &Timeline, ix: PersonIx, track: &Track, ticks: Range<usi
     let frame_at = |index: usize| timeline.frame_at(track.origin + (index as f64 + 0.002) * TICK_MS);
     let mut before = ticks.start.checked_sub(1).and_then(frame_at);
     let mut last = Company::default();
+    let mut carrier_of = timeline.carriers((track.origin + ticks.end as f64 * TICK_MS) as Millis);
     let company = |index: usize| {
         let Some(frame) = frame_at(index) else { return Company::default() };
         let earlier = before.replace(frame);
         // Past the newest frame nothing changes.
         if earlier.is_none_or(|earlier| earlier.index() != frame.index()) || index == ticks.start {
-            last = at(timeline, frame, earlier, (ix, me.side.filter(|_| me.role != Role::Official)))
-                .unwrap_or_default();
+            let side = me.side.filter(|_| me.role != Role::Official);
+            last = at(timeline, frame, earlier, (ix, side), &mut carrier_of).unwrap_or_default();
         }
         last
     };
@@ -63,6 +66,7 @@ fn at(
     frame: Frame<'_>,
     earlier: Option<Frame<'_>>,
     (ix, side): (PersonIx, Option<Side>),
+    carrier_of: &mut impl FnMut(Frame<'_>) -> Option<PersonIx>,
 ) -> Option<Company> {
     let (pos, ball, is_live) = (frame.person(ix)?.pos, frame.ball().truncate(), timeline.is_live(frame));
     let earlier =
@@ -94,12 +98,14 @@ fn at(
         }
     }
     let Some(side) = side else { return Some(company) };
-    let holder = frame
-        .carrier()
-        .filter(|&holder| is_live && holder != ix)
+    let holder = (is_live && to_ball < FREE_METRES)
+        .then(|| carrier_of(frame))
+        .flatten()
+        .filter(|&holder| holder != ix)
         .and_then(|holder| timeline.person(holder).side);
     company.jockey = f32::from(holder == Some(side.opponent())) * ease(8.0, 3.5, to_ball);
-    company.free = f32::from(holder == Some(side)) * ease(7.0, 11.0, to_ball) * ease(34.0, 26.0, to_ball);
+    company.free =
+        f32::from(holder == Some(side)) * ease(7.0, 11.0, to_ball) * ease(FREE_METRES, 26.0, to_ball);
 
     let goal = timeline.pitch().goal_centre(ball.x);
     if company.rival != Vec2::ZERO {
@@ -132,8 +138,8 @@ fn step_aside(to_other: Vec2, closing: Vec2, room: f32, goes_left: bool) -> Vec2
 }
 
 pub fn is_in_wall(timeline: &Timeline, ix: PersonIx, t: f64) -> bool {
-    let company =
-        timeline.frame_at(t).and_then(|frame| at(timeline, frame, None, (ix, timeline.person(ix).side)));
+    let me = (ix, timeline.person(ix).side);
+    let company = timeline.frame_at(t).and_then(|frame| at(timeline, frame, None, me, &mut |_| None));
     company.is_some_and(|company| company.wall > 0.5)
 }
 
@@ -143,10 +149,7 @@ fn last_scorers(timeline: &Timeline, frame: Frame<'_>) -> Option<Side> {
 
 /// The side credited with the latest goal between two times, and who scored it for them.
 pub fn scorers_between(timeline: &Timeline, from: f64, until: f64) -> Option<(Side, Option<PersonIx>)> {
-    timeline.events_between(from, until).iter().rev().find_map(|event| match &event.kind {
-        EventKind::Goal { team, player, own_goal, .. } => {
-            Some((timeline.init().side_of_team(team)?, timeline.find(player).filter(|_| !own_goal)))
-        }
-        _ => None,
-    })
+    // They celebrate a goal that is disallowed later, too.
+    let goal = timeline.goals_at(until).last().filter(|goal| goal.t as f64 > from)?;
+    Some((goal.side, goal.scorer.filter(|_| !goal.own_goal)))
 }

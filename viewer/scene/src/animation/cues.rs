@@ -3,7 +3,7 @@
 use glam::Vec2;
 use touchline_model::{Anim, Event, EventKind, Id, Kick, Millis, PersonIx, Role, Side, Timeline};
 
-use super::action::{self, Action, Cue, GETTING_UP_SECS};
+use super::action::{self, Action, Cue, GETTING_UP_SECS, SLIDING_SPEED};
 use super::arrival::{self, Arrival};
 use super::reactions::Witness;
 use super::track::{TICK_SECS, Track, TrackPoint};
@@ -14,7 +14,6 @@ use crate::cast::chance;
 const LONG_PASS_METRES: f32 = 28.0;
 const TRAPPING_REACH: f32 = 1.1;
 const TACKLING_REACH: f32 = 2.6;
-const SLIDING_SPEED: f32 = 3.2;
 /// A keeper dives for a ball further to one side than he can reach standing, and no further than this.
 const STANDING_REACH: f32 = 0.85;
 const DIVING_REACH: f32 = 4.5;
@@ -180,8 +179,6 @@ impl Reader<'_> {
 
     fn kick(&self, kick: &Kick) -> Cue {
         let moment = self.track.secs(kick.t as f64);
-        let moment =
-            if kick.style == Anim::Throw && kick.velocity.is_none() { self.release(moment) } else { moment };
         let to_target = kick.target.map(|target| target - self.track.pos(moment));
         let action = match kick.style {
             Anim::Pass if to_target.is_none_or(|way| way.length() <= LONG_PASS_METRES) => Action::Pass,
@@ -197,13 +194,6 @@ impl Reader<'_> {
         let is_lofted =
             kick.velocity.is_some_and(|vel| vel.z > 0.5 * vel.truncate().length() && vel.length() < 19.0);
         Cue { ball, is_lofted, toward: toward.unwrap_or(cue.toward), ..cue }
-    }
-
-    /// Providers time a throw-in by its wind-up, up to a second before the ball leaves him.
-    fn release(&self, stated: f32) -> f32 {
-        let soon = || self.track.points.iter().filter(|point| (stated..stated + 1.3).contains(&point.secs));
-        let gone = soon().find(|point| point.ball_tracked && point.ball.truncate().distance(point.pos) > 0.8);
-        gone.map_or(stated, |point| (point.secs - 0.1).max(stated))
     }
 
     fn trap(&self, event: &Event) -> Option<Cue> {

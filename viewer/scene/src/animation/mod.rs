@@ -5,7 +5,8 @@
 //! [`path`], his [`gait`] sets a rhythm, events and tags become [`cues`], and [`steps`] fixes his footprints.
 //! The pose at any instant is a closed form of that [`plan`], so seeking, reversing and playing all agree.
 //! His [`company`] and his [`reactions`] tie him to the others, and at the last all are kept [`apart`].
-//! Where the stream has his own joints, they are [`measured`] and take over.
+//! Where the stream has his own joints, they are [`measured`] and take over. A [`performer`] keeps all this
+//! up to date as a live stream grows.
 
 mod action;
 mod apart;
@@ -14,12 +15,14 @@ mod company;
 mod correction;
 mod cues;
 mod curve;
+mod foothold;
 mod gait;
 mod locomotion;
 mod manner;
 mod measured;
 mod moves;
 mod path;
+mod performer;
 mod plan;
 mod pose;
 mod reactions;
@@ -33,58 +36,24 @@ use touchline_model::{EventKind, PersonSample, Role, Timeline, wrap_angle};
 
 pub use action::Action;
 pub(crate) use apart::trunk_gap;
-use correction::Correction;
 pub use gait::Gait;
 use measured::Captured;
-use plan::{Plan, Posed};
+use performer::{Advance, Performer};
+use plan::Posed;
 
-use crate::{Ball, Bone, Cast, Figure, Look};
+use crate::{Ball, Bone, Cast, Figure};
 
-/// A longer step than this is a seek.
-const LONGEST_FRAME_MS: f64 = 250.0;
 const WAITING_MS: f64 = 25_000.0;
 
 /// Gives the poses for a Timeline and a time, whatever it was asked before.
 ///
 /// There is one exception, which lasts a fraction of a second. When data arrives that changes the very
-/// instant being played, as it does at the edge of a live stream, the change is eased in rather than shown as
-/// a jump.
+/// instant being played, as it does at the edge of a live stream, the change is taken up within a tick and
+/// eased in, rather than shown as a jump.
 #[derive(Clone, Default)]
 pub struct Animator {
-    people: Vec<Option<Planned>>,
+    people: Vec<Option<Performer>>,
     last_t: f64,
-}
-
-#[derive(Clone)]
-struct Planned {
-    plan: Plan,
-    seed: u32,
-    revision: u64,
-    version: DataVersion,
-    correction: Option<Correction>,
-}
-
-/// Differs whenever the stream's contents between two times do, which makes a plan stale.
-#[derive(Clone, Copy, PartialEq)]
-struct DataVersion {
-    frames: usize,
-    events: usize,
-    /// Changes that added nothing: a frame written over, or a new `match.init`.
-    rewrites: u64,
-}
-
-impl DataVersion {
-    fn of(timeline: &Timeline, (from, until): (f64, f64)) -> Self {
-        let frames_until = |t| timeline.frame_at(t).map_or(0, |frame| frame.index() + 1);
-        Self {
-            frames: frames_until(until) - frames_until(from - 1.0),
-            // All earlier ones count, since an `out_of_bounds` long before makes a pass a throw-in.
-            events: timeline.events_between(f64::NEG_INFINITY, until).len(),
-            rewrites: timeline
-                .revision()
-                .wrapping_sub((timeline.frame_count() + timeline.events().len()) as u64),
-        }
-    }
 }
 
 impl Animator {
@@ -102,8 +71,14 @@ impl Animator {
         let mut ball =
             ball_pos.map(|pos| Ball { pos, vel: sample.ball.vel, rotation: spin::rotation(timeline, t) });
         self.people.resize(timeline.people().len(), None);
-        let (mut posed, captured): (Vec<_>, Vec<_>) =
-            sample.people.iter().map(|person| self.pose(timeline, person, cast.look(person.ix), t)).unzip();
+        let advance = Advance { from: std::mem::replace(&mut self.last_t, t), to: t };
+        let pose = |person: &PersonSample| {
+            let look = cast.look(person.ix);
+            let performer = self.people[person.ix.index()]
+                .get_or_insert_with(|| Performer::new(timeline, person, look, t));
+            performer.pose(timeline, person, look, advance)
+        };
+        let (mut posed, captured): (Vec<_>, Vec<_>) = sample.people.iter().map(pose).unzip();
         let is_fixed: Vec<_> = captured.iter().map(Option::is_some).collect();
         apart::keep_apart(&mut posed, &is_fixed, timeline.pitch());
         if let Some(ball) = &mut ball {
@@ -111,24 +86,29 @@ impl Animator {
             ball.pos.z = (ball.pos.z - crown).max(timeline.pitch().ball_radius);
         }
         let mut figures = Vec::with_capacity(sample.people.len());
-        for ((person, posed), captured) in sample.people.iter().zip(posed).zip(captured) {
-            let Posed { root, pose, vel, gait, action, grip, .. } = posed;
+        for ((person, mut posed), captured) in sample.people.iter().zip(posed).zip(captured) {
+            if let Some(performer) = &mut self.people[person.ix.index()] {
+                performer.keep_footing(&mut posed, advance);
+            }
+            let Posed { root, pose, vel, gait, action, grip, opacity, .. } = posed;
             let mut figure = Figure {
                 ix: person.ix,
                 pos: root.pos,
                 vel,
                 yaw: wrap_angle(root.yaw),
-                opacity: person.opacity,
+                opacity: person.opacity * opacity,
                 scale: root.scale,
                 gait,
                 action,
                 has_flag: cast.look(person.ix).role == Role::Official
                     && signals::runs_the_line(person.pos, timeline.field_size()),
                 shout: pose.shout.clamp(0.0, 1.0),
-                joints: pose.joints(&root),
+                joints: match &captured {
+                    Some(captured) => captured.over(|| pose.joints(&root)),
+                    None => pose.joints(&root),
+                },
             };
             if let Some(captured) = captured {
-                figure.joints = captured.over(&figure.joints);
                 figure.pos = figure.pos.lerp(figure.joint(Bone::Pelvis).pos.truncate(), captured.weight());
                 figure.yaw =
                     wrap_angle(figure.yaw + wrap_angle(person.facing - figure.yaw) * captured.weight());
@@ -139,54 +119,7 @@ impl Animator {
             }
             figures.push(figure);
         }
-        self.last_t = t;
         (figures, ball)
-    }
-
-    fn pose(
-        &mut self,
-        timeline: &Timeline,
-        person: &PersonSample,
-        look: &Look,
-        t: f64,
-    ) -> (Posed, Option<Captured>) {
-        let (last_t, revision) = (self.last_t, timeline.revision());
-        let is_playing = (0.0..LONGEST_FRAME_MS).contains(&(t - last_t));
-        let slot = &mut self.people[person.ix.index()];
-        let is_current = |planned: &Planned| {
-            planned.seed == look.seed
-                && (planned.revision == revision
-                    || planned.version == DataVersion::of(timeline, planned.plan.reads()))
-        };
-        let mut planned = match slot.take() {
-            Some(planned) if planned.plan.covers(t) && is_current(&planned) => planned,
-            old => {
-                let plan = Plan::make(timeline, person, look, t);
-                let correction =
-                    match old.filter(|old| is_playing && old.seed == look.seed && old.plan.covers(last_t)) {
-                        Some(old) if !is_current(&old) && plan.is_unbroken_since(last_t) => {
-                            let shown = Correction::apply(old.correction, old.plan.pose(look, last_t));
-                            Correction::between(&shown, &plan.pose(look, last_t))
-                        }
-                        old => old.and_then(|old| old.correction),
-                    };
-                Planned {
-                    version: DataVersion::of(timeline, plan.reads()),
-                    plan,
-                    seed: look.seed,
-                    revision,
-                    correction,
-                }
-            }
-        };
-        planned.revision = revision;
-        let right = planned.plan.pose(look, t);
-        planned.correction = planned
-            .correction
-            .filter(|_| is_playing)
-            .and_then(|correction| correction.faded(t - last_t, &right));
-        let posed = Correction::apply(planned.correction, right);
-        (posed, slot.insert(planned).plan.captured(t))
     }
 }
 

@@ -111,7 +111,16 @@ impl Path {
             let to_ball = tick.ball.truncate() - positions[index];
             let distance = to_ball.length();
             let is_at_feet = tick.ball_tracked && tick.ball.z < 0.45 && distance < 1.3;
-            let may_handle = is_keeper || tick.carries_dead_ball || tick.pos.y.abs() > field.y / 2.0 - 0.5;
+            let is_on_the_line = tick.pos.y.abs() > field.y / 2.0 - 0.5;
+            let may_handle = is_keeper || tick.carries_dead_ball || is_on_the_line;
+            // Tracking names no carrier for a dead ball, even one that a thrower holds over his head.
+            let waits_to_throw = is_on_the_line
+                && look.side.is_some()
+                && company(index).live == 0.0
+                && tick.ball_tracked
+                && tick.ball.z < 2.5
+                && distance < 0.7;
+            let has_it = may_handle && tick.carries || waits_to_throw;
             let lately = &calm[index.saturating_sub(14)..=index];
             Posture {
                 acceleration: accelerations[index].clamp_length_max(9.0),
@@ -121,7 +130,7 @@ impl Path {
                 dribble: f32::from(tick.anim == Anim::Dribble || is_at_feet),
                 ready: guards[index] * ease(38.0, 20.0, distance) * ease(3.5, 2.0, speed),
                 resting: ease(9.0, 15.0, lately.iter().sum()),
-                hold: f32::from(may_handle && tick.carries && tick.ball.z >= 0.45 && distance < 1.0),
+                hold: f32::from(has_it && tick.ball.z >= 0.45 && distance < 1.0),
                 alert: company(index).live
                     * f32::from(tick.ball_tracked && look.role == Role::Outfield)
                     * ease(22.0, 6.0, distance),
@@ -253,7 +262,10 @@ fn draw_towards(cue: &Cue, positions: &mut [Vec2]) {
         (Action::KneeSlide, _) => (at(moment + 1.1), (moment + 1.1, down_until), 1.5),
         (Action::ChestControl, Some(ball)) => (ball - cue.toward * 0.2, (moment, moment), 0.7),
         (Action::Dive, Some(ball)) => (ball - left * 0.95 - cue.toward * 0.25, (moment, down_until), 1.5),
-        (Action::Tackle, _) if cue.slides => (at(moment + 0.3), (moment + 0.3, cue.end + 0.1), 1.5),
+        (Action::Tackle, _) if cue.slides => {
+            let aside = ball.map_or(0.0, |ball| left.dot(ball - at(moment)).clamp(-0.8, 0.8));
+            (at(moment + 0.3) + left * aside, (moment + 0.3, cue.end + 0.1), 1.5)
+        }
         (Action::Tackle, Some(ball)) => (ball - cue.toward * 0.65, (moment, moment), 0.8),
         (Action::Trap, Some(ball)) => (ball - cue.toward * 0.42 - left * 0.1, (moment, moment), 0.45),
         (Action::Header, Some(ball)) => (ball - cue.toward * 0.3, (moment, moment), 1.2),

@@ -6,12 +6,11 @@ use touchline_model::{PersonSample, Role, Timeline, wrap_angle};
 use super::action::{Action, Cue};
 use super::curve::ease;
 use super::gait::{self, ANCHOR_TICKS, FIRST_ANCHOR, Gait, Phase};
-use super::measured::{Captured, Measured};
 use super::path::{Body, Path};
 use super::pose::{Pose, Root};
 use super::steps::{Foot, Steps};
 use super::track::{TICK_MS, TICK_SECS, Track, TrackPoint};
-use super::{company, cues, locomotion, moves};
+use super::{company, cues, locomotion, moves, signals};
 use crate::Look;
 
 /// Each span between anchors is planned in pieces this long, since a live stream needs a new plan every frame.
@@ -22,13 +21,18 @@ const FIRST_TICK: usize = FIRST_ANCHOR + ANCHOR_TICKS + 32;
 const TICKS_AHEAD: usize = 48;
 /// The others are read from this long before its first instant to this long after: all that its steps depend on.
 const COMPANY_TICKS: (usize, usize) = (32, 36);
+/// For this long past his last frame he holds his pose, and then he comes to stand.
+pub const UNSEEN_SECS: f32 = 0.15;
+const FADE_IN_MS: f32 = 500.0;
 
 #[derive(Clone)]
 pub struct Plan {
     origin: f64,
     reads: (f64, f64),
     valid: (f64, f64),
-    last_cut: f64,
+    run: (f64, f64),
+    /// His run starts beside the pitch, in the middle of the stream.
+    is_newcomer: bool,
     last_seen: TrackPoint,
     scale: f32,
     gaits: Vec<Gait>,
@@ -36,7 +40,6 @@ pub struct Plan {
     phase: Phase,
     path: Path,
     steps: Steps,
-    measured: Option<Measured>,
 }
 
 /// What a pose is made from.
@@ -68,6 +71,7 @@ pub struct Posed {
     pub action: Option<Action>,
     /// How much the ball is drawn in his left and his right hand, not where the stream has it.
     pub grip: Vec2,
+    pub opacity: f32,
 }
 
 impl Plan {
@@ -104,7 +108,9 @@ impl Plan {
             origin,
             reads,
             valid,
-            last_cut: track.shown.0,
+            run: track.shown,
+            is_newcomer: signals::looks_on(track.points[0].pos, timeline.field_size())
+                && timeline.frame_span().is_some_and(|(first, _)| (first as f64) < track.shown.0),
             last_seen,
             scale,
             gaits,
@@ -112,7 +118,6 @@ impl Plan {
             phase,
             path,
             steps,
-            measured: Measured::plan(timeline, person.ix, valid, track.shown, scale),
         }
     }
 
@@ -120,8 +125,14 @@ impl Plan {
         (self.valid.0..self.valid.1).contains(&t)
     }
 
-    pub fn is_unbroken_since(&self, t: f64) -> bool {
-        self.last_cut <= t
+    /// The stream times that it [`covers`](Self::covers).
+    pub fn valid(&self) -> (f64, f64) {
+        self.valid
+    }
+
+    /// The stream times between which he goes on with no cut.
+    pub fn run(&self) -> (f64, f64) {
+        self.run
     }
 
     /// The stream times whose frames and events the plan was made from.
@@ -129,14 +140,13 @@ impl Plan {
         self.reads
     }
 
-    /// His body as it was measured, if it was.
-    pub fn captured(&self, t: f64) -> Option<Captured> {
-        self.measured.as_ref()?.at(t, 1.0 - self.unseen(((t - self.origin) / 1000.0) as f32))
+    pub fn secs_past_last_frame(&self, t: f64) -> f32 {
+        ((t - self.origin) / 1000.0) as f32 - self.last_seen.secs
     }
 
     /// From 0 to 1, as the time since his last frame grows.
-    fn unseen(&self, clock: f32) -> f32 {
-        ease(0.15, 0.6, clock - self.last_seen.secs)
+    pub fn unseen_at(&self, t: f64) -> f32 {
+        ease(UNSEEN_SECS, 0.6, self.secs_past_last_frame(t))
     }
 
     pub fn pose(&self, look: &Look, t: f64) -> Posed {
@@ -150,7 +160,7 @@ impl Plan {
         let mut gait = self.gaits[((secs / TICK_SECS + 0.002) as usize).min(self.gaits.len() - 1)];
 
         // With no frames to go on he stops where he was last seen, rather than hang in mid-stride.
-        let unseen = self.unseen(clock);
+        let unseen = self.unseen_at(t);
         if unseen > 0.0 {
             pose = pose.stepped_to(Pose::STANDING, unseen);
             now.root.pos = root.pos.lerp(self.last_seen.pos, unseen);
@@ -159,14 +169,16 @@ impl Plan {
             gait = Gait::Idle;
         }
 
-        let grip =
-            self.cues.iter().map(|cue| moves::play(cue, clock, &now, &mut pose)).fold(Vec2::ZERO, Vec2::max);
+        // A dead ball that he holds may be tracked inside his head.
+        let held = Vec2::splat(0.5) * ease(0.6, 1.0, body.posture.hold) * (1.0 - body.posture.company.live);
+        let grip = self.cues.iter().map(|cue| moves::play(cue, clock, &now, &mut pose)).fold(held, Vec2::max);
         let action = self
             .cues
             .iter()
             .rfind(|cue| (cue.start..cue.end).contains(&(clock + 2e-4)))
             .map(|cue| cue.action);
         let planted = feet.map(|foot| foot.swing.is_none() && unseen == 0.0);
-        Posed { root: now.root, planted, pose, vel: now.body.vel, gait, action, grip }
+        let opacity = if self.is_newcomer { ease(0.0, FADE_IN_MS, (t - self.run.0) as f32) } else { 1.0 };
+        Posed { root: now.root, planted, pose, vel: now.body.vel, gait, action, grip, opacity }
     }
 }

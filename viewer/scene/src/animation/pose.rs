@@ -76,6 +76,11 @@ impl Root {
         self.local_direction(point.truncate() - self.pos).extend(point.z) / self.scale
     }
 
+    pub fn world(&self, point: Vec3) -> Vec3 {
+        self.pos.extend(0.0)
+            + Vec2::from_angle(self.yaw).rotate(point.truncate()).extend(point.z) * self.scale
+    }
+
     pub fn local_direction(&self, direction: Vec2) -> Vec2 {
         Vec2::from_angle(-self.yaw).rotate(direction)
     }
@@ -124,6 +129,11 @@ impl Pose {
         self.pelvis + turn(self.hips) * (Bone::LEGS[side][0].rest() - Bone::Pelvis.rest())
     }
 
+    /// From the hip to the toes.
+    pub fn leg(&self, side: usize) -> [Joint; 4] {
+        self.legs[side].joints(Joint { pos: self.pelvis, rotation: turn(self.hips) }, self.hips.z, side)
+    }
+
     /// A blend in which the feet are picked up and put down.
     pub fn stepped_to(self, other: Self, share: f32) -> Self {
         Self {
@@ -141,22 +151,24 @@ impl Pose {
     /// Moves the body over the feet, sinking so that they can stay where they are.
     pub fn sway(&mut self, by: Vec2) {
         let sink = 0.55 * by.length() * ease(0.6, 0.85, self.pelvis.z);
-        self.pelvis += by.extend(-sink);
+        // A leg that was at full stretch needs more.
+        let needs = [0, 1].map(|side| {
+            let (hip, ankle) = (self.hip(side), self.legs[side].ankle);
+            let lack = shortfall(hip + by.extend(0.0), ankle) - shortfall(hip, ankle).max(0.0);
+            lack.min(by.length()) * ease(0.3, 0.2, ankle.z) * ease(0.5, 0.65, self.pelvis.z)
+        });
+        self.pelvis += by.extend(-sink.max(needs[0]).max(needs[1]));
     }
 
     /// The trunk in the world, from the pelvis to the neck.
     pub fn axis(&self, root: &Root) -> [Vec3; 2] {
         let [pelvis, _, chest] = self.trunk();
-        let (neck, heading) =
-            (child(chest, Bone::Chest, Bone::Neck, Quat::IDENTITY), Vec2::from_angle(root.yaw));
-        [pelvis.pos, neck.pos]
-            .map(|end| root.pos.extend(0.0) + heading.rotate(end.truncate()).extend(end.z) * root.scale)
+        [pelvis, child(chest, Bone::Chest, Bone::Neck, Quat::IDENTITY)].map(|end| root.world(end.pos))
     }
 
     /// Lifts whatever a blend of two poses has left under the grass.
     pub fn clear_the_grass(&mut self) {
-        let [pelvis, ..] = self.trunk();
-        let legs = [0, 1].map(|side| self.legs[side].joints(pelvis, self.hips.z, side));
+        let legs = [0, 1].map(|side| self.leg(side));
         for (leg, [.., toes]) in self.legs.iter_mut().zip(legs) {
             leg.ankle.z += (Bone::LeftToes.rest().z - toes.pos.z).max(0.0);
         }
@@ -204,6 +216,12 @@ impl Pose {
             rotation: heading * joint.rotation,
         })
     }
+}
+
+/// How far a hip must come down for its leg to reach.
+pub fn shortfall(hip: Vec3, ankle: Vec3) -> f32 {
+    let across = hip.truncate().distance_squared(ankle.truncate());
+    hip.z - ankle.z - (LEG_REACH * LEG_REACH - across).max(0.0).sqrt()
 }
 
 fn child(parent: Joint, from: Bone, to: Bone, turn: Quat) -> Joint {

@@ -11,9 +11,16 @@ const REACTION_SECS: f32 = 0.5;
 const BOOKING_SECS: f32 = 2.8;
 const RIGHT_ARM: usize = 1;
 
+/// An official who is further than this outside the lines takes no part in the game, as a ball attendant does not.
+const SIDELINES_METRES: f32 = 3.5;
+
 /// Whether an official at `pos` is an assistant.
 pub fn runs_the_line(pos: Vec2, field: Vec2) -> bool {
-    pos.y.abs() > field.y / 2.0 - 0.7
+    pos.y.abs() > field.y / 2.0 - 0.7 && !looks_on(pos, field)
+}
+
+pub fn looks_on(pos: Vec2, field: Vec2) -> bool {
+    (pos.abs() - field / 2.0).max_element() > SIDELINES_METRES
 }
 
 pub fn signal(timeline: &Timeline, track: &Track, event: &Event) -> Option<Cue> {
@@ -25,6 +32,9 @@ pub fn signal(timeline: &Timeline, track: &Track, event: &Event) -> Option<Cue> 
     let cue = |action, delay: f32, toward: Vec2| {
         Some(Cue::new(action, secs + delay, toward.try_normalize()?, RIGHT_ARM))
     };
+    if looks_on(pos, field) {
+        return None;
+    }
     if runs_the_line(pos, field) {
         let is_his = match &event.kind {
             EventKind::Offside { player } => {

@@ -5,6 +5,7 @@ use touchline_model::Timeline;
 
 use super::rig::Rig;
 use crate::Camera;
+use crate::contents::frames_within;
 
 const POSITION_LAMBDA: f32 = 5.0;
 const TARGET_LAMBDA: f32 = 4.0;
@@ -67,11 +68,10 @@ impl Damper {
         shutter_ms: f64,
     ) -> [Camera; 2] {
         let step = (t / STEP_MS).floor() as i64;
-        let frames_until = |t: f64| timeline.frame_at(t).map_or(0, |frame| frame.index() + 1);
         let frames_behind = |step: i64| {
-            frames_until(step as f64 * STEP_MS) - frames_until((step - PRE_ROLL_STEPS) as f64 * STEP_MS)
+            frames_within(timeline, (step - PRE_ROLL_STEPS) as f64 * STEP_MS, step as f64 * STEP_MS)
         };
-        let ahead = (t, frames_until(t + LOOK_AHEAD_MS) - frames_until(t));
+        let ahead = (t, frames_within(timeline, t, t + LOOK_AHEAD_MS));
         let advance = |camera: Camera, from: f64, to: f64| {
             let goal = rig.goal(timeline, to, aspect);
             let is_cut = timeline.frames_between(from.next_up(), to).any(|frame| frame.is_cut());

@@ -128,6 +128,23 @@ fn a_pass_from_head_height_is_a_header_that_meets_the_ball() {
 }
 
 #[test]
+fn a_glancing_header_is_made_as_the_ball_passes_him_though_the_event_is_late() {
+    let flight = vec3(0.0, 14.0, -1.0);
+    let drill = Drill::at_speed(0.0).ball(vec3(0.3, 0.0, 2.1), flight, flight).event(320, pass());
+    let (figure, ball) = at(&drill.timeline(), MOMENT);
+    assert!(figure.action == Some(Action::Header) && figure.crown().distance(ball.pos) < 0.3);
+}
+
+#[test]
+fn a_thrower_who_waits_with_the_ball_has_it_in_his_hands_though_no_carrier_is_named() {
+    let mut drill =
+        Drill::named("throw-in").unwrap().ball(vec3(0.15, -34.2, 1.7), Vec3::ZERO, vec3(9.0, 2.0, 1.0));
+    drill.events[0].t = 0;
+    let (figure, ball) = at(&drill.timeline(), MOMENT - 2500);
+    assert!([Bone::LeftHand, Bone::RightHand].iter().all(|&hand| nearest(&figure, &[hand], ball.pos) < 0.2));
+}
+
+#[test]
 fn a_keeper_gets_his_hands_to_the_ball_and_dives_if_he_must() {
     for (name, action) in [("low-dive", Action::Dive), ("high-dive", Action::Dive), ("catch", Action::Catch)]
     {
@@ -145,6 +162,20 @@ fn a_throw_in_takes_the_ball_over_his_head() {
     let (figure, ball) = at(&Drill::named("throw-in").unwrap().timeline(), MOMENT - 500);
     assert_eq!(figure.action, Some(Action::Throw));
     assert!(ball.pos.z > figure.crown().z && nearest(&figure, &[Bone::LeftHand], ball.pos) < 0.25);
+}
+
+#[test]
+fn a_throw_in_that_is_timed_by_its_wind_up_is_one_kick_at_its_release() {
+    for early in [0, 400, 900, 1200] {
+        let mut drill = Drill::named("throw-in").unwrap();
+        drill.events[1].t -= early;
+        let kicks: Vec<_> = drill.timeline().kicks_between(0.0, 9000.0).collect();
+        assert!(
+            matches!(kicks[..], [kick] if kick.style == Anim::Throw && (kick.t - MOMENT).abs() < 40),
+            "{kicks:?}"
+        );
+        assert_eq!(actions(&drill), [(Action::Throw, 1.8)], "{early} ms early");
+    }
 }
 
 #[test]
@@ -184,4 +215,7 @@ fn the_referee_points_and_books_and_only_the_nearer_assistant_flags() {
 
     let events = Drill::named("flag").unwrap().events;
     assert_eq!(actions(&Drill { events, ..Drill::officiating(vec2(-20.0, -35.0)) }), []);
+    let behind_the_boards =
+        Drill { events: Drill::named("flag").unwrap().events, ..Drill::officiating(vec2(20.0, 40.0)) };
+    assert!(actions(&behind_the_boards).is_empty() && !at(&behind_the_boards.timeline(), MOMENT).0.has_flag);
 }

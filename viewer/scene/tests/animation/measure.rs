@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use touchline_model::{Millis, Timeline};
+use touchline_model::{Message, Millis, Timeline};
 pub use touchline_scene::testing::Slides;
 use touchline_scene::{Animator, Ball, Bone, Cast, Figure};
 
@@ -21,6 +21,23 @@ pub fn play(
 ) -> impl Iterator<Item = (Millis, Vec<Figure>)> {
     let (mut animator, cast) = (Animator::default(), Cast::of(timeline));
     span.step_by(step).map(move |t| (t, animator.animate(timeline, &cast, t as f64).0))
+}
+
+/// The same while `messages` arrive, `delay` behind the newest frame.
+pub fn play_live(
+    messages: impl IntoIterator<Item = Message>,
+    delay: Millis,
+    span: Range<Millis>,
+    step: usize,
+) -> impl Iterator<Item = (Millis, Vec<Figure>)> {
+    let (mut arriving, mut animator) = (messages.into_iter(), Animator::default());
+    let mut timeline = Timeline::from_messages(arriving.next()).unwrap();
+    span.step_by(step).map(move |t| {
+        while timeline.frame_span().is_none_or(|(_, newest)| newest < t + delay) {
+            timeline.push(&arriving.next().unwrap()).unwrap();
+        }
+        (t, animator.animate(&timeline, &Cast::of(&timeline), t as f64).0)
+    })
 }
 
 /// A drill's one player, every 10 milliseconds.

@@ -5,7 +5,7 @@ use std::fs::File;
 use touchline_model::{Millis, PersonIx, Reader, Timeline};
 use touchline_scene::{Animator, Cast, Figure};
 
-use crate::measure::{Slides, jolt, play};
+use crate::measure::{Slides, jolt, play, play_live};
 
 fn file(name: &str) -> File {
     let folder = std::env::var("TOUCHLINE_SAMPLES").unwrap();
@@ -46,19 +46,15 @@ fn planted_feet_move_under_two_centimetres_on_real_tracking() {
 
 #[test]
 #[cfg_attr(not(samples), ignore = "needs TOUCHLINE_SAMPLES")]
-fn most_feet_stay_planted_three_frames_behind_a_live_edge() {
-    let mut arriving = Reader::new(file("real-6min")).unwrap().map(Result::unwrap);
-    let mut timeline = Timeline::from_messages(arriving.next()).unwrap();
-    let (cast, mut animator, mut slides) = (Cast::of(&timeline), Animator::default(), Slides::default());
-    for t in (0..40_000).step_by(10) {
-        while timeline.frame_span().is_none_or(|(_, newest)| newest < t + 120) {
-            timeline.push(&arriving.next().unwrap()).unwrap();
-        }
-        animator.animate(&timeline, &cast, t as f64).0.iter().for_each(|figure| slides.watch(t, figure));
+fn planted_feet_move_under_two_centimetres_three_frames_behind_a_live_edge() {
+    let arriving = Reader::new(file("real-6min")).unwrap().map(Result::unwrap);
+    let mut slides = Slides::default();
+    for (t, figures) in play_live(arriving, 120, 0..60_000, 10) {
+        figures.iter().for_each(|figure| slides.watch(t, figure));
     }
-    let [median, most, nearly_all] = [0.5, 0.9, 0.99].map(|share| slides.quantile(share));
-    println!("live: median {median}, 90% {most}, 99% {nearly_all} m");
-    assert!(median < 0.02);
+    let [median, most, worst] = [0.5, 0.99, 1.0].map(|share| slides.quantile(share));
+    println!("live: median {median}, 99% {most}, worst {worst} m");
+    assert!(worst < 0.02);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use touchline_model::{Anim, Message, Timeline, testing};
 use touchline_scene::{Animator, Bone, Cast, Figure};
 
 use crate::drills::{Drill, LENGTH};
-use crate::measure::{at, every_drill, jolt, play};
+use crate::measure::{Slides, at, every_drill, jolt, play, play_live};
 
 #[test]
 fn seeking_and_reversing_equal_playing() {
@@ -50,6 +50,19 @@ fn at_the_edge_of_a_live_stream_nothing_jumps_and_a_pause_settles_on_the_true_po
         assert!(worst < 0.15, "{name} jumps {worst} m");
         let paused = (0..60).map(|_| animator.animate(&timeline, &cast, 4996.0).0.remove(0)).last();
         assert_eq!(paused.unwrap(), at(&timeline, 4996).0, "{name}");
+    }
+}
+
+#[test]
+fn at_the_edge_of_a_live_stream_planted_feet_hold() {
+    for (name, drill) in every_drill() {
+        for step in [20, 40, 100] {
+            let messages = [testing::init().into()].into_iter().chain(drill.messages(step));
+            let mut slides = Slides::default();
+            play_live(messages, 3 * step, 0..8000, 16).for_each(|(t, figures)| slides.watch(t, &figures[0]));
+            let slid = slides.finished.iter().find(|slide| slide.0 >= 0.02);
+            assert_eq!(slid, None, "{name}, with frames {step} ms apart");
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use proptest::prelude::*;
-use touchline_model::{Landmark, Millis, Skeleton, Timeline, testing};
+use touchline_model::{Landmark, Millis, Skeleton, State, Timeline, testing};
 use touchline_scene::{Animator, Bone, Cast, Figure};
 
 use crate::drills::{Drill, LENGTH};
@@ -12,13 +12,18 @@ const RAISED: f32 = 2.0;
 
 /// Someone standing with an arm up, whose joints are what `change` makes of them at each time.
 fn standing(change: impl Fn(Millis, Landmark, Vec3) -> Option<Vec3>) -> Timeline {
+    testing::timeline(standing_frames(40, change))
+}
+
+fn standing_frames(step: usize, change: impl Fn(Millis, Landmark, Vec3) -> Option<Vec3>) -> Vec<State> {
     let whole = testing::skeleton(0.5, RAISED);
-    testing::timeline((0..=LENGTH).step_by(40).map(|t| {
+    let frames = (0..=LENGTH).step_by(step).map(|t| {
         let mut frame = testing::frame(t, Vec3::new(9.0, 0.0, 0.21), &[("H9", Vec2::ONE)]);
         let skeleton = Skeleton::new(|landmark| change(t, landmark, whole.point(landmark)?));
         skeleton.iter().for_each(|skeleton| frame.players[0].set_skeleton(skeleton));
         frame
-    }))
+    });
+    frames.collect()
 }
 
 /// From hanging, in radians.
@@ -96,6 +101,37 @@ fn a_runner_with_other_proportions_keeps_his_feet_planted() {
     let mut slides = Slides::default();
     play(&timeline, 0..LENGTH - 100, 10).for_each(|(t, figures)| slides.watch(t, &figures[0]));
     assert!(slides.finished.len() > 20 && slides.quantile(1.0) < 0.02, "{:?}", slides.finished);
+}
+
+#[test]
+fn a_foot_that_is_measured_creeping_along_the_grass_shuffles_and_does_not_slide() {
+    let creep = |t: Millis| Vec3::X * 0.2 * (t as f32 / 700.0).sin();
+    let is_foot = |landmark| Landmark::LEGS[0][2..].contains(&landmark);
+    let timeline =
+        standing(|t, landmark, point| Some(if is_foot(landmark) { point + creep(t) } else { point }));
+    let mut slides = Slides::default();
+    play(&timeline, 0..LENGTH, 10).for_each(|(t, figures)| slides.watch(t, &figures[0]));
+    assert!(slides.finished.len() > 8 && slides.quantile(1.0) < 0.02, "{:?}", slides.finished);
+}
+
+#[test]
+fn joints_that_arrive_frame_by_frame_give_the_body_that_they_do_from_a_file() {
+    let sway = |t: Millis| Vec3::X * 0.05 * (t as f32 / 200.0).sin();
+    let is_lost = |t, landmark| (2000..2200).contains(&t) || landmark == Landmark::Nose && t % 700 < 60;
+    for step in [20, 33, 40] {
+        let frames = standing_frames(step, |t, landmark, point| {
+            Some(point + sway(t)).filter(|_| !is_lost(t, landmark))
+        });
+        let mut timeline = testing::timeline(frames[..1].to_vec());
+        let (cast, mut animator) = (Cast::of(&timeline), Animator::default());
+        for frame in frames.into_iter().take_while(|frame| frame.t < 5000) {
+            let t = frame.t - 60;
+            timeline.push(&frame.into()).unwrap();
+            animator.animate(&timeline, &cast, t as f64);
+            let paused = (0..60).map(|_| animator.animate(&timeline, &cast, t as f64).0.remove(0)).last();
+            assert_eq!(paused.unwrap(), at(&timeline, t).0, "at {t}, with frames {step} ms apart");
+        }
+    }
 }
 
 proptest! {

@@ -3,7 +3,7 @@ use touchline_model::{Event, EventKind, Message, Millis, Restart, Severity, Time
 use touchline_scene::testing::trunk_distance;
 use touchline_scene::{Action, Bone, Figure};
 
-use crate::measure::{jolt, play};
+use crate::measure::{jolt, play, play_live};
 
 /// Ten seconds at 25 Hz, with the ball dead until `live_from`. `at` is given seconds.
 fn staged(
@@ -97,6 +97,20 @@ fn a_wall_jumps_as_the_free_kick_is_struck() {
 }
 
 #[test]
+fn a_defender_jockeys_a_dribbler_and_blocks_his_shot_from_positions_alone() {
+    let pair = |gap: f32| {
+        let at = move |secs: f32| {
+            let ball = vec3(28.0, 0.0, 0.11) + Vec3::X * 24.0 * (secs - 5.0).clamp(0.0, 0.9);
+            (ball, vec![("H9", vec2(28.0 - gap, 0.0)), ("A4", vec2(30.5, 1.0))])
+        };
+        staged(0, at, &[])
+    };
+    let height = |gap| figure(&pair(gap), "A4", 3000).joint(Bone::Pelvis).pos.z;
+    assert!(height(0.5) < height(6.0) - 0.04, "he crouches only if somebody has the ball");
+    assert_eq!(figure(&pair(0.5), "A4", 5100).action, Some(Action::Block));
+}
+
+#[test]
 fn a_foul_has_an_offender_who_lunges_and_then_protests() {
     let foul = EventKind::Foul { player: "A4".into(), victim: Some("H9".into()), severity: Severity::Soft };
     let timeline =
@@ -119,10 +133,11 @@ fn a_substitute_waits_on_the_line_and_greets_the_man_he_replaces() {
         (0..250).map(|index| testing::frame(index * 40, Vec3::ZERO, &[on_the_line(index * 40)]).into());
     let change =
         EventKind::Substitution { team: "H".into(), player_in: "H19".into(), player_out: "H9".into() };
-    let timeline = Timeline::from_messages(
-        [init.into()].into_iter().chain(frames).chain([Event::new(6000, change).into()]),
-    )
-    .unwrap();
+    let mut messages: Vec<Message> = [init.into()].into_iter().chain(frames).collect();
+    messages.insert(152, Event::new(6000, change).into());
+    let timeline = Timeline::from_messages(messages.clone()).unwrap();
     assert!(figure(&timeline, "H19", 2000).pos.distance(vec2(0.8, -34.4)) < 0.1);
     assert_eq!(["H9", "H19"].map(|id| figure(&timeline, id, 6500).action), [Some(Action::Greet); 2]);
+    let (_, live) = play_live(messages, 120, 0..6501, 20).last().unwrap();
+    assert_eq!(live.iter().map(|figure| figure.action).collect::<Vec<_>>(), [Some(Action::Greet); 2]);
 }

@@ -19,7 +19,7 @@ const GLITCH_METRES: f32 = 0.3;
 
 pub type Points = [Vec3; Landmark::COUNT];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Sample {
     /// Where the stream has him. The points are measured from here.
     pub pos: Vec2,
@@ -41,6 +41,21 @@ impl Sample {
     fn set(&mut self, landmark: Landmark, point: Vec3) {
         self.points[landmark as usize] = point;
         self.known |= 1 << landmark as u32;
+    }
+
+    /// The next sample, which is at `t`.
+    fn followed_by(&self, places: &[(f64, Vec2)], skeletons: &[(f64, &Skeleton)], t: f64) -> Self {
+        let mut next = Self { known: 0, ..*self };
+        if let Some((from, to, share)) = around(places, t) {
+            next.pos = from.1.lerp(to.1, share.clamp(-1.0, 2.0));
+        }
+        read(&mut next, skeletons, t);
+        next.drop_impossible_bones();
+        for point in (0..Landmark::COUNT).filter(|point| next.known >> point & 1 == 0) {
+            next.points[point] = self.points[point];
+        }
+        next.complete();
+        next
     }
 
     /// Drops each point that its bone could not reach, with all that hang from it.
@@ -92,52 +107,91 @@ impl Sample {
     }
 }
 
-/// Samples from `first` milliseconds, for as long as his frames go on and until `until`. They lie on one run.
-pub fn gather(timeline: &Timeline, ix: PersonIx, first: f64, until: f64, run: (f64, f64)) -> Vec<Sample> {
-    let frames =
-        timeline.frames_between((first - BRIDGED_MS).max(run.0), (until + BRIDGED_MS).min(run.1 - 1.0));
-    let (mut places, mut skeletons) = (Vec::new(), Vec::new());
-    for frame in frames {
-        places.extend(frame.person(ix).map(|placed| (frame.t() as f64, placed.pos)));
-        skeletons.extend(frame.skeleton(ix).map(|skeleton| (frame.t() as f64, skeleton)));
-    }
-    let Some(&(last, _)) = places.last().filter(|_| !skeletons.is_empty()) else { return Vec::new() };
-    let mut sample = Sample { pos: Vec2::ZERO, points: Points::default(), known: 0 };
-    let count = ((until.min(last) - first) / STEP_MS).ceil().max(1.0) as usize + 1;
-    let times = (0..count).map(|index| first + index as f64 * STEP_MS);
-    let mut samples: Vec<Sample> = times
-        .map(|t| {
-            let (from, to, share) = around(&places, t);
-            sample.pos = from.1.lerp(to.1, share.clamp(-1.0, 2.0));
-            let held = sample.points;
-            read(&mut sample, &skeletons, t);
-            sample.drop_impossible_bones();
-            for landmark in
-                Landmark::ALL.into_iter().filter(|&landmark| sample.known >> landmark as u32 & 1 == 0)
-            {
-                sample.points[landmark as usize] = held[landmark as usize];
-            }
-            sample.complete();
-            sample
-        })
-        .collect();
-    drop_glitches(&mut samples);
-    smooth(&samples)
+/// The samples of one unbroken run. They grow with the stream, and come out as if it had all been read at once.
+#[derive(Clone, Default)]
+pub struct Samples {
+    /// As read, and how many of those no later frame can change.
+    raw: Vec<Sample>,
+    settled: usize,
+    mended: Vec<Sample>,
+    pub smooth: Vec<Sample>,
 }
 
+impl Samples {
+    /// Reads from `first` milliseconds, for as long as his frames go on and until `until`. Gives the place of the
+    /// first smooth sample that is new or has changed.
+    pub fn read(
+        &mut self,
+        timeline: &Timeline,
+        ix: PersonIx,
+        (first, until): (f64, f64),
+        run: (f64, f64),
+    ) -> usize {
+        let time = |index: usize| first + index as f64 * STEP_MS;
+        let frames = timeline.frames_between(
+            (time(self.settled) - BRIDGED_MS).max(run.0),
+            (until + BRIDGED_MS).min(run.1 - 1.0),
+        );
+        let (mut places, mut skeletons) = (Vec::with_capacity(32), Vec::with_capacity(32));
+        for frame in frames {
+            places.extend(frame.person(ix).map(|placed| (frame.t() as f64, placed.pos)));
+            skeletons.extend(frame.skeleton(ix).map(|skeleton| (frame.t() as f64, skeleton)));
+        }
+        let Some(&(last, _)) = places.last() else { return self.smooth.len() };
+        let count = ((until.min(last) - first) / STEP_MS).ceil().max(1.0) as usize + 1;
+        let fresh = self.settled;
+        self.raw.truncate(fresh);
+        for index in fresh..count {
+            let before = self.raw.last().copied().unwrap_or_default();
+            self.raw.push(before.followed_by(&places, &skeletons, time(index)));
+        }
+        // A sample reads the skeletons on either side of it, or else the next two.
+        let known = skeletons.iter().nth_back(1).map_or(f64::MIN, |entry| entry.0).max(last - BRIDGED_MS);
+        self.settled += (fresh..count).take_while(|&index| time(index) < known).count();
+
+        let mended = refilter(&self.raw, fresh, &mut self.mended, without_glitches);
+        refilter(&self.mended, mended, &mut self.smooth, smoothed)
+    }
+}
+
+/// Brings `output` up to date with an `input` that has changed from `changed` on, and says from where it has
+/// changed in turn. The two samples at each end pass as they are.
+fn refilter(
+    input: &[Sample],
+    changed: usize,
+    output: &mut Vec<Sample>,
+    filter: impl Fn(&[Sample; 5]) -> Sample,
+) -> usize {
+    let mut first_change = output.len();
+    for index in changed.saturating_sub(2)..input.len() {
+        let near = index.checked_sub(2).and_then(|start| input[start..].first_chunk());
+        let sample = near.map_or(input[index], &filter);
+        match output.get_mut(index) {
+            Some(old) if *old == sample => {}
+            Some(old) => (*old, first_change) = (sample, first_change.min(index)),
+            None => output.push(sample),
+        }
+    }
+    first_change
+}
+
+type Between<T> = ((f64, T), (f64, T), f32);
+
 /// The two entries nearest to `t` on either side, or the two at the end that it is beyond, and its share of the way.
-fn around<T: Copy>(entries: &[(f64, T)], t: f64) -> ((f64, T), (f64, T), f32) {
-    let next = entries.partition_point(|entry| entry.0 <= t).max(1).min(entries.len() - 1);
+/// Those too far off to be bridged do not count.
+fn around<T: Copy>(entries: &[(f64, T)], t: f64) -> Option<Between<T>> {
+    let entries = &entries[entries.partition_point(|entry| entry.0 < t - BRIDGED_MS)
+        ..entries.partition_point(|entry| entry.0 <= t + BRIDGED_MS)];
+    let next = entries.partition_point(|entry| entry.0 <= t).max(1).min(entries.len().checked_sub(1)?);
     let (from, to) = (entries[next.saturating_sub(1)], entries[next]);
-    (from, to, ((t - from.0) / (to.0 - from.0).max(1.0)) as f32)
+    Some((from, to, ((t - from.0) / (to.0 - from.0).max(1.0)) as f32))
 }
 
 fn read(sample: &mut Sample, skeletons: &[(f64, &Skeleton)], t: f64) {
-    let (from, to, share) = around(skeletons, t);
+    let Some((from, to, share)) = around(skeletons, t) else { return };
     let nearer = if share < 0.5 { from } else { to };
     let is_near = (nearer.0 - t).abs() < STEP_MS;
     let is_bridged = to.0 - from.0 <= BRIDGED_MS && (is_near || (0.0..=1.0).contains(&share));
-    sample.known = 0;
     for landmark in Landmark::ALL {
         match (from.1.point(landmark), to.1.point(landmark)) {
             (Some(from), Some(to)) if is_bridged => {
@@ -160,39 +214,35 @@ fn steady(near: &[Sample; 5]) -> impl Iterator<Item = usize> + use<> {
 }
 
 /// Hampel's filter. A limb that is only moving fast is its own median.
-fn drop_glitches(samples: &mut [Sample]) {
-    let mut mended = Vec::new();
-    for (index, near) in samples.array_windows::<5>().enumerate() {
-        for point in steady(near) {
-            let places = near.each_ref().map(|sample| sample.points[point]);
-            if places[2].distance(places[1]).max(places[2].distance(places[3])) > GLITCH_METRES {
-                let median = Vec3::from([0, 1, 2].map(|axis| {
-                    let mut values = places.map(|place| place[axis]);
-                    values.sort_by(f32::total_cmp);
-                    values[2]
-                }));
-                mended.extend((median.distance(places[2]) > GLITCH_METRES).then_some((
-                    index + 2,
-                    point,
-                    median,
-                )));
+fn without_glitches(near: &[Sample; 5]) -> Sample {
+    let mut middle = near[2];
+    for point in steady(near) {
+        let jump = |other: usize| middle.points[point].distance_squared(near[other].points[point]);
+        if jump(1).max(jump(3)) > GLITCH_METRES * GLITCH_METRES {
+            let median = Vec3::from([0, 1, 2].map(|axis| {
+                let mut values = near.each_ref().map(|sample| sample.points[point][axis]);
+                values.sort_by(f32::total_cmp);
+                values[2]
+            }));
+            if median.distance(middle.points[point]) > GLITCH_METRES {
+                middle.points[point] = median;
             }
         }
     }
-    mended.into_iter().for_each(|(index, point, median)| samples[index].points[point] = median);
+    middle
 }
 
 /// Savitzky and Golay's five-point parabola, which keeps the peaks of a sprinter's stride.
-fn smooth(samples: &[Sample]) -> Vec<Sample> {
-    let fit = |[a, b, c, d, e]: [Vec3; 5]| (c * 17.0 + (b + d) * 12.0 - (a + e) * 3.0) / 35.0;
-    let mut smoothed = samples.to_vec();
-    for (near, middle) in samples.array_windows::<5>().zip(smoothed.iter_mut().skip(2)) {
-        middle.pos = fit(near.each_ref().map(|sample| sample.pos.extend(0.0))).truncate();
-        for point in steady(near) {
-            middle.points[point] = fit(near.each_ref().map(|sample| sample.points[point]));
-        }
+fn smoothed(near: &[Sample; 5]) -> Sample {
+    let [a, b, c, d, e] = near;
+    let fit =
+        |a: Vec3, b: Vec3, c: Vec3, d: Vec3, e: Vec3| (c * 17.0 + (b + d) * 12.0 - (a + e) * 3.0) / 35.0;
+    let place = |sample: &Sample| sample.pos.extend(0.0);
+    let mut middle = Sample { pos: fit(place(a), place(b), place(c), place(d), place(e)).truncate(), ..*c };
+    for at in steady(near) {
+        middle.points[at] = fit(a.points[at], b.points[at], c.points[at], d.points[at], e.points[at]);
     }
-    smoothed
+    middle
 }
 
 /// From 0 to 1: how much of the moment up to a sample has had all these points.
