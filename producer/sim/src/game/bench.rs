@@ -132,16 +132,18 @@ impl Game {
         });
     }
 
-    /// They give way to everyone else.
+    /// They step out of each other's way, and players out of theirs.
     pub(super) fn move_reserves(&mut self) {
         for index in 0..self.reserves.len() {
             let mut body = self.reserves[index].body;
             body.step(&self.reserves[index].order, self.now, self.ball_spot());
-            let players =
-                self.players.iter().filter(|player| player.is_present()).map(|player| player.body.pos);
-            for other in players.chain(self.reserves[..index].iter().map(|reserve| reserve.body.pos)) {
-                let overlap = (SHOULDER_TO_SHOULDER - other.distance(body.pos)).clamp(0.0, 0.12);
-                body.pos += toward(other, body.pos) * overlap;
+            let players = self.players.iter_mut().filter(|player| player.is_present());
+            let earlier = self.reserves[..index].iter_mut().map(|reserve| &mut reserve.body);
+            for other in players.map(|player| &mut player.body).chain(earlier) {
+                let overlap = SHOULDER_TO_SHOULDER - other.pos.distance(body.pos);
+                let shove = toward(other.pos, body.pos) * (overlap / 2.0).clamp(0.0, 0.1);
+                body.pos += shove;
+                other.pos -= shove;
             }
             self.reserves[index].body = body;
         }
@@ -174,6 +176,9 @@ impl Game {
         self.players[who] = Player::new(&self.squads[side].club, member, slot, waiting.pos, &mut self.random);
         self.players[who].body = Body { top_speed: self.players[who].body.top_speed, ..waiting };
         self.hold_up(who, GREETING_SECS);
+        // He runs straight on, and not along the line through the others who are waiting.
+        let infield = waiting.pos + Vec2::new(-2.0 * DUGOUTS[side].x.signum(), 9.0);
+        self.players[who].errand = Some((Order::go(infield, 3.6), self.now + GREETING_SECS + 2.0));
         self.squads[side].playing[who % 11] = true;
         let (player, other) = (self.member(who).surname().to_owned(), Some(leaver.surname().to_owned()));
         self.emit(EventKind::Substitution {

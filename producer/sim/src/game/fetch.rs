@@ -83,9 +83,8 @@ impl Game {
         let (ball, spot, taker) = (self.ball_spot(), stoppage.spot, stoppage.taker);
         match stoppage.stage {
             Stage::Fetch(_) if self.is_ball_with_attendant() => {
-                if self.attend_to_ball(spot) {
-                    return Stage::Fetch(self.pick_fetcher(stoppage));
-                }
+                let is_thrown = self.attend_to_ball(spot);
+                return if is_thrown { Stage::Fetch(self.pick_fetcher(stoppage)) } else { stoppage.stage };
             }
             Stage::Fetch(who) if self.can_collect(who, stoppage) => {
                 if who == taker || pitch::margin(ball) < 0.5 {
