@@ -159,11 +159,7 @@ fn cloth_vertex(vertex: Vertex) -> ClothPoint {
     // Only outward, or the body would come through.
     let height = max(folded(tube_at(material, bound), depths, traits.z).z + 0.25 * slack, 0.0);
     let posed = skin(row, vertex, shape.position + shape.normal * height * 0.015 * min(slack * 4.0, 1.0));
-    // What is loose swings out behind a runner, and hangs under a raised limb.
-    let normal = rotate(posed.rotation, shape.normal);
-    let gust = 0.75 + 0.25 * sin(frame.time * 17.0 + bound.y * 22.0 + bound.z * 9.0 + traits.z * 40.0);
-    let swing = (max(dot(normal, wind.xyz), 0.0) * 0.03 * gust + max(-normal.z, 0.0) * 0.02) * slack * slack;
-    let world = posed.world + normal * swing;
+    let world = posed.world + swing(vertex, rotate(posed.rotation, shape.normal));
     return ClothPoint(
         to_clip(world),
         world,

@@ -33,7 +33,7 @@ fn face_shift(p: vec3f, features: vec4f, mood: vec4f) -> vec3f {
     // Joy and effort both narrow the eyes, from below and above.
     let lids = swell(p.yz, EYE_CENTRE.yz, vec2f(0.024, 0.016)) * front;
     shift.z -= max(mood.x, mood.z) * lids * clamp(p.z - EYE_CENTRE.z - 0.001, -0.005, 0.005) * 0.5;
-    shift += mood.x * (corner * vec3f(-0.006, 0.009, 0.008) + cheek * vec3f(0.003, 0.002, 0.006) + upper_lip * vec3f(0.0, 0.0, 0.003) + inner_brow * vec3f(0.001, 0.0, -0.002));
+    shift += mood.x * (corner * vec3f(-0.006, 0.009, 0.0125) + cheek * vec3f(0.003, 0.002, 0.006) + upper_lip * vec3f(0.0, 0.0, 0.0008) + inner_brow * vec3f(0.001, 0.0, 0.002));
     shift += mood.y * (corner * vec3f(0.0, 0.001, -0.004) + inner_brow * vec3f(0.0005, -0.1 * p.y, 0.005));
     shift += mood.z * (corner * vec3f(-0.002, 0.004, -0.001) + cheek * vec3f(0.001, 0.0, 0.0025) + upper_lip * vec3f(0.0, 0.0, 0.0025) + inner_brow * vec3f(0.001, -0.1 * p.y, -0.0035));
     return shift;
@@ -123,8 +123,8 @@ fn head_fragment(in: HeadPoint) -> @location(0) vec4f {
 
     let normal = normalize(in.normal_and_openness.xyz);
     let skin_roughness = 0.44 + 0.14 * blotch + 0.12 * grain + 0.4 * max(hair, in.traits.x * ramp(1.64, 1.62, p.z));
-    // Teeth and eyes were baked behind closed lips and lids.
-    let openness = select(in.normal_and_openness.w, select(0.7, 0.6 * ramp(0.07, 0.09, p.x), material == TEETH), material != HEAD);
+    // Teeth and eyes were baked behind closed lips and lids. The lower teeth are in the shade of the upper.
+    let openness = select(in.normal_and_openness.w, select(0.7, ramp(0.07, 0.09, p.x) * select(0.75, 0.25, p.z < MOUTH_HEIGHT - 0.002), material == TEETH), material != HEAD);
     let surface = Surface(color, normal, select(0.16, min(skin_roughness, 0.9), material == HEAD), openness, vec2f(1.0 - hair, 0.0));
     return opaque(lit(surface, in.world, normal), in.world);
 }

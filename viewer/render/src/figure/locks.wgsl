@@ -97,7 +97,7 @@ fn lock_vertex(@builtin(vertex_index) index: u32, @location(0) rows: vec2u) -> L
 @fragment
 fn lock_fragment(in: LockPoint) -> @location(0) vec4f {
     let normal = normalize(in.normal);
-    return opaque(lit(Surface(in.color.rgb, normal, 0.55, in.color.a, vec2f(0.0)), in.world, normal), in.world);
+    return opaque(lit(Surface(in.color.rgb, normal, 0.7, in.color.a, vec2f(0.0)), in.world, normal), in.world);
 }
 
 @vertex

@@ -81,6 +81,15 @@ fn shaped_with_hair(vertex: Vertex) -> Shaped {
     return shape;
 }
 
+// What is loose swings out behind a runner, and hangs under a raised limb.
+fn swing(vertex: Vertex, normal: vec3f) -> vec3f {
+    let bound = bound_position(vertex);
+    let slack = vertex.shifted_normal.w;
+    let gust = 0.75 + 0.25 * sin(frame.time * 17.0 + bound.y * 22.0 + bound.z * 9.0 + row_texel(vertex.rows.x, TRAITS).z * 40.0);
+    let blown = max(dot(normal, row_texel(vertex.rows.x, WIND).xyz), 0.0);
+    return normal * ((blown * 0.03 * gust + max(-normal.z, 0.0) * 0.02) * slack * slack);
+}
+
 @vertex
 fn figure_shadow(vertex: Vertex) -> @builtin(position) vec4f {
     let shape = shaped(vertex);
@@ -94,6 +103,8 @@ fn figure_geometry(vertex: Vertex) -> GeometryPoint {
     // A pixel fatter, so that the smoothed edge of a sharp player is not blurred with what is behind him.
     let place = row_texel(vertex.rows.x, PLACE).xyz;
     let pixel = view_depth(place) * frame.tan_half_fov_y * 2.0 / frame.viewport.y;
-    let position = shape.position + shape.normal * min(0.45 * pixel + 0.0015 * vertex.shifted_normal.w, 0.012);
-    return geometry_point(skin(vertex.rows.x, vertex, position).world, skin(vertex.rows.y, vertex, position).world);
+    let position = shape.position + shape.normal * min(0.6 * pixel + 0.0035 * vertex.shifted_normal.w, 0.012);
+    let now = skin(vertex.rows.x, vertex, position);
+    let swung = swing(vertex, rotate(now.rotation, shape.normal));
+    return geometry_point(now.world + swung, skin(vertex.rows.y, vertex, position).world + swung);
 }
