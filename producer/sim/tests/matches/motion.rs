@@ -31,8 +31,9 @@ fn acceleration_is_human() {
                 // Allowing for a collision.
                 assert!(
                     a.id != c.id || acceleration < 14.0,
-                    "{} pulls {acceleration} at {}",
+                    "{} pulls {acceleration} at {}, {}",
                     a.id,
+                    b.pos,
                     three[1].t
                 );
             }

@@ -13,6 +13,7 @@ const TRUNKS_METRES: f32 = 0.3;
 const POST_METRES: f32 = 0.16;
 /// Hips that are moved further than this take the feet with them.
 const SWAY_METRES: f32 = 0.16;
+const HOP_METRES: f32 = 0.02;
 /// Parting one pair can push either into a third.
 const ROUNDS: usize = 4;
 
@@ -46,6 +47,9 @@ pub fn keep_apart(people: &mut [Posed], is_fixed: &[bool], pitch: &Pitch) {
     for (posed, shift) in people.iter_mut().zip(shifts).filter(|(_, shift)| *shift != Vec2::ZERO) {
         let sway = shift.clamp_length_max(SWAY_METRES);
         posed.root.pos += shift - sway;
+        // Feet that go with him are knocked off the grass, and not dragged over it.
+        let lift = shift.distance(sway).min(HOP_METRES);
+        posed.pose.legs.iter_mut().for_each(|leg| leg.ankle.z += lift);
         posed.pose.sway(posed.root.local_direction(sway) / posed.root.scale);
     }
 }

@@ -151,13 +151,7 @@ impl Pose {
     /// Moves the body over the feet, sinking so that they can stay where they are.
     pub fn sway(&mut self, by: Vec2) {
         let sink = 0.55 * by.length() * ease(0.6, 0.85, self.pelvis.z);
-        // A leg that was at full stretch needs more.
-        let needs = [0, 1].map(|side| {
-            let (hip, ankle) = (self.hip(side), self.legs[side].ankle);
-            let lack = shortfall(hip + by.extend(0.0), ankle) - shortfall(hip, ankle).max(0.0);
-            lack.min(by.length()) * ease(0.3, 0.2, ankle.z) * ease(0.5, 0.65, self.pelvis.z)
-        });
-        self.pelvis += by.extend(-sink.max(needs[0]).max(needs[1]));
+        self.pelvis += by.extend(-sink);
     }
 
     /// The trunk in the world, from the pelvis to the neck.
