@@ -18,12 +18,12 @@ const LAMP_SHARE = 0.68;
 
 // The theme's light is set for level grass. This much more gives upright bodies a camera's contrast.
 fn key_light() -> vec3f {
-    return frame.sun_color * 1.55;
+    return frame.sun_color * (1.55 + 0.2 * frame.floodlights);
 }
 
 // Each of the other floodlights, lifted as the key is.
 fn lamp_light() -> vec3f {
-    return frame.fill_color * (1.3 * LAMP_SHARE * frame.floodlights / (3.0 * max(frame.sun_direction.z, 0.5)));
+    return frame.fill_color * (1.75 * LAMP_SHARE * frame.floodlights / (3.0 * max(frame.sun_direction.z, 0.5)));
 }
 
 // The lamps run all along the roof, so on a body they act from higher than the strongest does.

@@ -34,7 +34,8 @@ pub fn leap(cue: &Cue, secs: f32, now: &Moment<'_>, pose: &mut Pose) {
     pose.chest = pose.chest.mix(chest, effort);
     pose.head = pose.head.mix(vec3(0.0, 0.3 * nod - 0.2 - 0.4 * stoop, -0.2 * nod * sign), effort);
     pose.pelvis += vec3(-0.06 * nod, 0.05 * sign, -0.2 * stoop) * effort;
-    let raised = [arm(2.0, 0.95, 0.7, 1.35), arm(1.0, 1.05, 0.5, 1.3)];
+    // A hand above the head would look like handball.
+    let raised = [arm(1.25, 1.1, 0.3, 1.2), arm(0.8, 1.05, 0.3, 1.3)];
     let dragged = [arm(0.6, 1.15, 0.3, 1.5), arm(-0.7, 0.85, 0.2, 1.1)];
     blend_arms(
         pose,
