@@ -71,7 +71,10 @@ fn face_color(in: HeadPoint, p: vec3f, grain: f32, pixel: f32) -> vec3f {
     let is_woman = in.traits.y;
     let flush = swell(p.yz, vec2f(0.042, 1.652), vec2f(0.035, 0.03)) * front + 0.8 * ramp(0.1, 0.115, p.x) + ramp(0.068, 0.078, p.y) * step(p.z, 1.705);
     let socket = swell(p.yz, vec2f(0.027, 1.685), vec2f(0.028, 0.02)) * front;
-    var color = in.skin.rgb * (1.0 - flush * vec3f(0.02, 0.2, 0.18)) * (1.0 - socket * vec3f(0.3, 0.36, 0.32)) * (1.0 + 0.09 * grain);
+    var color = in.skin.rgb * (1.0 - flush * vec3f(0.04, 0.26, 0.22)) * (1.0 - socket * vec3f(0.42, 0.5, 0.46)) * (1.0 + 0.16 * grain);
+    // The fold from the nose to the mouth, which a smile or a grimace deepens.
+    let fold = band(p.y - 0.0205 - 0.013 * ramp(1.65, 1.615, p.z), 0.0012, pixel + 0.005) * ramp(1.655, 1.645, p.z) * ramp(1.6, 1.62, p.z);
+    color *= 1.0 - fold * front * (0.3 + in.traits.w) * vec3f(0.7, 0.85, 0.85);
     color *= 1.0 - in.traits.w * 0.16 * swell(p.yz, vec2f(0.0, 1.727), vec2f(0.06, 0.022)) * front * sin(p.z * 620.0 + p.y * p.y * 900.0) * ramp(0.004, 0.002, pixel);
 
     let from_mouth = p.z - MOUTH_HEIGHT;
@@ -80,7 +83,7 @@ fn face_color(in: HeadPoint, p: vec3f, grain: f32, pixel: f32) -> vec3f {
     let cheek_line = 1.6375 - 0.012 * ramp(0.016, 0.034, p.y) + 0.05 * ramp(0.045, 0.073, p.y);
     let jaw = ramp(0.012, -0.012, p.z - cheek_line) * ramp(0.004, 0.022, p.x) * ramp(-0.012, 0.012, p.z - 1.578 + 0.45 * p.x);
     let bare_chin = 1.0 - 0.7 * swell(p.yz, vec2f(0.014, 1.602), vec2f(0.016, 0.01));
-    let beard = saturate(jaw * jaw * bare_chin * in.traits.x * (0.95 + 1.6 * grain));
+    let beard = saturate(jaw * jaw * bare_chin * in.traits.x * (0.95 + 1.0 * grain));
     color = mix(color, in.hair.rgb * (0.8 + grain), beard * 0.92);
     color = mix(color, in.skin.rgb * vec3f(0.86, 0.52, 0.54) * select(1.0, 0.8, from_mouth > 0.0), lips * 0.9);
     let in_mouth = step(p.x + 19.0 * p.y * p.y, 0.0935) * step(0.035, p.x) * step(p.y, 0.03) * step(abs(from_mouth + 0.002), 0.0165) * step(length((p - vec3f(0.066, 0.0, MOUTH_HEIGHT)) / vec3f(0.03, 0.0275, 0.022)), 1.0);
@@ -116,15 +119,18 @@ fn head_fragment(in: HeadPoint) -> @location(0) vec4f {
     let blotch = value_noise(vec2f(bound.y + bound.x * 0.6, bound.z + bound.x * 0.5) * 130.0) - 0.5;
     let hair = scalp_cover(bound, in.bound_and_scalp.w + 0.006 * grain + 0.003 * blotch, in.hair.w, pixel) * f32(material == HEAD);
 
-    var color = face_color(in, p, grain, pixel) * (1.0 + blotch * vec3f(0.05, 0.1, 0.1));
+    var color = face_color(in, p, grain, pixel) * (1.0 + blotch * vec3f(0.1, 0.19, 0.19));
     color = mix(color, in.hair.rgb * (0.7 + 0.7 * grain + 0.4 * blotch), saturate(hair * (1.0 + 0.8 * grain * (1.0 - hair))));
     color = select(color, eye_color(in, p, pixel), material == EYE);
-    color = select(color, vec3f(0.72, 0.66, 0.55) * (1.0 - 0.5 * band(abs(fract(p.y / 0.0075 + 0.5) - 0.5) * 0.0075, 0.0003, pixel)), material == TEETH);
+    color = select(color, vec3f(0.85, 0.78, 0.66) * ramp(0.036, 0.012, p.y) * (1.0 - 0.5 * band(abs(fract(p.y / 0.0075 + 0.5) - 0.5) * 0.0075, 0.0005, pixel)), material == TEETH);
 
     let normal = normalize(in.normal_and_openness.xyz);
-    let skin_roughness = 0.44 + 0.14 * blotch + 0.12 * grain + 0.4 * max(hair, in.traits.x * ramp(1.64, 1.62, p.z));
+    // The forehead, nose and cheekbones sweat.
+    let sweat = ramp(0.04, 0.08, p.x) * ramp(1.635, 1.655, p.z);
+    let skin_roughness = 0.52 - 0.1 * sweat + 0.16 * blotch + 0.2 * grain + 0.4 * max(hair, in.traits.x * ramp(1.64, 1.62, p.z));
     // Teeth and eyes were baked behind closed lips and lids. The lower teeth are in the shade of the upper.
     let openness = select(in.normal_and_openness.w, select(0.7, ramp(0.07, 0.09, p.x) * select(0.75, 0.25, p.z < MOUTH_HEIGHT - 0.002), material == TEETH), material != HEAD);
-    let surface = Surface(color, normal, select(0.16, min(skin_roughness, 0.9), material == HEAD), openness, vec2f(1.0 - hair, 0.0));
-    return opaque(lit(surface, in.world, normal), in.world);
+    let pored = normalize(normal + vec3f(grain, blotch * 0.5, grain - blotch) * (0.13 * f32(material == HEAD)));
+    let surface = Surface(color, pored, select(select(0.2, 0.55, material == TEETH), min(skin_roughness, 0.9), material == HEAD), openness, vec2f(1.0 - hair, 0.0));
+    return opaque(lit(surface, in.world, normal) + glint(surface, in.world), in.world);
 }

@@ -59,7 +59,7 @@ fn limb_fragment(in: LimbPoint) -> @location(0) vec4f {
     color = select(color, boot(color, in.point, pixel), material == BOOT);
 
     let normal = normalize(in.normal_and_openness.xyz);
-    let roughness = select(mix(0.7, 0.37 + 0.14 * blotch, is_skin), 0.38, material == BOOT);
+    let roughness = select(mix(0.7, 0.43 + 0.2 * blotch, is_skin), 0.38, material == BOOT);
     let surface = Surface(color, normal, roughness, in.normal_and_openness.w, vec2f(is_skin, (1.0 - is_skin) * is_arm));
-    return opaque(lit(surface, in.world, normal), in.world);
+    return opaque(lit(surface, in.world, normal) + glint(surface, in.world), in.world);
 }

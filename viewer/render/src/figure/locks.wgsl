@@ -37,7 +37,10 @@ fn lock_at(index: u32, row: u32) -> Lock {
 
     var position = root + normal * hair_depth(hair, root) * 0.85;
     var along = normal;
-    let scatter = (random.yzw - 0.5) * (0.15 + 1.3 * cut.z);
+    // Neighbours lean and stand together, in tufts. Each by itself would average to a smooth cap.
+    let tuft = fract(sin(dot(floor(normal * 2.6 + 0.5), vec3f(12.99, 78.23, 37.72)) + vec3f(0.0, 1.0, 2.0)) * 43.7585);
+    reach *= select(1.0, 0.75 + 0.75 * tuft.x, cut.z > 0.1);
+    let scatter = (mix(random.yzw, tuft, 0.6) - 0.5) * (0.2 + 3.2 * cut.z);
     for (var step_index = 0u; step_index < max(step_count, 1u); step_index++) {
         // Long hair is parted, and swept clear of the face.
         let front = max(normal.x, 0.0);
@@ -51,7 +54,7 @@ fn lock_at(index: u32, row: u32) -> Lock {
         let lying = skull + normal * (hair_depth(hair, skull) * 0.85 + f32(step_count > 0u) * (0.0012 + 0.004 * random.y * min(reach * 12.0, 1.0)));
         position = select(lying, position, is_hanging && distance(position, SKULL_CENTRE) > distance(lying, SKULL_CENTRE));
     }
-    let lift = cut.z * reach * (0.35 + 0.9 * random.z) * (1.0 + cut.w * ramp(0.0, 0.07, root.x));
+    let lift = cut.z * reach * (0.2 + 0.5 * random.z + 1.2 * tuft.y * tuft.y) * (1.0 + cut.w * ramp(0.0, 0.07, root.x));
     position += normal * lift * share * (1.0 - 0.4 * share);
     along = normalize(along + normal * cut.z);
 
@@ -73,7 +76,7 @@ fn lock_at(index: u32, row: u32) -> Lock {
     position += (across * sin(coil) + normal * cos(coil)) * hair.w * min(share * 3.0, 1.0);
     let width = row_texel(row, BUILD).w * min(reach * 45.0, 1.3) * (1.0 - 0.5 * share);
     position = select(position + across * edge * width, SKULL_CENTRE, reach < 0.004);
-    return Lock(position, normalize(normal + across * edge * 0.35), along, vec2f(0.7 + 0.75 * random.y * random.w + 0.3 * share, 0.5 + 0.5 * share));
+    return Lock(position, normalize(normal + across * edge * 0.35), along, vec2f(0.5 + 0.75 * random.y * random.w + (0.3 + 0.9 * tuft.z) * share, 0.5 + 0.5 * share));
 }
 
 struct LockPoint {

@@ -66,6 +66,13 @@ fn reflected(surface: Surface, to_camera: vec3f, to_light: vec3f) -> vec3f {
     return surface.albedo * diffuse + highlight(surface.normal, to_camera, to_light, surface.roughness) * surface.openness;
 }
 
+// Wet skin and eyes mirror the bright sky over the stand, and so shine on their shaded side too.
+fn glint(surface: Surface, world: vec3f) -> vec3f {
+    let to_camera = normalize(frame.camera_position - world);
+    let to_sky = normalize(to_camera + UP * 0.75 + frame.camera_right * 0.6);
+    return frame.fill_color * (0.9 * highlight(surface.normal, to_camera, to_sky, surface.roughness) * surface.openness * surface.openness);
+}
+
 // `smooth_normal` is the mesh's own, without folds, which the shadow map knows nothing of.
 fn lit(surface: Surface, world: vec3f, smooth_normal: vec3f) -> vec3f {
     let to_camera = normalize(frame.camera_position - world);

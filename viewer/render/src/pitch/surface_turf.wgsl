@@ -96,9 +96,9 @@ fn grass(in: TurfVaryings, blade: vec2f) -> vec3f {
     let stripe = (baked.a - 0.5) * in.sunlit.a;
     let slant = saturate(1.0 - in.shaded.a * inverse_depth(in));
     let sheen = stripe * 0.03 + slant * slant * 0.03 - 0.017;
-    let tint = 1.0 + blade.x * 1.15 + stripe * 0.16 + blade.y * vec3f(0.55, 0.12, -0.1);
     // A camera at pitch level sees the light that comes through the blades, which is a deeper green.
     let low = saturate(1.6 - in.shaded.a * 0.16) * frame.blades;
+    let tint = 1.0 + blade.x * (1.15 - 0.4 * low) + stripe * (0.16 + 0.14 * low) + blade.y * vec3f(0.55, 0.12, -0.1);
     return baked.rgb * baked.rgb * tint * (1.0 + low * vec3f(0.0, 0.06, -0.32)) + sheen * (1.0 - low);
 }
 
