@@ -120,9 +120,8 @@ impl Cache {
     fn passage(&mut self, minute: Millis, moment: Moment) -> &Passage {
         let timeline = moment.timeline;
         let contents = |passage: &Passage| {
-            let frames_until = |t: Millis| timeline.frame_at(t as f64).map_or(0, |frame| frame.index() + 1);
-            let events = timeline.events_between(passage.start as f64, passage.t as f64).len();
-            [frames_until(passage.t) - frames_until(passage.start), events]
+            let (start, t) = (passage.start as f64, passage.t as f64);
+            [timeline.frame_count_between(start, t), timeline.events_between(start, t).len()]
         };
         let start = start_of(timeline, minute, Millis::MAX);
         let kept = self.passages.iter().position(|(passage, _)| passage.minute == minute);

@@ -195,6 +195,12 @@ impl Timeline {
         &events[start..end]
     }
 
+    /// How many frames have `after < t <= until`.
+    pub fn frame_count_between(&self, after: f64, until: f64) -> usize {
+        let count_until = |t| self.frame_at(t).map_or(0, |frame| frame.index() + 1);
+        count_until(until).saturating_sub(count_until(after))
+    }
+
     /// The times of the first and last frame.
     pub fn frame_span(&self) -> Option<(Millis, Millis)> {
         self.columns.order.span()

@@ -5,7 +5,6 @@ use touchline_model::Timeline;
 
 use super::rig::Rig;
 use crate::Camera;
-use crate::contents::frames_within;
 
 const POSITION_LAMBDA: f32 = 5.0;
 const TARGET_LAMBDA: f32 = 4.0;
@@ -69,9 +68,9 @@ impl Damper {
     ) -> [Camera; 2] {
         let step = (t / STEP_MS).floor() as i64;
         let frames_behind = |step: i64| {
-            frames_within(timeline, (step - PRE_ROLL_STEPS) as f64 * STEP_MS, step as f64 * STEP_MS)
+            timeline.frame_count_between((step - PRE_ROLL_STEPS) as f64 * STEP_MS, step as f64 * STEP_MS)
         };
-        let ahead = (t, frames_within(timeline, t, t + LOOK_AHEAD_MS));
+        let ahead = (t, timeline.frame_count_between(t, t + LOOK_AHEAD_MS));
         let advance = |camera: Camera, from: f64, to: f64| {
             let goal = rig.goal(timeline, to, aspect);
             let is_cut = timeline.frames_between(from.next_up(), to).any(|frame| frame.is_cut());
