@@ -47,7 +47,7 @@ fn tuft_vertex(@builtin(vertex_index) index: u32, square: Square) -> TuftVarying
     let tip = vec3f(fract(random.zw * 16.0) - 0.5, 0.6 + 0.5 * random.z) * TUFT_HEIGHT;
     let base = frame.camera_right * TUFT_HALF_WIDTH * (f32(index % 3u) * 2.0 - 1.0);
 
-    let blade = vec2f((random.w - 0.5) * 0.3 + select(-0.08, 0.16, is_tip), pow(fract(random.x * 64.0), 6.0) * 0.5 - 0.07);
+    let blade = vec2f((random.w - 0.5) * 0.6 + select(-0.16, 0.3, is_tip), pow(fract(random.x * 64.0), 6.0) * 0.5 - 0.07);
     let cover = root_cover(root, square.placement_a, square.shape_a)
         + root_cover(root, square.placement_b, square.shape_b)
         + root_cover(root, square.placement_c, square.shape_c);
