@@ -1,8 +1,8 @@
 //! Draws egui's triangles.
 //!
 //! egui-wgpu has one shader with a branch for each of its options, and a software driver runs every branch:
-//! five texture reads for each pixel of a plain panel. Here glyphs and images get one read, and other shapes none.
-//! On Mesa's software driver at 720p, that draws the board in 0.28 of egui-wgpu's time, and pitch control in 0.17.
+//! five texture reads for each pixel of a plain panel. Here glyphs and images get one read, and large plain shapes none.
+//! On Mesa's software driver at 720p, that draws the board in 0.4 of egui-wgpu's time, and pitch control in 0.17.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -12,10 +12,10 @@ use egui::{ClippedPrimitive, Mesh, Pos2, Rect, TextureId, pos2, vec2};
 use glam::UVec2;
 use touchline_render::Gpu;
 
-/// A run of plain triangles that costs fewer pixels than this is not worth a draw call of its own.
-const WORTH_A_CALL_PIXELS: f32 = 1500.0;
-/// Only the costliest runs get one, or the board would take two calls for each numbered disc.
-const MOST_PLAIN_CALLS: usize = 2;
+/// A run of plain triangles that covers less of the picture than this is not worth a draw call of its own.
+const WORTH_A_CALL_SHARE: f32 = 0.1;
+/// Only the costliest runs get one, since each also splits a textured call in two.
+const MOST_PLAIN_CALLS: usize = 3;
 /// A software driver shades whole blocks, so even a sliver costs about this many pixels.
 const LEAST_TRIANGLE_PIXELS: f32 = 24.0;
 
@@ -146,10 +146,13 @@ impl GraphicsPass {
                 let Primitive::Mesh(mesh) = primitive else { return None };
                 let clip = *clip_rect * pixels_per_point;
                 let scissor = Rect::from_min_max(clip.min.round(), clip.max.round()).intersect(target);
+                // A mesh that its scissor would not cut can share a call with its neighbours.
+                let scissor = if clip_rect.contains_rect(mesh.calc_bounds()) { target } else { scissor };
                 scissor.is_positive().then(|| (mesh, scissor, runs(mesh, pixels_per_point)))
             })
             .collect();
-        let bar = bar_for_a_call(meshes.iter().flat_map(|(.., runs)| runs));
+        let bar =
+            bar_for_a_call(meshes.iter().flat_map(|(.., runs)| runs), target.area() * WORTH_A_CALL_SHARE);
         for (mesh, scissor, runs) in &meshes {
             calls.extend(split(runs, bar, mesh.texture_id, indices.len() as u32, *scissor));
             indices.extend(mesh.indices.iter().map(|index| index + vertices.len() as u32));
@@ -158,6 +161,13 @@ impl GraphicsPass {
                 mesh.vertices.iter().map(|vertex| Vertex { pos: in_clip_space(vertex.pos), ..*vertex }),
             );
         }
+        calls.dedup_by(|next, call| {
+            let is_alike = (next.scissor, next.texture) == (call.scissor, call.texture);
+            if is_alike {
+                call.indices.end = next.indices.end;
+            }
+            is_alike
+        });
         if calls.is_empty() {
             return 0;
         }
@@ -225,11 +235,10 @@ fn runs(mesh: &Mesh, pixels_per_point: f32) -> Vec<Run> {
 }
 
 /// The pixels that a plain run must exceed to get a call of its own.
-fn bar_for_a_call<'a>(runs: impl Iterator<Item = &'a Run>) -> f32 {
-    let mut costs: Vec<_> =
-        runs.map(|run| run.plain_pixels).filter(|&cost| cost > WORTH_A_CALL_PIXELS).collect();
+fn bar_for_a_call<'a>(runs: impl Iterator<Item = &'a Run>, least: f32) -> f32 {
+    let mut costs: Vec<_> = runs.map(|run| run.plain_pixels).filter(|&cost| cost > least).collect();
     costs.sort_unstable_by(|a, b| b.total_cmp(a));
-    costs.get(MOST_PLAIN_CALLS).copied().unwrap_or(WORTH_A_CALL_PIXELS)
+    costs.get(MOST_PLAIN_CALLS).copied().unwrap_or(least)
 }
 
 /// The calls for one mesh, whose indices start at `first`.
@@ -262,7 +271,7 @@ mod tests {
             mesh.add_rect_with_uv(square(10.0), square(0.5), Color32::WHITE);
         }
         let runs = runs(&mesh, 1.0);
-        let calls = split(&runs, bar_for_a_call(runs.iter()), mesh.texture_id, 60, square(400.0));
+        let calls = split(&runs, bar_for_a_call(runs.iter(), 1500.0), mesh.texture_id, 60, square(400.0));
         calls.into_iter().map(|call| (call.indices, call.texture.is_none())).collect()
     }
 
