@@ -1,5 +1,7 @@
 //! `--language` and `--tts`: the commentator's words, and the program that speaks them.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -26,7 +28,10 @@ pub fn language(name: &str) -> Result<Language> {
         let codes = Language::CODES.join(", ");
         return Err(Misuse(format!("there is no language {name}; give {codes}, or a language file")).into());
     }
-    let file = std::fs::read(path).with_context(|| format!("cannot read {name}"))?;
+    let mut file = Vec::new();
+    File::open(path)
+        .and_then(|opened| opened.take(Language::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut file))
+        .with_context(|| format!("cannot read {name}"))?;
     let (language, missing) =
         Language::read(&file).map_err(|reason| anyhow!("cannot use {name}: {reason}"))?;
     if let Some(first) = missing.first() {

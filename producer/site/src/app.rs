@@ -15,7 +15,7 @@ use crate::art;
 
 pub const APP_FOLDER: &str = "app";
 /// The one file of a built viewer that is neither compressed nor served.
-pub const MANIFEST: &str = "manifest.json";
+const MANIFEST: &str = "manifest.json";
 /// For whoever meets a binary that has no viewer in it.
 pub const NO_VIEWER: &str = "This copy of Touchline was built without its browser viewer. \
     To get it, run scripts/build in Touchline's source folder, and use the program that it builds.";
@@ -93,7 +93,7 @@ impl Default for App {
 }
 
 impl App {
-    /// From a built viewer's folder: [`MANIFEST`], and each file as `NAME.gz` and perhaps `NAME.br`.
+    /// From a built viewer's folder: `manifest.json`, and each file as `NAME.gz` and perhaps `NAME.br`.
     pub fn with_viewer<B: Into<Bytes>>(
         folder: impl IntoIterator<Item = (String, B)>,
     ) -> Result<Self, AppError> {

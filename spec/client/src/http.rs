@@ -69,12 +69,9 @@ pub(crate) fn runtime() -> Result<Runtime, Fault> {
 pub(crate) fn head(response: &Response) -> Head {
     let header =
         |name: &str| Some((name.to_owned(), response.headers().get(name)?.to_str().ok()?.to_owned()));
-    Head {
-        status: response.status().as_u16(),
-        status_text: response.status().canonical_reason().unwrap_or_default().to_owned(),
-        url: response.url().clone(),
-        headers: Head::HEADERS.into_iter().filter_map(header).collect(),
-    }
+    let (status, headers) = (response.status(), Head::HEADERS.into_iter().filter_map(header).collect());
+    let status_text = status.canonical_reason().unwrap_or_default().to_owned();
+    Head::new(response.url().clone(), status.as_u16(), status_text, headers)
 }
 
 /// A whole response, as a follower takes it.

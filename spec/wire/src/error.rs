@@ -32,6 +32,7 @@ impl From<BoxedError> for FeedError {
 
 /// Why one request or connection failed.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Fault {
     /// The link or the server: another try may work.
     #[error("{0}")]

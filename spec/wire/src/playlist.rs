@@ -79,7 +79,7 @@ impl Playlist {
     }
 
     /// The number that the next chunk will have.
-    pub fn next_number(&self) -> u64 {
+    pub(crate) fn next_number(&self) -> u64 {
         self.first_number.saturating_add(self.chunks.len() as u64)
     }
 }

@@ -7,7 +7,7 @@ use cpu_time::ThreadTime;
 use touchline_model::{Frame, Message, Millis, State, Timeline};
 use touchline_scene::testing::{Slides, trunk_distance};
 use touchline_scene::{Action, Animator, Cast, Figure};
-use touchline_wire::compact::Encoder;
+use touchline_wire::compact::{Encoder, Version};
 
 use crate::source::SourceArgs;
 
@@ -111,7 +111,7 @@ pub fn run(args: Args) -> Result<()> {
 fn sizes(timeline: &Timeline, until: f64) -> Result<String> {
     let mut due = Millis::MIN;
     let is_due = |frame: &Frame<'_>| (frame.t() >= due).then(|| due = frame.t() + 39).is_some();
-    let (mut encoder, mut stored) = (Encoder::default(), Timeline::new(timeline.init().clone())?);
+    let (mut encoder, mut stored) = (Encoder::new(Version::V2), Timeline::new(timeline.init().clone())?);
     let (mut bytes, mut kept) = (0, Vec::new());
     for state in timeline
         .frames_between(f64::NEG_INFINITY, until)

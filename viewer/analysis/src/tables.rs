@@ -18,6 +18,8 @@ pub enum Table {
 }
 
 /// A value, or the lack of one, in a column of that type.
+///
+/// Exhaustive, since a writer that passed over a type would lose a column unnoticed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Datum<'a> {
     Whole(Option<i64>),

@@ -31,6 +31,7 @@ impl Default for Language {
 
 impl Language {
     pub const CODES: [&str; 2] = ["en", "es"];
+    pub const MAX_FILE_BYTES: usize = 256 << 10;
 
     /// By a code such as `es` or `es-MX`.
     pub fn built_in(code: &str) -> Option<Self> {
@@ -44,6 +45,9 @@ impl Language {
     /// A user's own file, and the keys that it lacks. If its `code` is that of a built-in language, that supplies
     /// them all. Otherwise missing words are English, and a missing topic goes unsaid.
     pub fn read(file: &[u8]) -> Result<(Self, Vec<String>), String> {
+        if file.len() > Self::MAX_FILE_BYTES {
+            return Err(format!("it is over the limit of {} KiB for a language", Self::MAX_FILE_BYTES >> 10));
+        }
         let (mut words, english) = (Words::parse(&decode_text(file))?, Self::default());
         for (key, texts) in words.texts.iter().filter(|(key, _)| !key.starts_with("replace.")) {
             let model =

@@ -37,7 +37,7 @@ impl Attendant {
     pub const ID: &str = "ball-attendant";
 
     fn seated_near(ball: Vec2) -> Self {
-        let across = usize::from(ball.y.abs() - BOARDS.y > ball.x.abs() - BOARDS.x);
+        let across = axis_across_boards(ball);
         let mut seat = ball;
         seat[across] = (BOARDS[across] + SEAT.x).copysign(ball[across]);
         // Away from the goal or the dugouts, unless that is round the corner.
@@ -61,6 +61,11 @@ impl Attendant {
             _ => None,
         }
     }
+}
+
+/// 0 if the ball is behind the boards at an end, and 1 if it is behind those at a side.
+fn axis_across_boards(ball: Vec2) -> usize {
+    usize::from(ball.y.abs() - BOARDS.y > ball.x.abs() - BOARDS.x)
 }
 
 impl Game {
@@ -91,7 +96,7 @@ impl Game {
             }
             _ => {
                 let mut place = rest.move_towards(pos, 0.4);
-                let across = usize::from(rest.y.abs() - BOARDS.y > rest.x.abs() - BOARDS.x);
+                let across = axis_across_boards(rest);
                 place[across] =
                     place[across].abs().max(BOARDS[across] + CLEAR_OF_BOARDS).copysign(rest[across]);
                 if place.distance(rest) > 0.5 {

@@ -5,7 +5,7 @@
 use glam::Vec2;
 use touchline_model::{EventKind, Id};
 
-use super::player::{Player, SHOULDER_TO_SHOULDER, Status};
+use super::player::{Player, Status, shove_metres};
 use super::{Game, Report, Side, Who, side_of};
 use crate::commentary::{Cue, Topic};
 use crate::math::{least, toward};
@@ -140,8 +140,7 @@ impl Game {
             let players = self.players.iter_mut().filter(|player| player.is_present());
             let earlier = self.reserves[..index].iter_mut().map(|reserve| &mut reserve.body);
             for other in players.map(|player| &mut player.body).chain(earlier) {
-                let overlap = SHOULDER_TO_SHOULDER - other.pos.distance(body.pos);
-                let shove = toward(other.pos, body.pos) * (overlap / 2.0).clamp(0.0, 0.1);
+                let shove = toward(other.pos, body.pos) * shove_metres(other.pos.distance(body.pos));
                 body.pos += shove;
                 other.pos -= shove;
             }

@@ -10,7 +10,7 @@ use crate::physics::{Body, Order, STEP};
 use crate::teams::{Club, Skills, Slot};
 
 /// The least distance between two players' centres.
-pub(super) const SHOULDER_TO_SHOULDER: f32 = 0.6;
+const SHOULDER_TO_SHOULDER: f32 = 0.6;
 
 pub struct Squad {
     pub club: Club,
@@ -202,7 +202,7 @@ impl Game {
             let will_hit =
                 miss.abs() < SHOULDER_TO_SHOULDER && distance < SHOULDER_TO_SHOULDER + 0.1 + 0.17 * closing;
             let brace = if will_hit { (closing * 0.25).min(0.6) } else { 0.0 };
-            let shove = ((SHOULDER_TO_SHOULDER - distance) / 2.0).clamp(0.0, 0.08);
+            let shove = shove_metres(distance);
             for (who, player, sign) in [(first, a, 1.0), (second, b, -1.0)] {
                 let is_after_ball = player.order.by.is_some() || carrier == Some(who);
                 if !is_after_ball && self.squads[side_of(who)].presser != Some(who) {
@@ -223,4 +223,9 @@ impl Game {
             player.body.top_speed = top_speed(player.skills, player.fatigue);
         }
     }
+}
+
+/// How far each of two people who are this far apart is pushed from the other in a step.
+pub(super) fn shove_metres(distance: f32) -> f32 {
+    ((SHOULDER_TO_SHOULDER - distance) / 2.0).clamp(0.0, 0.08)
 }

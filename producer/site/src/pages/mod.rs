@@ -27,6 +27,7 @@ pub enum Host {
 
 /// Which of a match's two pages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mode {
     /// At the live edge. Once the match has ended, it is a replay too.
     Live,

@@ -13,6 +13,8 @@ const SPOT_RADIUS: f32 = 0.12;
 const CHORD_RADIANS: f32 = TAU / 32.0;
 
 /// Segments and arcs run along the middle of a line that is [`Pitch::LINE_WIDTH`] wide.
+///
+/// Exhaustive, since a painter that passed over a kind would lose lines unnoticed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Marking {
     Segment {

@@ -30,6 +30,7 @@ pub enum Action {
 }
 
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum Input {
     Head(Head),
     /// The next bytes, with or without their `Content-Encoding` undone.
@@ -66,6 +67,7 @@ impl Input {
 
 /// The start of a response.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Head {
     pub status: u16,
     /// Such as "Not Found". It may be empty.
@@ -85,9 +87,13 @@ impl Head {
         crate::layout::ARCHIVE_HEADER,
     ];
 
+    pub fn new(url: Url, status: u16, status_text: String, headers: Vec<(String, String)>) -> Self {
+        Self { status, status_text, url, headers }
+    }
+
     /// A 200 with no headers.
     pub fn ok(url: Url) -> Self {
-        Self { status: 200, status_text: String::new(), url, headers: Vec::new() }
+        Self::new(url, 200, String::new(), Vec::new())
     }
 
     /// For a status of 300 or more: what went wrong, in the words of the `body` if it has any.

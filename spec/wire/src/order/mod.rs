@@ -4,7 +4,6 @@
 //! |---|---|
 //! | sort a stream of any size, given somewhere to keep it | [`SpoolSorter`] |
 //! | play a stream in order with little memory, given that it can be read twice | [`TwoPassSorter`] |
-//! | sort anything that stands for a message | [`Sorter`], on which both are built |
 //! | keep one wrongly stamped message from stalling a live stream | [`StrayFilter`] |
 
 mod sorter;
@@ -14,7 +13,8 @@ mod strays;
 mod tests;
 mod two_pass;
 
-pub use sorter::{Place, Sorter};
+pub use sorter::Place;
+use sorter::Sorter;
 pub use spool::{SortedMessages, SpoolSorter};
 pub use strays::StrayFilter;
 pub use two_pass::TwoPassSorter;

@@ -15,7 +15,7 @@ pub struct Place {
     pub match_number: u32,
     /// A message with no time takes that of the one before it, so a match's first `match.init` has the least.
     pub t: Millis,
-    /// It came over 2 s behind the frames, so [`Sorter::pop_settled`] may have passed its time already.
+    /// It came over 2 s behind the frames, so a sorter may have passed its time already.
     pub is_late: bool,
     arrival: u64,
     /// `None` for a frame.

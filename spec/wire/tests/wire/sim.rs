@@ -148,7 +148,7 @@ impl<'a> Sim<'a> {
 }
 
 pub fn respond(asked: &Asked, status: u16, body: impl Into<Vec<u8>>) -> Answer {
-    let head = Head { status, ..Head::ok(asked.url.clone()) };
+    let head = Head::new(asked.url.clone(), status, String::new(), Vec::new());
     vec![(0, Input::Head(head)), (0, Input::Body(body.into())), (0, Input::End)]
 }
 

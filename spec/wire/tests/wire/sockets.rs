@@ -201,7 +201,7 @@ fn an_event_stream_in_a_browser_resumes_by_the_query() {
     let messages = sample_match(4);
     let server = |asked: &Asked| {
         let head =
-            Head { headers: vec![("Touchline-Edge".into(), "0".into())], ..Head::ok(asked.url.clone()) };
+            Head::new(asked.url.clone(), 200, String::new(), vec![("Touchline-Edge".into(), "0".into())]);
         let (sent, end) = if asked.at == 0 { (&messages[..7], "") } else { (&messages[..], END_COMMENT) };
         let body: String = sent.iter().map(|message| format!("data: {}\n\n", to_json(message))).collect();
         vec![(0, Input::Head(head)), (0, Input::Body(format!("{body}{end}\n").into())), (0, Input::End)]

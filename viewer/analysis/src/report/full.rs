@@ -50,7 +50,7 @@ impl FullReport {
         self.estimated_shares[player] >= LEAST_MARKED_SHARE
     }
 
-    pub fn is_team_estimated(&self, side: Side) -> bool {
+    pub(crate) fn is_team_estimated(&self, side: Side) -> bool {
         let mut players = self.report.players.iter().enumerate();
         players.any(|(index, player)| player.side == side && self.is_estimated(index))
     }

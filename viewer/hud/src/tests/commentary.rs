@@ -145,6 +145,7 @@ fn a_users_language_is_read_as_saved_and_a_mistake_is_named() {
         ("code = \"fr\"\n[lines]\ngoal = [\"{joueur}\"]", "{joueur}"),
         ("code = \"fr\"\n[graphics]\ngoal = 1", "graphics.goal"),
         ("code = \"fr", "line 1"),
+        (&format!("code = \"fr\"\n#{}", " ".repeat(256 << 10)), "256 KiB"),
     ] {
         assert_shows(&Language::read(file.as_bytes()).unwrap_err(), &[cause]);
     }

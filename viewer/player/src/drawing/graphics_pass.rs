@@ -154,20 +154,13 @@ impl GraphicsPass {
         let bar =
             bar_for_a_call(meshes.iter().flat_map(|(.., runs)| runs), target.area() * WORTH_A_CALL_SHARE);
         for (mesh, scissor, runs) in &meshes {
-            calls.extend(split(runs, bar, mesh.texture_id, indices.len() as u32, *scissor));
+            add_calls(&mut calls, runs, bar, mesh.texture_id, indices.len() as u32, *scissor);
             indices.extend(mesh.indices.iter().map(|index| index + vertices.len() as u32));
             let in_clip_space = |pos: Pos2| pos2(pos.x * scale.x - 1.0, 1.0 - pos.y * scale.y);
             vertices.extend(
                 mesh.vertices.iter().map(|vertex| Vertex { pos: in_clip_space(vertex.pos), ..*vertex }),
             );
         }
-        calls.dedup_by(|next, call| {
-            let is_alike = (next.scissor, next.texture) == (call.scissor, call.texture);
-            if is_alike {
-                call.indices.end = next.indices.end;
-            }
-            is_alike
-        });
         if calls.is_empty() {
             return 0;
         }
@@ -241,19 +234,24 @@ fn bar_for_a_call<'a>(runs: impl Iterator<Item = &'a Run>, least: f32) -> f32 {
     costs.get(MOST_PLAIN_CALLS).copied().unwrap_or(least)
 }
 
-/// The calls for one mesh, whose indices start at `first`.
-fn split(runs: &[Run], bar: f32, texture: TextureId, first: u32, scissor: Rect) -> Vec<Call> {
-    let (mut calls, mut start) = (Vec::<Call>::new(), first);
+/// Adds those for one mesh, whose indices begin at `start`. A run that is drawn as the last one was shares its call.
+fn add_calls(
+    calls: &mut Vec<Call>,
+    runs: &[Run],
+    bar: f32,
+    texture: TextureId,
+    mut start: u32,
+    scissor: Rect,
+) {
     for run in runs {
         let end = start + 3 * run.triangles;
         let texture = (run.plain_pixels <= bar).then_some(texture);
-        match calls.last_mut().filter(|call| call.texture == texture) {
+        match calls.last_mut().filter(|call| (call.texture, call.scissor) == (texture, scissor)) {
             Some(call) => call.indices.end = end,
             None => calls.push(Call { indices: start..end, scissor, texture }),
         }
         start = end;
     }
-    calls
 }
 
 #[cfg(test)]
@@ -271,7 +269,8 @@ mod tests {
             mesh.add_rect_with_uv(square(10.0), square(0.5), Color32::WHITE);
         }
         let runs = runs(&mesh, 1.0);
-        let calls = split(&runs, bar_for_a_call(runs.iter(), 1500.0), mesh.texture_id, 60, square(400.0));
+        let (mut calls, bar) = (Vec::new(), bar_for_a_call(runs.iter(), 1500.0));
+        add_calls(&mut calls, &runs, bar, mesh.texture_id, 60, square(400.0));
         calls.into_iter().map(|call| (call.indices, call.texture.is_none())).collect()
     }
 

@@ -31,6 +31,7 @@ use touchline_model::BALL_RADIUS;
 use touchline_scene::{Bone, Cast, Figure, NOMINAL_HEIGHT, Scene};
 
 use crate::Gpu;
+use crate::Quality;
 use crate::frame::View;
 use crate::gpu::pass::Pass;
 use crate::gpu::pipeline::Pipelines;
@@ -284,8 +285,8 @@ impl FigureRenderer {
 fn detail_at(view: &View, point: Vec3) -> Detail {
     match view.pixels_per_metre(point) * NOMINAL_HEIGHT {
         ..MIDDLE_FROM_PIXELS => Detail::Far,
-        ..CHEAP_MIDDLE_FROM_PIXELS if !view.preset.grass_blades => Detail::Far,
-        ..CHEAP_NEAR_FROM_PIXELS if !view.preset.grass_blades => Detail::Middle,
+        ..CHEAP_MIDDLE_FROM_PIXELS if view.quality < Quality::High => Detail::Far,
+        ..CHEAP_NEAR_FROM_PIXELS if view.quality < Quality::High => Detail::Middle,
         ..NEAR_FROM_PIXELS => Detail::Middle,
         ..PORTRAIT_FROM_PIXELS => Detail::Near,
         _ => Detail::Portrait,

@@ -5,7 +5,7 @@ use touchline_scene::{Camera, Scene};
 
 use crate::light::ShadowFit;
 use crate::post::{self, Sample};
-use crate::{Preset, Settings};
+use crate::{Preset, Quality, Settings};
 
 /// Blur that reaches fewer pixels than this would not be seen.
 const VISIBLE_BLUR_PIXELS: f32 = 0.75;
@@ -17,6 +17,7 @@ pub struct View {
     /// The scene target, in pixels.
     pub size: UVec2,
     pub aspect: f32,
+    pub quality: Quality,
     pub preset: Preset,
     pub sample: Sample,
     /// What the camera looks at.
@@ -51,6 +52,7 @@ impl View {
             previous_clip_from_world: jitter * previous_camera.clip_from_world(aspect),
             size,
             aspect,
+            quality: settings.quality,
             preset,
             sample,
             focus: scene.camera.target,

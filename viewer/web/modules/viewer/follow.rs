@@ -53,7 +53,7 @@ impl RemoteMatch {
         let url = Url::parse(url).unwrap_or_else(|_| self.url.clone());
         self.give(
             id,
-            Input::Head(Head { status, status_text, url, headers: names.into_iter().zip(values).collect() }),
+            Input::Head(Head::new(url, status, status_text, names.into_iter().zip(values).collect())),
         );
     }
 
