@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use touchline_client::Assets;
 use touchline_model::{MatchInit, Millis};
 use touchline_site::{
     APP_FOLDER, Address, App, Encoding, FIXED_PAGES, FRONT_PAGE, File, Host, INDEX, Index, Mode, Summary,
@@ -42,8 +43,8 @@ impl SiteFolder {
         Ok(index)
     }
 
-    pub fn draft(&self, init: &MatchInit, chunk_ms: Millis) -> Result<StreamDraft> {
-        StreamDraft::create(&self.root, init, chunk_ms)
+    pub fn draft(&self, init: &MatchInit, chunk_ms: Millis, assets: Option<Assets>) -> Result<StreamDraft> {
+        StreamDraft::create(&self.root, init, chunk_ms, assets)
             .with_context(|| format!("cannot write in {}", self.root.display()))
     }
 
@@ -61,7 +62,10 @@ impl SiteFolder {
         // Every page, since the viewer or the address may have changed.
         let pages =
             index.matches().iter().flat_map(|known| site.match_files(known)).chain(site.fixed_files());
-        for file in [File::card(&summary)].into_iter().chain(pages) {
+        let picture =
+            |uri: &str| Some((uri.to_owned(), self.read(&format!("{STREAMS}/{key}/{uri}")).ok()??.into()));
+        let card = File::card(&summary, &summary.pictures().filter_map(picture).collect());
+        for file in [card].into_iter().chain(pages) {
             self.write(&file.path, &file.bytes)?;
         }
         self.write(INDEX, &index.to_json())?;

@@ -96,9 +96,7 @@ fn read(
                 && draft.as_ref().is_none_or(|draft| !draft.is_of(init))
             {
                 draft.take().map(&mut add).transpose()?;
-                draft = Some(
-                    site.draft(init, Millis::from(args.chunk_secs) * 1000)?.with_speech_from(assets.clone()),
-                );
+                draft = Some(site.draft(init, Millis::from(args.chunk_secs) * 1000, assets.clone())?);
             } else if let Some(draft) = &mut draft {
                 draft.push(message)?;
             }

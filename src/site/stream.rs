@@ -20,15 +20,12 @@ pub struct StreamDraft {
 }
 
 impl StreamDraft {
-    pub fn create(parent: &Path, init: &MatchInit, chunk_ms: Millis) -> Result<Self> {
+    /// The branding's pictures and the spoken lines are copied from `assets`.
+    pub fn create(parent: &Path, init: &MatchInit, chunk_ms: Millis, assets: Option<Assets>) -> Result<Self> {
         let hidden = DraftFolder::create_in(parent)?;
-        let mut chunks = ChunkFolder::create(&files_in(&hidden), chunk_ms)?;
+        let mut chunks = ChunkFolder::create(&files_in(&hidden), chunk_ms)?.with_speech_from(assets);
         chunks.write(&init.clone().into())?;
         Ok(Self { hidden, chunks, chunk_ms, timeline: Timeline::new(init.clone())? })
-    }
-
-    pub fn with_speech_from(self, assets: Option<Assets>) -> Self {
-        Self { chunks: self.chunks.with_speech_from(assets), ..self }
     }
 
     pub fn is_of(&self, init: &MatchInit) -> bool {

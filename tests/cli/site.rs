@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use touchline_client::{Assets, Location};
 use touchline_model::{Event, EventKind, Message, Millis, testing};
 use touchline_wire::layout::gzip;
 
@@ -161,4 +162,35 @@ fn a_site_written_by_the_first_release_that_had_them_can_be_added_to() {
     {
         assert!(page.contains(words), "{words}");
     }
+}
+
+#[test]
+fn a_branded_match_has_its_pictures_on_the_site_and_the_same_card_as_on_a_server() {
+    let scratch = Scratch::new();
+    let source = scratch.stream(
+        "cup.ndjson",
+        &[a_match("cup", &[]), vec![Event::new(25_000, EventKind::MatchEnd).into()]].concat(),
+    );
+    let (club, store) = (format!("{ROOT}/assets/branding/harbour"), scratch.path("store"));
+    let branding = format!("{club}/branding.toml");
+    site(&scratch, "1", &[&source, "--branding", &branding]).succeeds();
+
+    let kept: Vec<_> =
+        files_under(Path::new(&scratch.path("site/streams/cup/branding"))).into_values().collect();
+    for name in ["harbour", "redmoor", "channel", "league", "saltwick", "corvane"] {
+        assert!(kept.contains(&fs::read(format!("{club}/{name}.png")).unwrap()), "{name}");
+    }
+    for (page, folder) in [("index.html", "site"), ("match/cup/index.html", "site/match/cup")] {
+        let html = text(&scratch, page);
+        let links = html.split("<img ").skip(1).map(|tag| tag.split('"').nth(3).unwrap());
+        let found = links.filter(|link| Path::new(&scratch.path(folder)).join(link).is_file());
+        assert_eq!(found.count(), 3, "two crests and the channel's logo in {page}");
+    }
+
+    let card = fs::read(scratch.path("site/match/cup/card.png")).unwrap();
+    let (_server, address) =
+        crate::serve(&[&source, "--branding", &branding, "--speed", "1000", "--publish", &store]);
+    crate::wait_until(|| fs::read(format!("{store}/match/cup/card.png")).is_ok_and(|there| there == card));
+    let assets = Assets::new(&Location::parse(&format!("http://{address}/live.m3u8")).unwrap(), false);
+    assert!(assets.fetch("match/cup/card.png", 1 << 20).unwrap() == card);
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use touchline_model::Color;
+use touchline_model::{Color, KitPattern};
 
 use crate::summary::Team;
 
@@ -41,16 +41,37 @@ pub(crate) fn shirt(team: &Team) -> Drawing {
     const FOLDS: &str = "M 74 39 Q 73 26 78 13 Q 68 28 69 52 Q 69 76 64 94.2 Q 70 93.4 76 92 Q 73 66 74 39 Z \
         M 26 39 Q 27 26 22 13 Q 30 27 29 48 Q 29 72 28 92.8 L 24 92 Q 27 66 26 39 Z";
     const SHEEN: &str = "M 33 30 Q 40 34 44 32 Q 37 56 36 84 Q 33 56 33 30 Z";
-    let shapes = vec![
-        fill(BODY, team.shirt, 1.0),
+    const SLEEVES: &str = "M 78 13 Q 83 15 85 20 L 97 43 L 81 51 L 74 39 Q 73 26 78 13 Z \
+        M 22 13 Q 17 15 15 20 L 3 43 L 19 51 L 26 39 Q 27 26 22 13 Z";
+    let mut shapes = vec![fill(BODY, team.shirt, 1.0)];
+    shapes.extend(team.pattern.and_then(|(pattern, color)| Some(fill(pattern_path(pattern)?, color, 1.0))));
+    shapes.extend(team.sleeves.map(|color| fill(SLEEVES, color, 1.0)));
+    shapes.extend([
         fill(FOLDS, Color::BLACK, 0.13),
         fill(SHEEN, Color::WHITE, 0.1),
         fill(INSIDE, Color::BLACK, 0.42),
         fill(TRIM, team.trim, 1.0),
         // Mid grey shows a white shirt on a light page, and a black one on a dark page.
         line(BODY, Color::hex(0x8B93A7), 0.6, 1.4),
-    ];
+    ]);
     Drawing { size: [100.0, 100.0], shapes }
+}
+
+/// The part of a shirt's trunk that has its second colour.
+fn pattern_path(pattern: KitPattern) -> Option<&'static str> {
+    Some(match pattern {
+        KitPattern::Stripes => {
+            "M 31 9.4 L 37 7 L 38.6 9 L 38.6 94.4 L 31 93.4 Z M 46.2 20 L 53.8 20 L 53.8 95 L 46.2 95 Z \
+             M 61.4 9 L 63 7 L 69 9.4 L 69 93.4 L 61.4 94.4 Z"
+        }
+        KitPattern::Hoops => {
+            "M 25.4 26 L 74.6 26 L 73.9 36 L 26.1 36 Z M 26.2 46 L 73.8 46 L 73.8 56 L 26.2 56 Z \
+             M 26 66 L 74 66 L 74.5 76 L 25.5 76 Z M 24.6 86 L 75.4 86 L 76 92 Q 50 98 24 92 Z"
+        }
+        KitPattern::Halves => "M 50 21 L 63 7 L 78 13 Q 73 26 74 39 Q 73 66 76 92 Q 63 95 50 95 Z",
+        KitPattern::Sash => "M 68 9 L 78 13 Q 75.5 19.5 74.6 26 L 32 93.6 L 24 92 L 25.4 77 Z",
+        _ => return None,
+    })
 }
 
 /// The middle of a pitch from the main camera. It is scenery, and is the same for every field.

@@ -1,7 +1,7 @@
 //! A site as files, for a host that only hands them out.
 
 use crate::pages::GENERATORS;
-use crate::{Mode, Page, Site, Summary, card};
+use crate::{Mode, Page, Pictures, Site, Summary, card};
 
 pub const FRONT_PAGE: &str = "index.html";
 /// Those of [`Site::fixed_files`].
@@ -17,8 +17,8 @@ pub struct File {
 }
 
 impl File {
-    pub fn card(summary: &Summary) -> Self {
-        Self { path: card_path(summary), bytes: card(summary) }
+    pub fn card(summary: &Summary, pictures: &Pictures) -> Self {
+        Self { path: card_path(summary), bytes: card(summary, pictures) }
     }
 
     fn page(path: impl Into<String>, page: Page) -> Self {

@@ -1,6 +1,7 @@
 //! What a static site holds, so that a later run can add to it.
 
 use serde::{Deserialize, Serialize};
+use touchline_model::Branding;
 
 use crate::app::is_plain_name;
 use crate::{Address, App, Host, Manifest, Site, Summary};
@@ -30,6 +31,8 @@ pub enum IndexError {
     TooNew(u32),
     #[error("it names a match {0:?}, which cannot be a folder")]
     BadKey(String),
+    #[error("it names a picture {0:?}, which is not one of a branding's")]
+    BadPicture(String),
 }
 
 impl Default for Index {
@@ -49,6 +52,10 @@ impl Index {
             return Err(IndexError::TooNew(touchline_site));
         }
         let index: Self = serde_json::from_slice(json)?;
+        let is_stray = |uri: &&str| !Branding::is_kept_picture(uri);
+        if let Some(uri) = index.matches.iter().flat_map(Summary::pictures).find(is_stray) {
+            return Err(IndexError::BadPicture(uri.to_owned()));
+        }
         match index.matches.iter().find(|summary| !is_plain_name(&summary.key)) {
             Some(summary) => Err(IndexError::BadKey(summary.key.clone())),
             None => Ok(index),

@@ -16,7 +16,7 @@ mod summary;
 
 pub use address::Address;
 pub use app::{APP_FOLDER, App, AppError, Encoding, Manifest, NO_VIEWER, content_type};
-pub use card::card;
+pub use card::{Pictures, card};
 pub use files::{CARD, FIXED_PAGES, FRONT_PAGE, File, is_our_page};
 pub use index::{INDEX, Index, IndexError};
 pub use pages::{Host, Mode, Page, Site};

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
-use touchline_model::{Color, EventKind, Millis, Side, Sport, Timeline, printable};
+use touchline_model::{Branding, Color, EventKind, KitPattern, Millis, Side, Sport, Timeline, printable};
 
 /// A stream may send a megabyte for a name.
 const MAX_NAME_CHARS: usize = 80;
@@ -26,6 +26,9 @@ pub struct Summary {
     /// The name of the stream's branding.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     channel: Option<String>,
+    /// The channel's. Like a crest, it lies in the stream's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) logo: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,6 +38,12 @@ pub(crate) struct Team {
     pub other_names: Vec<String>,
     pub shirt: Color,
     pub trim: Color,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pattern: Option<(KitPattern, Color)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sleeves: Option<Color>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub crest: Option<String>,
     pub score: u32,
     pub penalties: Option<u32>,
     pub scorers: Vec<Scorer>,
@@ -71,7 +80,7 @@ pub(crate) enum Stage {
 impl Summary {
     /// The match as it stands at the end of `timeline`. `key` is its name in paths, and must be safe in one.
     pub fn of(key: &str, timeline: &Timeline, is_live: bool) -> Self {
-        let init = timeline.init();
+        let (init, branding) = (timeline.init(), timeline.init().branding().unwrap_or_default());
         let date = init.start_time.get(..10).filter(|day| *day != "1970-01-01" && parse_date(day).is_some());
         Self {
             key: key.to_owned(),
@@ -81,7 +90,8 @@ impl Summary {
             competition: init.competition.as_deref().and_then(tidy),
             venue: init.venue.as_deref().and_then(tidy),
             date: date.map(str::to_owned),
-            channel: init.branding().and_then(|branding| tidy(&branding.name)),
+            channel: tidy(&branding.name),
+            logo: branding.logo_uri.filter(|uri| Branding::is_kept_picture(uri)),
         }
     }
 
@@ -91,6 +101,11 @@ impl Summary {
 
     pub fn channel(&self) -> Option<&str> {
         self.channel.as_deref()
+    }
+
+    /// The files that its card shows, from the stream's folder.
+    pub fn pictures(&self) -> impl Iterator<Item = &str> {
+        self.teams.iter().map(|team| &team.crest).chain([&self.logo]).filter_map(Option::as_deref)
     }
 
     /// The same match, under another name in paths.
@@ -107,7 +122,8 @@ impl Summary {
     pub fn title(&self) -> String {
         let [home, away] = &self.teams;
         let score = self.score().map_or("v".to_owned(), |[home, away]| format!("{home}–{away}"));
-        format!("{} {score} {}", home.name, away.name)
+        let kicks = self.shootout().map(|kicks| format!(" ({kicks})")).unwrap_or_default();
+        format!("{} {score} {}{kicks}", home.name, away.name)
     }
 
     /// Whether [`card`](crate::card) draws the two alike.
@@ -117,7 +133,8 @@ impl Summary {
 
     /// Changes when the card does. Sites that show previews keep a picture for as long as its URL lasts.
     pub(crate) fn card_version(&self) -> u32 {
-        let shown = (&self.teams, self.score(), self.lasting_state(), self.details(), &self.channel);
+        let shown =
+            (&self.teams, self.score(), self.lasting_state(), self.details(), &self.channel, &self.logo);
         crate::app::checksum(&serde_json::to_vec(&shown).expect("a summary is plain data"))
     }
 
@@ -200,11 +217,17 @@ fn team(timeline: &Timeline, side: Side) -> Team {
             watch_from: goal.t.saturating_sub(BUILD_UP_MS).max(first_t),
         });
     }
+    let design = team.kit.design();
+    let trim = design.trim.unwrap_or(team.kit.secondary);
     Team {
         name: names.next().unwrap_or_default(),
         other_names: names.collect(),
         shirt: team.kit.primary,
-        trim: team.kit.secondary,
+        trim,
+        pattern: (design.pattern != KitPattern::Plain)
+            .then(|| (design.pattern, design.pattern_color.unwrap_or(trim))),
+        sleeves: design.sleeves,
+        crest: design.crest_uri.filter(|uri| Branding::is_kept_picture(uri)),
         score: timeline.score_at(f64::INFINITY)[side.index()],
         penalties: timeline.shootout_at(f64::INFINITY).map(|shootout| shootout.score[side.index()]),
         scorers: scorers.into_iter().map(|(_, scorer)| scorer).collect(),

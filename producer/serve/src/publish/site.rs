@@ -9,7 +9,9 @@ use std::time::Duration;
 use bytes::Bytes;
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep_until};
-use touchline_site::{APP_FOLDER, Encoding, FRONT_PAGE, File, Host, INDEX, Index, Summary, is_our_page};
+use touchline_site::{
+    APP_FOLDER, Encoding, FRONT_PAGE, File, Host, INDEX, Index, Pictures, Summary, is_our_page,
+};
 use touchline_wire::Backoff;
 
 use crate::config::Destination;
@@ -123,8 +125,8 @@ impl Writer {
         for summary in index.matches() {
             let earlier = before.matches().iter().find(|earlier| earlier.key() == summary.key());
             if earlier.is_none_or(|earlier| !earlier.has_same_card(summary)) {
-                let summary = summary.clone();
-                let card = spawn_blocking(move || File::card(&summary)).await;
+                let (summary, pictures) = (summary.clone(), pictures_of(summary, store).await?);
+                let card = spawn_blocking(move || File::card(&summary, &pictures)).await;
                 put(store, card.map_err(std::io::Error::other)?).await?;
             }
             if is_renamed || earlier != Some(summary) || changed.contains_key(summary.key()) {
@@ -198,6 +200,15 @@ impl Writer {
         self.is_ours.insert(path.to_owned(), is_ours);
         Ok(is_ours)
     }
+}
+
+/// They are published before a match's first chunk.
+async fn pictures_of(summary: &Summary, store: &Store) -> Result<Pictures, StoreError> {
+    let mut pictures = Pictures::new();
+    for uri in summary.pictures() {
+        pictures.extend(store.get(summary.key(), uri).await?.map(|file| (uri.to_owned(), file)));
+    }
+    Ok(pictures)
 }
 
 async fn put(store: &Store, file: File) -> Result<(), StoreError> {

@@ -10,10 +10,11 @@ use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{Html, IntoResponse, Response};
 use bytes::Bytes;
 use tokio::task::spawn_blocking;
-use touchline_site::{APP_FOLDER, Address, CARD, Encoding, Host, Mode, Page, Site, Summary};
+use touchline_site::{APP_FOLDER, Address, CARD, Encoding, Host, Mode, Page, Pictures, Site, Summary};
 
 use super::{App, Refusal, Shared, files, find, live};
 use crate::file_headers::FileHeaders;
+use crate::matches::audio;
 
 /// About 90 kB each.
 const CARDS_KEPT: usize = 64;
@@ -65,12 +66,17 @@ fn missing(app: &App, uri: &Uri, headers: &HeaderMap) -> Response {
 }
 
 pub(super) async fn card(State(app): Shared, Path(id): Path<String>) -> Result<Response, Refusal> {
-    let summary = find(&app, &id)?.summary().ok_or_else(|| Refusal::not_found("the match has no card"))?;
+    let served = find(&app, &id)?;
+    let summary = served.summary().ok_or_else(|| Refusal::not_found("the match has no card"))?;
+    let mut pictures = Pictures::new();
+    for uri in summary.pictures() {
+        pictures.extend(audio::audio(&app.matches, &served, uri).await.map(|file| (uri.to_owned(), file)));
+    }
     let mut cards = app.cards.0.lock().await;
     let png = match cards.iter().find(|(drawn, _)| drawn.has_same_card(&summary)) {
         Some((_, png)) => png.clone(),
         None => {
-            let draw = move || (Bytes::from(touchline_site::card(&summary)), summary);
+            let draw = move || (Bytes::from(touchline_site::card(&summary, &pictures)), summary);
             let (png, summary) = spawn_blocking(draw).await.map_err(failed)?;
             cards.push_front((summary, png.clone()));
             cards.truncate(CARDS_KEPT);

@@ -3,6 +3,10 @@
 mod lettering;
 mod paint;
 
+use std::collections::HashMap;
+
+use bytes::Bytes;
+use image::RgbaImage;
 use lettering::{Line, Weight};
 use tiny_skia::{Pixmap, Transform};
 use touchline_model::Color;
@@ -18,11 +22,18 @@ const PITCH_TOP: f32 = 500.0;
 /// From the middle to each shirt.
 const TEAM_OFFSET: f32 = 335.0;
 const TEAM_WIDTH: f32 = 400.0;
+const CREST_ROOM: [u32; 2] = [200, 190];
+const LOGO_ROOM: [u32; 2] = [400, 54];
+const CHANNEL_Y: f32 = 571.0;
 const SCORER_LINES: usize = 3;
 const SOFT_WHITE: Color = Color::hex(0xC2CADB);
 
+/// The files of [`Summary::pictures`], by URI. A card does without any that is missing or damaged.
+pub type Pictures = HashMap<String, Bytes>;
+
 /// A PNG of 1200 x 630 pixels.
-pub fn card(summary: &Summary) -> Vec<u8> {
+pub fn card(summary: &Summary, pictures: &Pictures) -> Vec<u8> {
+    let fitted = |uri: &Option<String>, room| paint::fitted(pictures.get(uri.as_ref()?)?, room);
     let mut image = Pixmap::new(SIZE[0], SIZE[1]).expect("the size is not zero");
     scenery(&mut image, summary);
 
@@ -30,7 +41,7 @@ pub fn card(summary: &Summary) -> Vec<u8> {
     Line::fitted(&isolated(&details, "  ·  "), Weight::Text, [27.0, 22.0], 880.0)
         .draw(&mut image, MIDDLE, 66.0, SOFT_WHITE);
     for (team, x) in summary.teams.iter().zip([MIDDLE - TEAM_OFFSET, MIDDLE + TEAM_OFFSET]) {
-        draw_team(&mut image, team, x);
+        draw_team(&mut image, team, fitted(&team.crest, CREST_ROOM), x);
     }
 
     let state = Line::new(&summary.lasting_state().to_uppercase(), Weight::Heavy, 24.0);
@@ -44,7 +55,14 @@ pub fn card(summary: &Summary) -> Vec<u8> {
         Line::fitted(&kicks, Weight::Text, [25.0, 18.0], 220.0).draw(&mut image, MIDDLE, 350.0, SOFT_WHITE);
     }
 
-    draw_channel(&mut image, summary.channel());
+    match fitted(&summary.logo, LOGO_ROOM) {
+        Some(logo) => {
+            let reach = (logo.width() as f32 / 2.0 - 8.0).max(0.5);
+            paint::pill(&mut image, [MIDDLE - reach, MIDDLE + reach], CHANNEL_Y, 76.0, art::NIGHT);
+            paint::picture(&mut image, &logo, MIDDLE, CHANNEL_Y);
+        }
+        None => draw_channel(&mut image, summary.channel()),
+    }
     paint::png(&image)
 }
 
@@ -56,7 +74,7 @@ fn draw_channel(image: &mut Pixmap, channel: Option<&str>) {
     }
     let name = Line::fitted(name, Weight::Heavy, [32.0, 24.0], 800.0);
     let left = MIDDLE - (name.width + logo_width) / 2.0;
-    paint::pill(image, [left + 4.0, left + logo_width + name.width - 4.0], 571.0, 66.0, art::NIGHT);
+    paint::pill(image, [left + 4.0, left + logo_width + name.width - 4.0], CHANNEL_Y, 66.0, art::NIGHT);
     if channel.is_none() {
         paint::drawing(image, &art::logo(), Transform::from_scale(1.25, 1.25).post_translate(left, 551.0));
     }
@@ -75,12 +93,14 @@ fn scenery(image: &mut Pixmap, summary: &Summary) {
     paint::drawing(image, &pitch, Transform::from_scale(1.0, squash).post_translate(0.0, PITCH_TOP));
 }
 
-fn draw_team(image: &mut Pixmap, team: &Team, x: f32) {
-    paint::drawing(
-        image,
-        &art::shirt(team),
-        Transform::from_scale(2.0, 2.0).post_translate(x - 100.0, 108.0),
-    );
+fn draw_team(image: &mut Pixmap, team: &Team, crest: Option<RgbaImage>, x: f32) {
+    match crest {
+        Some(crest) => paint::picture(image, &crest, x, 208.0),
+        None => {
+            let place = Transform::from_scale(2.0, 2.0).post_translate(x - 100.0, 108.0);
+            paint::drawing(image, &art::shirt(team), place);
+        }
+    }
     let name = std::iter::once(&team.name).chain(&team.other_names).find(|name| lettering::covers(name));
     let mut y = 362.0;
     let name = Line::one_or_two(name.map_or("", String::as_str), Weight::Heavy, [44.0, 32.0], TEAM_WIDTH);

@@ -1,7 +1,12 @@
 //! Shapes onto pixels, and pixels into a PNG.
 
-use tiny_skia::{FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
-use touchline_model::Color;
+use std::io::Cursor;
+
+use image::{ImageReader, Limits, RgbaImage, imageops};
+use tiny_skia::{
+    FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, PixmapPaint, PixmapRef, Stroke, Transform,
+};
+use touchline_model::{Branding, Color};
 
 use crate::art::Drawing;
 
@@ -28,6 +33,30 @@ pub(super) fn drawing(image: &mut Pixmap, drawing: &Drawing, place: Transform) {
             None => image.fill_path(&path, &paint, FillRule::Winding, place, None),
         }
     }
+}
+
+/// A PNG or a JPEG, as large as fits in `room`. Its alpha is premultiplied first, so that its edge has no fringe.
+pub(super) fn fitted(file: &[u8], room: [u32; 2]) -> Option<RgbaImage> {
+    let (mut limits, side) = (Limits::default(), Some(Branding::MAX_PICTURE_SIDE));
+    (limits.max_image_width, limits.max_image_height) = (side, side);
+    let mut reader = ImageReader::new(Cursor::new(file)).with_guessed_format().ok()?;
+    reader.limits(limits);
+    let mut whole = reader.decode().ok()?.into_rgba8();
+    for [color @ .., alpha] in whole.pixels_mut().map(|pixel| &mut pixel.0) {
+        *color = color.map(|channel| (u16::from(channel) * u16::from(*alpha) / 255) as u8);
+    }
+    let size = [whole.width(), whole.height()].map(|side| side as f32);
+    let scale = (room[0] as f32 / size[0]).min(room[1] as f32 / size[1]);
+    let [width, height] = size.map(|side| ((side * scale) as u32).max(1));
+    Some(imageops::resize(&whole, width, height, imageops::FilterType::Triangle))
+}
+
+/// A [`fitted`] picture, with its middle at `x` and `y`.
+pub(super) fn picture(image: &mut Pixmap, picture: &RgbaImage, x: f32, y: f32) {
+    let (width, height) = picture.dimensions();
+    let pixels = PixmapRef::from_bytes(picture, width, height).expect("it is RGBA, and not empty");
+    let (left, top) = (x as i32 - width as i32 / 2, y as i32 - height as i32 / 2);
+    image.draw_pixmap(left, top, pixels, &PixmapPaint::default(), Transform::identity(), None);
 }
 
 /// A bar with round ends, which reach half its height past `xs`.

@@ -7,8 +7,8 @@ use touchline_model::Side;
 
 use super::document::{Document, Policy};
 use super::{Host, Mode, Page, Site, Text, parts, playlist};
+use crate::Summary;
 use crate::app::{APP_FOLDER, SCRIPT};
-use crate::{Summary, art};
 
 const DESCRIPTION: &str = "Live matches and replays in 3D, from any camera, in your browser.";
 
@@ -43,7 +43,7 @@ impl Site<'_> {
                 );
             }
         }
-        let body = self.frame("", &main);
+        let body = self.frame("", &main, matches);
         let policy = Policy::Plain;
         Document { root: "", title: "Matches", description: DESCRIPTION, policy, head: &head, body: &body }
             .page(self.channel)
@@ -53,15 +53,15 @@ impl Site<'_> {
         let title = "There is no such match";
         let description = "The link may be mistyped, or the match may have been taken down.";
         let main = notice("h1", title, description, &button(&self.front_link(root), "See all matches"));
-        let (head, body) = ("<meta name=\"robots\" content=\"noindex\">\n", &self.frame(root, &main));
+        let (head, body) = ("<meta name=\"robots\" content=\"noindex\">\n", &self.frame(root, &main, &[]));
         Document { root, title, description, policy: Policy::Plain, head, body }.page(self.channel)
     }
 
     /// The header and footer, around `main`.
-    fn frame(&self, root: &str, main: &str) -> String {
+    fn frame(&self, root: &str, main: &str, matches: &[Summary]) -> String {
         let front = self.front_link(root);
         let (brand, current) = (
-            parts::brand(&front, self.channel),
+            parts::brand(&front, root, self.channel, matches.iter().rev()),
             if root.is_empty() { r#" aria-current="page""# } else { "" },
         );
         let (front, root, watch) = (Text(front), Text(root), self.link("watch"));
@@ -97,7 +97,7 @@ impl Site<'_> {
             identity(summary),
             parts::scenery(Some(summary)),
             parts::details(summary.details()),
-            parts::scoreboard(summary, "h2", Some(&replay)),
+            parts::scoreboard(summary, "", "h2", Some(&replay)),
             self.embed(summary),
         )
     }
@@ -111,7 +111,7 @@ impl Site<'_> {
             let score = summary.score().map_or(String::new(), |_| team.score.to_string());
             format!(
                 r#"<div class="tile-team{lost}">{}<p class="tile-name" aria-hidden="true"><bdi>{}</bdi></p><p class="tile-score" aria-hidden="true">{kicks}{score}</p>{}</div>"#,
-                art::shirt(team).svg("tile-shirt"),
+                parts::badge(summary, team, "", "tile-badge"),
                 Text(&team.name),
                 parts::scorers(team, Some(&replay)),
             )

@@ -91,8 +91,11 @@ impl<'a> Site<'a> {
 }
 
 fn playlist(summary: &Summary, mode: Mode) -> String {
-    let name = if mode == Mode::Live && summary.is_live { "live" } else { "archive" };
-    format!("streams/{}/{name}.m3u8", summary.key)
+    stream_file(summary, if mode == Mode::Live && summary.is_live { "live.m3u8" } else { "archive.m3u8" })
+}
+
+fn stream_file(summary: &Summary, name: &str) -> String {
+    format!("streams/{}/{name}", summary.key)
 }
 
 /// Text that stays text, between tags or in a quoted attribute.

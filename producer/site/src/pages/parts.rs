@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use touchline_model::{Side, TimeSpec};
 
-use super::Text;
+use super::{Text, stream_file};
 use crate::summary::Team;
 use crate::{Summary, art};
 
@@ -17,12 +17,34 @@ pub(super) fn scenery(summary: Option<&Summary>) -> String {
     html + &art::pitch().stretched_svg("scenery-pitch") + "</div>"
 }
 
-pub(super) fn brand(link: &str, channel: Option<&str>) -> String {
-    let name = match channel {
-        Some(name) => format!("<bdi>{}</bdi>", Text(name)),
-        None => art::logo().svg("brand-logo") + "Touchline",
+/// The channel's logo is that of one of its `matches`.
+pub(super) fn brand<'a>(
+    link: &str,
+    root: &str,
+    channel: Option<&str>,
+    matches: impl IntoIterator<Item = &'a Summary>,
+) -> String {
+    let mut own = matches.into_iter().filter(|summary| summary.channel() == channel);
+    let logo = own.find_map(|summary| Some(picture_link(summary, root, summary.logo.as_ref()?)));
+    let name = match (channel, logo) {
+        (Some(name), Some(logo)) => {
+            format!(r#"<img class="brand-picture" src="{logo}" alt="{}">"#, Text(name))
+        }
+        (Some(name), None) => format!("<bdi>{}</bdi>", Text(name)),
+        (None, _) => art::logo().svg("brand-logo") + "Touchline",
     };
     format!(r#"<a class="brand" href="{}">{name}</a>"#, Text(link))
+}
+
+/// A team's crest, or for want of one its shirt.
+pub(super) fn badge(summary: &Summary, team: &Team, root: &str, class: &str) -> String {
+    let Some(crest) = &team.crest else { return art::shirt(team).svg(class) };
+    let link = picture_link(summary, root, crest);
+    format!(r#"<img class="{class}" src="{link}" width="32" height="32" alt="" loading="lazy">"#)
+}
+
+fn picture_link(summary: &Summary, root: &str, uri: &str) -> Text<String> {
+    Text(format!("{root}{}", stream_file(summary, uri)))
 }
 
 pub(super) fn state(summary: &Summary) -> String {
@@ -77,14 +99,14 @@ pub(super) fn scorers(team: &Team, replay: Option<&str>) -> String {
     html + "</ul>"
 }
 
-/// The large score between two shirts. `heading` is the tag for its title.
-pub(super) fn scoreboard(summary: &Summary, heading: &str, replay: Option<&str>) -> String {
+/// The large score between the teams' badges. `heading` is the tag for its title.
+pub(super) fn scoreboard(summary: &Summary, root: &str, heading: &str, replay: Option<&str>) -> String {
     let [home, away] = Side::BOTH.map(|side| {
         let team = &summary.teams[side.index()];
         let long = if team.name.chars().count() > 24 { " is-long" } else { "" };
         format!(
             r#"<div class="scoreboard-team">{}<p class="scoreboard-name{long}" aria-hidden="true"><bdi>{}</bdi></p>{}</div>"#,
-            art::shirt(team).svg("scoreboard-shirt"),
+            badge(summary, team, root, "scoreboard-badge"),
             Text(&team.name),
             scorers(team, replay),
         )

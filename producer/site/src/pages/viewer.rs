@@ -17,9 +17,9 @@ impl Site<'_> {
         if is_live && self.host == Host::Server {
             data += &link("socket", format!("v1/match/{}", summary.key));
         }
-        let poster = parts::details(summary.details()) + &parts::scoreboard(summary, "h1", None);
+        let poster = parts::details(summary.details()) + &parts::scoreboard(summary, root, "h1", None);
         let mut facts = vec![summary.lasting_state().to_owned()];
-        facts.extend(summary.shootout().into_iter().chain(summary.details()));
+        facts.extend(summary.details());
         let channel = summary.channel().or(self.channel);
         let preview = self.preview_tags(summary, &self.match_link(summary, mode), root);
         Document {
@@ -75,7 +75,7 @@ impl Site<'_> {
         let front = self.front_link(root);
         let (scenery, brand) = (
             parts::scenery(summary),
-            parts::brand(&front, summary.and_then(Summary::channel).or(self.channel)),
+            parts::brand(&front, root, summary.and_then(Summary::channel).or(self.channel), summary),
         );
         let (front, root) = (Text(front), Text(if root.is_empty() { "./" } else { root }));
         let message = if self.viewer.is_some() { "" } else { NO_VIEWER };

@@ -1,10 +1,19 @@
+use serde_json::json;
 use touchline_model::testing;
-use touchline_site::{Summary, card};
+use touchline_site::{Pictures, Summary};
 
 use crate::{MINUTE, first_half, frame, goal, live, named, summary_of};
 
+fn card(summary: &Summary) -> Vec<u8> {
+    touchline_site::card(summary, &Pictures::new())
+}
+
 fn pixels(summary: &Summary) -> Vec<[u8; 3]> {
-    let mut reader = png::Decoder::new(std::io::Cursor::new(card(summary))).read_info().unwrap();
+    pixels_of(card(summary))
+}
+
+fn pixels_of(file: Vec<u8>) -> Vec<[u8; 3]> {
+    let mut reader = png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap();
     assert_eq!(reader.info().size(), (1200, 630));
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
     reader.next_frame(&mut bytes).unwrap();
@@ -17,6 +26,37 @@ fn each_shirt_is_on_its_own_side_in_its_own_colour() {
     let shirts = [265, 935].map(|x| pixels[240 * 1200 + x]);
     assert_eq!(shirts, testing::init().teams.map(|team| team.kit.primary.0));
     assert!(card(&live()).len() < 300_000, "some chat apps show no larger picture");
+}
+
+fn with_home_kit(fields: serde_json::Value) -> Summary {
+    let mut init = testing::init();
+    init.teams[0].kit.extra = fields.as_object().unwrap().clone();
+    summary_of(init, first_half(), true)
+}
+
+#[test]
+fn a_shirt_has_its_pattern_and_its_sleeves() {
+    let summary =
+        with_home_kit(json!({ "pattern": "halves", "pattern_color": "#00ff00", "sleeves": "#ff00ff" }));
+    let pixels = pixels(&summary);
+    let shown = [(255, 240), (280, 240), (340, 170)].map(|(x, y)| pixels[y * 1200 + x]);
+    assert_eq!(shown, [testing::init().teams[0].kit.primary.0, [0, 255, 0], [255, 0, 255]]);
+}
+
+#[test]
+fn a_crest_takes_the_place_of_the_shirt_unless_it_cannot_be_read() {
+    let uri = "branding/0123456789abcdef.png";
+    let summary = with_home_kit(json!({ "crest_uri": uri }));
+    let mut crest = std::io::Cursor::new(Vec::new());
+    image::RgbImage::from_pixel(3, 2, [1, 2, 250].into())
+        .write_to(&mut crest, image::ImageFormat::Png)
+        .unwrap();
+    let shown = |file: Vec<u8>| {
+        pixels_of(touchline_site::card(&summary, &[(uri.to_owned(), file.into())].into()))[240 * 1200 + 265]
+    };
+    assert_eq!(shown(crest.into_inner()), [1, 2, 250]);
+    assert_eq!(shown(b"\x89PNG\r\n\x1a\n".to_vec()), testing::init().teams[0].kit.primary.0);
+    assert_eq!(with_home_kit(json!({ "crest_uri": "../../secret.png" })).pictures().count(), 0);
 }
 
 #[test]

@@ -91,7 +91,11 @@ fn brand_team(team: &mut Team, section: &file::Team) -> Option<String> {
         let more =
             if left_out.len() > 3 { format!(" and {} more", left_out.len() - 3) } else { String::new() };
         left_out.truncate(3);
-        format!("does not list {}'s {}{more}, who keep the source's names", team.name, left_out.join(", "))
+        format!(
+            "does not list {}{more} of {}, so the source's names are used",
+            left_out.join(", "),
+            team.name
+        )
     })
 }
 

@@ -21,7 +21,6 @@ pub use brander::Brander;
 use crate::folder::read_file;
 
 const MAX_FILE_BYTES: usize = 256 << 10;
-const PICTURE_FOLDER: &str = "branding/";
 /// The W3C's least ratio of light for large text.
 const LEGIBLE_CONTRAST: f32 = 3.0;
 
@@ -84,19 +83,10 @@ impl BrandingFile {
     }
 }
 
-/// The pictures that `match.init` links to under names that [`BrandingFile`] gave them. Such a name is safe in a
-/// path and always means the same bytes, so servers and recordings keep these pictures with the stream.
+/// The pictures that `match.init` links to, and that [are kept](Branding::is_kept_picture) with the stream.
 pub fn branding_pictures(init: &MatchInit) -> Vec<String> {
     let faces = init.teams.iter().flat_map(|team| &team.players).filter_map(|player| player.face_uri.clone());
-    let is_ours = |uri: &String| {
-        let name = uri.strip_prefix(PICTURE_FOLDER).and_then(|name| name.split_once('.'));
-        name.is_some_and(|(stem, extension)| {
-            stem.len() == 16
-                && stem.bytes().all(|byte| byte.is_ascii_hexdigit())
-                && matches!(extension, "png" | "jpg")
-        })
-    };
-    init.logo_uris().into_iter().chain(faces).filter(is_ours).collect()
+    init.logo_uris().into_iter().chain(faces).filter(|uri| Branding::is_kept_picture(uri)).collect()
 }
 
 /// The URI of a PNG or a JPEG file.
@@ -106,7 +96,7 @@ pub(crate) fn picture_uri(bytes: &[u8]) -> Option<String> {
         Ok(ImageFormat::Jpeg) => "jpg",
         _ => return None,
     };
-    Some(format!("{PICTURE_FOLDER}{:016x}.{extension}", digest(bytes)))
+    Some(format!("{}{:016x}.{extension}", Branding::FOLDER, digest(bytes)))
 }
 
 fn load_picture(path: &Path) -> Result<(String, Vec<u8>), String> {

@@ -49,6 +49,19 @@ impl Branding {
     /// The limits on each picture, which are also those on a player's face.
     pub const MAX_PICTURE_BYTES: usize = 4 << 20;
     pub const MAX_PICTURE_SIDE: u32 = 4096;
+    /// Where pictures lie beside a stream.
+    pub const FOLDER: &str = "branding/";
+
+    /// Whether `uri` names a picture in that folder by its digest. Such a name is safe in a path and always means the
+    /// same bytes, so servers and recordings keep these pictures with the stream.
+    pub fn is_kept_picture(uri: &str) -> bool {
+        let name = uri.strip_prefix(Self::FOLDER).and_then(|name| name.split_once('.'));
+        name.is_some_and(|(stem, extension)| {
+            stem.len() == 16
+                && stem.bytes().all(|byte| byte.is_ascii_hexdigit())
+                && matches!(extension, "png" | "jpg")
+        })
+    }
 
     pub fn picture_uris(&self) -> impl Iterator<Item = &str> {
         let signs = [&self.wipe].into_iter().chain(&self.boards).map(|sign| &sign.image_uri);

@@ -1,6 +1,6 @@
 //! The optional fields of a kit, beyond its colours.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::lenient::or_default;
@@ -31,7 +31,7 @@ pub struct KitDesign {
     pub sponsor: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum KitPattern {
