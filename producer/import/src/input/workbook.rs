@@ -11,6 +11,10 @@ use super::tabbed::push_cell;
 use crate::files::{FileReader, SourceFile};
 use crate::limits::{Limit, MAX_COLUMNS, MAX_SHEETS};
 
+/// The size of a sheet, by the format's own rules.
+const ROWS: u32 = 1 << 20;
+const COLUMNS: u32 = 1 << 14;
+
 pub fn sheet_names(file: &SourceFile) -> io::Result<Vec<String>> {
     let names = with_workbook(file, |workbook| Ok(workbook.sheet_names()))?;
     if names.len() > MAX_SHEETS { Err(io::Error::other(Limit::Sheets)) } else { Ok(names) }
@@ -29,13 +33,18 @@ pub fn sheet_text(file: &SourceFile, sheet: &str, most_bytes: usize) -> io::Resu
                 continue;
             }
             let (cell_row, cell_column) = cell.get_position();
+            // A damaged reference would put the value under another title.
+            if (cell_row, cell_column as usize) < (row, column) || cell_row >= ROWS || cell_column >= COLUMNS
+            {
+                return Err(XlsxError::Unexpected("a cell is out of place"));
+            }
             if cell_row != row {
                 // Empty cells are not stored, and a short row would be taken for a damaged one.
                 text.extend((column..width).map(|_| '\t'));
-                text.extend((0..cell_row.saturating_sub(row).clamp(1, 1 << 20)).map(|_| '\n'));
+                text.extend((row..cell_row).map(|_| '\n'));
                 (row, column) = (cell_row, 0);
             }
-            let cell_column = (cell_column as usize).clamp(column, column.max(MAX_COLUMNS));
+            let cell_column = (cell_column as usize).min(column.max(MAX_COLUMNS));
             text.extend((column..cell_column).map(|_| '\t'));
             push_value(&mut text, cell.get_value());
             column = cell_column + 1;

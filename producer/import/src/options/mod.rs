@@ -67,7 +67,7 @@ impl Options {
             }
             "grid" => {
                 let grid =
-                    size(value, 1e-3..=1e7).ok_or_else(|| wanted("a length and a width, such as 120x80"))?;
+                    size(value, GRID_SIDES).ok_or_else(|| wanted("a length and a width, such as 120x80"))?;
                 (self.grid, self.unit) = (Some(grid), None);
             }
             "pitch" => {
@@ -109,6 +109,9 @@ impl Options {
         Ok(())
     }
 }
+
+/// What `--grid` takes for a length or a width.
+pub(crate) const GRID_SIDES: RangeInclusive<f32> = 1e-3..=1e7;
 
 fn size(text: &str, range: RangeInclusive<f32>) -> Option<Vec2> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| range.contains(side));

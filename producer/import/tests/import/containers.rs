@@ -62,6 +62,35 @@ fn no_damage_to_a_container_panics() {
 }
 
 #[test]
+fn a_workbook_with_a_cell_out_of_place_is_refused() {
+    let open = |place: &str| {
+        let text =
+            |place: &str, text: &str| format!(r#"<c r="{place}" t="inlineStr"><is><t>{text}</t></is></c>"#);
+        let row = |number: u32, cells: [String; 4]| format!(r#"<row r="{number}">{}</row>"#, cells.concat());
+        let rows = [
+            row(1, [text("A1", "time"), text("B1", "player"), text("C1", "x"), text("D1", "y")]),
+            row(2, [text("A2", "0"), text("B2", "7"), text(place, "1"), text("D2", "-2")]),
+        ];
+        let parts = [
+            ("[Content_Types].xml", "<Types/>".to_owned()),
+            ("_rels/.rels", r#"<Relationships><Relationship Id="a" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument" Target="xl/workbook.xml"/></Relationships>"#.to_owned()),
+            ("xl/workbook.xml", r#"<workbook><sheets><sheet name="a" r:id="a"/></sheets></workbook>"#.to_owned()),
+            ("xl/_rels/workbook.xml.rels", r#"<Relationships><Relationship Id="a" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet" Target="worksheets/sheet1.xml"/></Relationships>"#.to_owned()),
+            ("xl/worksheets/sheet1.xml", format!("<worksheet><sheetData>{}</sheetData></worksheet>", rows.concat())),
+        ];
+        let book =
+            zips::zip(parts.map(|(name, xml)| (name.into(), xml.into_bytes())), CompressionMethod::STORE);
+        let opened =
+            Import::open_files(&[SourceFile::from_bytes("a.xlsx", book)], &Options::default(), |_| {});
+        opened.err().map(|error| error.to_string()).unwrap_or_default()
+    };
+    assert!(!open("C2").contains("damaged"));
+    for place in ["A2", "C1", "C1048577", "XFE2", "ZZZZZZZZZ2", "C99999999999"] {
+        assert!(open(place).contains("the workbook is damaged"), "{place}: {}", open(place));
+    }
+}
+
+#[test]
 fn containers_are_held_to_their_limits() {
     let footer = [&b"PAR1"[..], &vec![0; 65 << 20], &(65_u32 << 20).to_le_bytes(), b"PAR1"].concat();
     let strings =

@@ -37,6 +37,19 @@ fn opta_alone_is_reconstructed_with_or_without_its_names() {
 }
 
 #[test]
+fn an_opta_pass_that_ends_far_off_the_pitch_is_one_with_no_end() {
+    let last_pass = |qualifiers: &str| {
+        let pass = format!(
+            r#"<Event id="99" type_id="1" period_id="2" min="80" sec="0" team_id="2" player_id="209" outcome="1" x="50" y="50">{qualifiers}</Event></Game>"#
+        );
+        let imported = Imported::from(resaved("opta", |_, text| text.replace("</Game>", &pass)).path());
+        (imported.frames.len(), imported.events_of("event.pass").pop().cloned())
+    };
+    let far = last_pass(r#"<Q qualifier_id="140" value="1e18"/><Q qualifier_id="141" value="40"/>"#);
+    assert_eq!(far, last_pass(""));
+}
+
+#[test]
 fn opta_merges_onto_tracking_whichever_way_home_plays() {
     let turned = resaved("second_spectrum", |_, text| {
         text.replace("\"period\":1", "\"period\":0")

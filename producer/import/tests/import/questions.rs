@@ -125,3 +125,13 @@ fn a_bad_setting_says_what_to_give() {
         assert!(Options::default().set(flag, value).unwrap_err().to_string().contains(words));
     }
 }
+
+#[test]
+fn every_choice_is_one_that_can_be_set() {
+    let folder = folder_with("a.csv", rewritten(|t, pos| (t, (pos + 60.0) * Vec2::new(1e3, 1e12))));
+    let settings =
+        question(&folder, &Options::default()).choices.into_iter().flat_map(|choice| choice.settings);
+    let refused: Vec<_> =
+        settings.filter(|own| Options::default().set(own.flag, &own.value).is_err()).collect();
+    assert_eq!(refused, []);
+}

@@ -93,12 +93,17 @@ impl<'a> Event<'a> {
     }
 
     pub fn point(&self, [x, y]: [u16; 2]) -> Option<Vec2> {
-        value::pair(self.number(x), self.number(y))
+        value::pair(self.number(x), self.number(y)).filter(is_near_pitch)
     }
 
     pub fn word(&self, words: &[(u16, &'static str)]) -> Option<&'static str> {
         words.iter().find(|(id, _)| self.has(*id)).map(|(_, word)| *word)
     }
+}
+
+/// The pitch runs from 0 to 100, and a ball that goes out lies a little beyond.
+fn is_near_pitch(pos: &Vec2) -> bool {
+    pos.abs_diff_eq(Vec2::splat(50.0), 100.0)
 }
 
 /// In order of time, less those that were deleted or are outside play.
@@ -138,7 +143,7 @@ pub fn all<'a>(
         }
         let dated = date.zip(starts.get(&period)).map(|(date, start)| date - start);
         let t = dated.filter(|&t| t >= 0 && t.abs_diff(on_clock) <= MAX_DISAGREEMENT_MS).unwrap_or(on_clock);
-        let pos = node.point("x", "y").filter(|&pos| pos != Vec2::ZERO);
+        let pos = node.point("x", "y").filter(|pos| *pos != Vec2::ZERO && is_near_pitch(pos));
         let (player, is_successful) = (node.text("player_id"), node.number("outcome") == Some(1.0));
         events.push(Event { node, kind, period, t, side, player, is_successful, pos });
     }

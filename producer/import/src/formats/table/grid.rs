@@ -7,6 +7,7 @@ use super::files::Layout;
 use super::questions::Questions;
 use super::tracks::{Snapshot, Tracks};
 use crate::error::Result;
+use crate::options::GRID_SIDES;
 use crate::recording::{Axes, Recording};
 use crate::{Along, Choice, Options, Origin, Setting, Unit};
 
@@ -248,7 +249,7 @@ impl Candidates<'_> {
             );
         }
         let size = rounded(self.evidence.centre_spot.map_or(self.evidence.high * 1.04, |spot| spot * 2.0));
-        if given.is_none() && size.min_element() > 0.0 {
+        if given.is_none() && size.to_array().iter().all(|side| GRID_SIDES.contains(side)) {
             grids.push((UNUSUAL, self.grid(Scale::Grid(size), false, true)));
         }
         grids
