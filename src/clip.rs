@@ -16,6 +16,7 @@ use crate::source::SourceArgs;
 use crate::view::ViewArgs;
 
 #[derive(clap::Args)]
+#[command(mut_arg("sources", |arg| arg.required(false).required_unless_present("playlist")))]
 pub struct Args {
     /// Where the clip starts
     #[arg(long, value_name = "T", requires = "to", required_unless_present_any = ["highlights", "playlist"])]
@@ -86,7 +87,12 @@ pub fn run(args: Args) -> Result<()> {
         };
         let matches = ClipsMatches::new(season(&args.source.sources, &args.source.flags), &load);
         let offsets = args.video_offset.unwrap_or_default();
-        let playlist = read_playlist(path, &offsets, || matches.open(&args.source.sources))?;
+        let playlist = read_playlist(path, &offsets, || {
+            let unsaid =
+                Misuse("Sportscode XML does not say which match it is of; give one SOURCE".to_owned());
+            ensure!(!args.source.sources.is_empty(), unsaid);
+            matches.open(&args.source.sources)
+        })?;
         let for_first_clip = || {
             let first = matches.of_clip(&playlist.clips[0])?;
             headless(&with_flags(&first.sources), &first.timeline)

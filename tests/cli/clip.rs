@@ -146,6 +146,22 @@ fn each_clip_of_a_playlist_speaks_its_own_matchs_lines() {
 }
 
 #[test]
+fn a_playlist_that_names_its_matches_needs_no_source() {
+    let scratch = Scratch::new();
+    scratch.stream("cup.ndjson", &testing::jogging_match(3000, 100));
+    let (list, sound) = (scratch.path("list"), scratch.path("coach.wav"));
+    let export = |file: &str| {
+        fs::write(&list, file).unwrap();
+        touchline(&["clip", "--playlist", &list, "-o", &sound])
+    };
+    export(r#"{"clips": [{"from": 0, "to": 900}]}"#).fails_with(1, "give one SOURCE");
+    export("<file><ALL_INSTANCES></ALL_INSTANCES></file>").fails_with(2, "give one SOURCE");
+    touchline(&["clip", "--highlights", "-o", &sound]).fails_with(2, "<SOURCE>");
+    export(r#"{"clips": [{"from": 0, "to": 900, "source": ["cup.ndjson"]}]}"#).succeeds();
+    assert_eq!(streams_of(&sound)[0]["duration"], "0.900000");
+}
+
+#[test]
 fn a_playlist_joins_two_matches_with_its_cards_and_freezes() {
     let scratch = Scratch::new();
     let first = scratch.stream("first.ndjson", &testing::jogging_match(5000, 100));

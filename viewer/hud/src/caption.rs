@@ -113,11 +113,13 @@ fn compose<'a>(canvas: &Canvas, moment: &Moment<'a>, cue: Cue) -> Option<Caption
     let plain = |key: &str, tag_color| tagged(canvas.word(key), tag_color);
     Some(match &cue.event.kind {
         EventKind::Goal { own_goal, assist, .. } => {
-            let assist = assist
-                .as_deref()
-                .and_then(name)
-                .map(|name| format!("   ·   {}", canvas.phrase("assist", "player", name)));
-            let detail = score_line() + &assist.unwrap_or_default();
+            let assist = assist.as_deref().and_then(name).map(|name| canvas.phrase("assist", "player", name));
+            let detail = match assist {
+                // On a phone, both would be cut short or cover the scorer. The score is in the corner.
+                Some(assist) if moment.hud.is_handheld => assist,
+                Some(assist) => format!("{}   ·   {assist}", score_line()),
+                None => score_line(),
+            };
             Caption { detail, ..plain(if *own_goal { "own_goal" } else { "goal" }, ACCENT) }
         }
         EventKind::ScoreChange { .. } => Caption { detail: score_line(), ..plain("disallowed", RED) },

@@ -93,14 +93,6 @@ impl<T> Sorter<T> {
         self.pop_before((self.reading.match_number, self.reading.settled_before()))
     }
 
-    pub fn len(&self) -> usize {
-        self.waiting.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.waiting.is_empty()
-    }
-
     /// Keeps the items, and expects the same messages again from the start.
     pub(super) fn rewind(&mut self) {
         self.reading = Reading::default();

@@ -22,6 +22,9 @@ impl Extent {
     pub fn of(timeline: &Timeline, reception: &Reception) -> Self {
         let (first, newest) = timeline.span().map_or((0.0, 0.0), |(first, last)| (first as f64, last as f64));
         if reception.supply != Supply::Loading {
+            // An excerpt may keep the start of its period, long before its first frame.
+            let first_frame = timeline.frame_span().filter(|_| reception.supply == Supply::Complete);
+            let first = first_frame.map_or(first, |(frame, _)| frame as f64);
             return Self { first, last: newest, loaded: vec![(first, newest)], newest };
         }
         let loaded = loaded_stretches(timeline, first, newest);
@@ -59,4 +62,25 @@ fn loaded_stretches(timeline: &Timeline, first: f64, last: f64) -> Vec<(f64, f64
         }
     }
     stretches
+}
+
+#[cfg(test)]
+mod tests {
+    use touchline_model::{Event, EventKind, testing};
+
+    use super::*;
+
+    #[test]
+    fn an_excerpt_begins_at_its_first_frame_once_no_earlier_one_can_come() {
+        let start = Event::new(0, EventKind::PeriodStart { period: 1 }).into();
+        let frames = [600_000, 600_100].map(|t| testing::jogging_frame(t).into());
+        let timeline =
+            Timeline::from_messages([testing::init().into(), start].into_iter().chain(frames)).unwrap();
+        let mut reception = Reception::default();
+        let mut first = |supply| {
+            reception.supply = supply;
+            Extent::of(&timeline, &reception).first
+        };
+        assert_eq!([first(Supply::Complete), first(Supply::Loading)], [600_000.0, 0.0]);
+    }
 }
