@@ -17,6 +17,7 @@ mod serve;
 mod simulate;
 mod site;
 mod stats;
+mod stored;
 mod streams;
 mod tables;
 #[cfg(feature = "viewer")]

@@ -34,7 +34,7 @@ fn site(scratch: &Scratch, version: &str, args: &[&str]) -> Run {
     Run::of(site.args(args).env("TOUCHLINE_VIEWER", viewer(scratch, version)))
 }
 
-fn files_under(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+pub fn files_under(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let files = |path: PathBuf| match fs::read(&path) {
         Ok(bytes) => BTreeMap::from([(path, bytes)]),
