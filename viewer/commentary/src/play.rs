@@ -57,7 +57,7 @@ impl Play {
             (direction(side), timeline.field_size() / 2.0, timeline.pitch().football?.penalty_area);
         // From −1 at his own goal line to 1 at the other.
         let (advance, across) = (body.pos.x * end / half.x, body.pos.y.abs());
-        let is_in_area = half.x - body.pos.x * end < area.x && across < area.y / 2.0;
+        let is_in_area = half.x - body.pos.x * end < area.x && across < area.y;
         let again_ms = if is_in_area { AGAIN_MS / 3 } else { AGAIN_MS };
         if self.named.is_some_and(|(named, t)| named == carrier && moment.t - t < again_ms) {
             return None;
@@ -73,7 +73,7 @@ impl Play {
             _ if person.role == Role::Keeper && advance < -0.6 => on("keeper"),
             _ if is_in_area => on("in_area").excited(0.8),
             _ if is_won => on("won").excited(advance.clamp(0.0, 0.5)),
-            0.4.. if across >= area.y / 2.0 => {
+            0.4.. if across >= area.y => {
                 on(if body.pos.y * end > 0.0 { "left" } else { "right" }).excited(0.4)
             }
             0.45.. => on("near_area").excited(0.6),

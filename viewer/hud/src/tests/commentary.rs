@@ -150,3 +150,19 @@ fn a_users_language_is_read_as_saved_and_a_mistake_is_named() {
         assert_shows(&Language::read(file.as_bytes()).unwrap_err(), &[cause]);
     }
 }
+
+#[test]
+fn the_box_is_as_wide_as_it_is_marked() {
+    let file = b"code = \"fr\"\n[lines]\nin_area = [\"Box\"]\nleft = [\"Wing\"]\nright = [\"Wing\"]";
+    for (y, word) in [(18.0, "Box"), (23.0, "Wing")] {
+        let place = glam::vec2(45.0, y);
+        let players = [("H1", glam::vec2(-50.0, 0.0)), ("A1", glam::vec2(50.0, 0.0)), ("H9", place)];
+        let frames = (0..300).map(|tenth| {
+            let mut frame = testing::frame(tenth * 100, place.extend(0.11), &players);
+            (frame.ball.carrier, frame.live) = (Some("H9".into()), Some(true));
+            frame
+        });
+        let lines = all_lines(&testing::timeline(frames), Language::read(file).unwrap().0);
+        assert!(!lines.is_empty() && lines.iter().all(|line| line.text == word), "{lines:?}");
+    }
+}
