@@ -80,10 +80,10 @@ pub fn run(args: Args) -> Result<()> {
         args.view.headless(source, timeline).map(|headless| args.exposure.apply(headless))
     };
     if let Some(path) = &args.playlist {
-        let with_flags =
-            |sources: &[String]| SourceArgs { sources: sources.to_vec(), flags: args.source.flags.clone() };
-        let load = |sources: &[String]| {
-            Ok(Rc::new(ClipsMatch::new(with_flags(sources).load()?, lasting(sources)?, commentary(sources))))
+        let with_flags = |words: &[String]| SourceArgs::of_words(words, args.source.flags.clone());
+        let load = |words: &[String]| {
+            let own = with_flags(words)?;
+            Ok(Rc::new(ClipsMatch::new(own.load()?, lasting(&own.sources, &own.flags)?, commentary(words))))
         };
         let matches = ClipsMatches::new(season(&args.source.sources, &args.source.flags), &load);
         let offsets = args.video_offset.unwrap_or_default();
@@ -95,7 +95,7 @@ pub fn run(args: Args) -> Result<()> {
         })?;
         let for_first_clip = || {
             let first = matches.of_clip(&playlist.clips[0])?;
-            headless(&with_flags(&first.sources), &first.timeline)
+            headless(&with_flags(&first.sources)?, &first.timeline)
         };
         return clip.export_playlist(&playlist, &matches, &commentator, for_first_clip, &progress());
     }

@@ -70,7 +70,7 @@ pub struct ImportFlags {
     #[arg(long, help_heading = HEADING, value_name = "NAME")]
     play: Option<String>,
 
-    /// Flags and values that the user chose in the window.
+    /// Flags and values that the user chose in the window, or that a playlist kept.
     #[arg(skip)]
     answers: Vec<(String, String)>,
 }
@@ -98,7 +98,21 @@ impl ImportFlags {
         *self != Self::default()
     }
 
+    /// As they follow `sources` in a playlist or among the recent matches, such as `--rate=25`.
+    pub fn words_for(&self, sources: &[String]) -> Vec<String> {
+        let settings = if self.are_given() && self.claims(sources) { self.settings() } else { Vec::new() };
+        settings.iter().map(|(flag, value)| format!("--{flag}={value}")).collect()
+    }
+
     pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        for (flag, value) in self.settings() {
+            options.set(flag, &value).expect("the value was checked as it was parsed");
+        }
+        options
+    }
+
+    fn settings(&self) -> Vec<(&str, String)> {
         let home = (!self.home.is_empty()).then(|| self.home.join(","));
         let single = [
             ("format", &self.format),
@@ -118,12 +132,9 @@ impl ImportFlags {
             ("play", &self.play),
         ];
         let single = single.into_iter().filter_map(|(flag, value)| Some((flag, value.as_ref()?)));
-        let mut options = Options::default();
         let answers = self.answers.iter().map(|(flag, value)| (flag.as_str(), value));
-        for (flag, value) in single.chain(self.column.iter().map(|value| ("column", value))).chain(answers) {
-            options.set(flag, value).expect("the value was checked as it was parsed");
-        }
-        options
+        let all = single.chain(self.column.iter().map(|value| ("column", value))).chain(answers);
+        all.map(|(flag, value)| (flag, value.clone())).collect()
     }
 
     pub fn open(&self, sources: &[String]) -> Feed {

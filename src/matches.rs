@@ -1,12 +1,14 @@
 //! Several matches among the SOURCEs: side by side, or in a folder.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use touchline_client::{FeedError, is_chunk_source};
+use touchline_client::{FeedError, is_chunk_folder, is_chunk_source};
 use touchline_import::ImportError;
 use touchline_model::Timeline;
-use touchline_wire::layout::chunk_number;
+use touchline_wire::layout::{STREAMS, chunk_number};
 
 use crate::report;
 use crate::source::{SourceArgs, SourceFlags};
@@ -56,7 +58,8 @@ pub fn season(sources: &[String], flags: &SourceFlags) -> Vec<Vec<String>> {
 
 /// `None` unless it is a folder that holds whole matches: streams, zips, or folders of their own.
 fn matches_in(folder: &Path, flags: &SourceFlags) -> Option<Vec<Vec<String>>> {
-    let entries = entries_of(folder).filter(|_| !is_chunk_source(folder))?;
+    let published = Some(folder.join(STREAMS)).filter(|streams| is_chunk_source(streams));
+    let entries = entries_of(published.as_deref().unwrap_or(folder)).filter(|_| !is_chunk_folder(folder))?;
     let is_whole = |source: &String| {
         let path = Path::new(source);
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -84,11 +87,20 @@ fn matches_in(folder: &Path, flags: &SourceFlags) -> Option<Vec<Vec<String>>> {
 fn entries_of(folder: &Path) -> Option<Vec<String>> {
     let entries = std::fs::read_dir(folder).ok()?.flatten().filter(|entry| {
         let name = entry.file_name().to_string_lossy().into_owned();
-        !name.starts_with('.') && !OWN_FILES.iter().any(|mark| name.contains(mark))
+        !name.starts_with('.')
+            && !OWN_FILES.iter().any(|mark| name.contains(mark))
+            && !is_list_of_moments(&entry.path())
     });
     let mut paths: Vec<_> = entries.map(|entry| entry.path().to_string_lossy().into_owned()).collect();
     paths.sort();
     Some(paths)
+}
+
+/// Whether the file holds the CSV or the JSON lines that `find` writes.
+pub fn is_list_of_moments(path: &Path) -> bool {
+    let mut head = [0; 20];
+    let is_read = path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok();
+    is_read && [&b"kind,match_id,t,"[..], br#"{"kind":""#].iter().any(|start| head.starts_with(start))
 }
 
 /// Loads one match at a time. Of several, one that cannot be read is passed over, and the result says so once the
@@ -140,8 +152,8 @@ fn tables_among(sources: &[String]) -> Option<Vec<String>> {
     files.iter().all(is_table).then_some(files)
 }
 
-/// What opens the same match from any folder.
-pub fn lasting(sources: &[String]) -> Result<Vec<String>> {
+/// What opens the same match from any folder, and reads it in the same way.
+pub fn lasting(sources: &[String], flags: &SourceFlags) -> Result<Vec<String>> {
     let absolute = |source: &String| match Path::new(source).exists() {
         true => {
             Ok(std::path::absolute(source).context("cannot find the current folder")?.display().to_string())
@@ -151,5 +163,10 @@ pub fn lasting(sources: &[String]) -> Result<Vec<String>> {
     // A password or a query may be a secret.
     let is_lasting =
         |source: &&String| *source != "-" && !(source.contains("://") && source.contains(['@', '?']));
-    sources.iter().filter(is_lasting).map(absolute).collect()
+    sources
+        .iter()
+        .filter(is_lasting)
+        .map(absolute)
+        .chain(flags.import.words_for(sources).into_iter().map(Ok))
+        .collect()
 }

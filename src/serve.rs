@@ -87,6 +87,12 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<()> {
+    if args.tts.as_deref() == Some("auto") {
+        bail!(Misuse(
+            "a server does not choose a voice; give a command, such as --tts \"espeak-ng --stdout\""
+                .to_owned()
+        ));
+    }
     let config = Config::default()
         .with_listen(args.listen)
         .with_speed(args.speed)

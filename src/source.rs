@@ -120,6 +120,19 @@ fn joined_files(paths: &[String], options: &FeedOptions) -> Result<Feed> {
 }
 
 impl SourceArgs {
+    /// `words` are sources, and [flags](ImportFlags::words_for) that add to `flags`.
+    #[cfg(feature = "viewer")]
+    pub fn of_words(words: &[String], flags: SourceFlags) -> Result<Self> {
+        let mut args = Self { sources: Vec::new(), flags };
+        for word in words {
+            match touchline_wire::Answer::parse_flag(word) {
+                Some((flag, value)) => args.flags.import.answer(flag, value)?,
+                None => args.sources.push(word.clone()),
+            }
+        }
+        Ok(args)
+    }
+
     pub fn open(&self, options: FeedOptions) -> Result<Opened> {
         open(&self.sources, &self.flags, options)
     }

@@ -17,7 +17,7 @@ use touchline_wire::Answer;
 use crate::channel::Channel;
 use crate::output::{cannot_write, refuse_input};
 use crate::report::Misuse;
-use crate::source::{self, SourceArgs, SourceFlags};
+use crate::source::{SourceArgs, SourceFlags};
 use crate::view::ViewArgs;
 use crate::{commentary, interrupt, report, shot};
 
@@ -82,7 +82,7 @@ pub fn run(args: Args) -> Result<()> {
     };
     let launch = Launch {
         opener: opener(sources.clone(), args.flags.clone()),
-        sources: sources.clone(),
+        sources: [sources.clone(), args.flags.import.words_for(&sources)].concat(),
         at: at_or_demo(0),
         view,
         record: args.record.clone(),
@@ -116,13 +116,9 @@ pub fn run(args: Args) -> Result<()> {
 /// The flags describe the sources on the command line, and not those opened later in the window.
 pub fn opener(first_sources: Vec<String>, flags: SourceFlags) -> Opener {
     let open = move |words: &[String]| -> Result<Feed> {
-        let sources: Vec<_> =
-            words.iter().filter(|word| Answer::parse_flag(word).is_none()).cloned().collect();
-        let mut flags = if sources == first_sources { flags.clone() } else { flags.only_branding() };
-        for (flag, value) in words.iter().filter_map(|word| Answer::parse_flag(word)) {
-            flags.import.answer(flag, value)?;
-        }
-        Ok(source::open(&sources, &flags, FeedOptions::viewer())?.feed)
+        let is_first = words.iter().take_while(|word| Answer::parse_flag(word).is_none()).eq(&first_sources);
+        let flags = if is_first { flags.clone() } else { flags.only_branding() };
+        Ok(SourceArgs::of_words(words, flags)?.open(FeedOptions::viewer())?.feed)
     };
     Arc::new(move |words| open(words).map_err(|error| format!("{error:#}")))
 }

@@ -21,7 +21,7 @@ pub(super) fn find(args: &Args, filters: &mut Filters, results: &mut Results) ->
     let all_read = each_match(&args.source, |timeline, sources, is_only| {
         // The first match may come again, as one of a folder's.
         let identity = (timeline.init().match_id.clone(), timeline.frame_count(), timeline.events().len());
-        let (sources, is_first) = (lasting(sources)?, asked.is_none());
+        let (sources, is_first) = (lasting(sources, &args.source.flags)?, asked.is_none());
         let (situation, first) = match &mut asked {
             Some(asked) => &*asked,
             None => {

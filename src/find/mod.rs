@@ -1,6 +1,7 @@
 //! `touchline find`: moments of one kind, or situations like a given one, in one match or many.
 
 mod like;
+mod names;
 mod results;
 
 use std::path::PathBuf;
@@ -10,12 +11,13 @@ use touchline_analysis::{
     Ending, Finder, MomentKind, Query, Settings, Threshold, Thresholds, VideoOffsets, Zone, event_kinds,
     match_name,
 };
-use touchline_model::{PersonIx, Side, TimeSpec, Timeline, printable};
+use touchline_model::{TimeSpec, Timeline, printable};
 
 use crate::matches::{each_match, lasting};
 use crate::names::one_of;
 use crate::report::{self, Misuse};
 use crate::source::SourceArgs;
+use names::Sought;
 #[cfg(feature = "viewer")]
 pub use results::warn_of_offsets;
 use results::{Found, Results};
@@ -28,11 +30,11 @@ pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
 
-    /// Only this team's: home, away, or its id or name
+    /// Only this team's: home, away, its id, or its name or a word of it
     #[arg(long, value_name = "TEAM")]
     team: Option<String>,
 
-    /// Only those with this player: his id or name
+    /// Only those with this player: his id, or his name or a word of it
     #[arg(long, value_name = "ID")]
     player: Option<String>,
 
@@ -87,14 +89,14 @@ pub fn run(args: Args) -> Result<()> {
         true => like::find(&args, &mut filters, &mut results)?,
         false => find(&args, &mut filters, &mut results)?,
     };
-    if let Some(team) = args.team.as_ref().filter(|_| !filters.has_team) {
+    if let Some(team) = args.team.as_ref().filter(|_| !filters.team.was_found) {
         bail!(
             "no team is called {:?}; give home, away, or one of {}",
             printable(team),
             filters.teams.join(", ")
         );
     }
-    if let Some(player) = args.player.as_ref().filter(|_| !filters.has_player) {
+    if let Some(player) = args.player.as_ref().filter(|_| !filters.player.was_found) {
         bail!("no player has the id or name {:?}; `touchline stats --csv` lists them", printable(player));
     }
     results.finish()?;
@@ -123,7 +125,7 @@ fn find(args: &Args, filters: &mut Filters, results: &mut Results) -> Result<Res
         moments.sort_by_key(|moment| moment.t);
         moments.truncate(room);
         room -= moments.len();
-        let sources = lasting(sources)?;
+        let sources = lasting(sources, &args.source.flags)?;
         let found = moments
             .iter()
             .map(|moment| Found::of_moment(timeline, &sources, moment, results.wants_pictures()));
@@ -144,8 +146,8 @@ fn find(args: &Args, filters: &mut Filters, results: &mut Results) -> Result<Res
 /// Reads the filters against each match in turn, and remembers whether any match had the team and the player.
 #[derive(Default)]
 struct Filters {
-    has_team: bool,
-    has_player: bool,
+    team: Sought,
+    player: Sought,
     teams: Vec<String>,
 }
 
@@ -154,10 +156,8 @@ impl Filters {
     fn query(&mut self, args: &Args, timeline: &Timeline, is_only: bool) -> Result<Option<Query>> {
         let mut query = Query::default();
         (query.zone, query.ending) = (args.zone, args.outcome);
-        query.side = args.team.as_deref().and_then(|word| side_called(timeline, word));
-        query.player = args.player.as_deref().and_then(|word| player_called(timeline, word));
-        self.has_team |= query.side.is_some();
-        self.has_player |= query.player.is_some();
+        query.side = args.team.as_deref().map_or(Ok(None), |word| self.team.side(timeline, word))?;
+        query.player = args.player.as_deref().map_or(Ok(None), |word| self.player.person(timeline, word))?;
         if self.teams.len() < 8 {
             self.teams.extend(timeline.init().teams.iter().map(|team| printable(&team.name).into_owned()));
         }
@@ -176,23 +176,6 @@ impl Filters {
             args.team.is_some() == query.side.is_some() && args.player.is_some() == query.player.is_some();
         Ok(is_here.then_some(query))
     }
-}
-
-fn side_called(timeline: &Timeline, word: &str) -> Option<Side> {
-    let is_named = |side: &Side| {
-        let team = timeline.init().team(*side);
-        [["home", "away"][side.index()], &team.name, &team.code()].iter().any(|name| is_same_name(name, word))
-    };
-    timeline.init().side_of_team(word).or_else(|| Side::BOTH.into_iter().find(is_named))
-}
-
-fn player_called(timeline: &Timeline, word: &str) -> Option<PersonIx> {
-    let named = || timeline.people().iter().find(|person| is_same_name(&person.player.name, word));
-    timeline.find(word).or_else(|| Some(named()?.ix))
-}
-
-fn is_same_name(a: &str, b: &str) -> bool {
-    a.trim().to_lowercase() == b.trim().to_lowercase()
 }
 
 fn kinds_help() -> String {

@@ -13,6 +13,7 @@ use touchline_files::Draft;
 use touchline_model::{Millis, PersonIx, Side, Timeline, printable};
 
 use super::Args;
+use crate::matches::is_list_of_moments;
 use crate::output::{cannot_write, extension_of, refuse_input};
 use crate::report::{self, Misuse};
 
@@ -185,7 +186,9 @@ impl Results {
                 Vec::from_iter(args.source.sources.iter().filter(|it| !Path::new(it).is_dir()).cloned());
             refuse_input(
                 path,
-                if matches!(form, Form::Playlist | Form::Page) && !is_other_json(path) {
+                if matches!(form, Form::Playlist | Form::Page) && !is_other_json(path)
+                    || is_list_of_moments(path)
+                {
                     &files
                 } else {
                     &args.source.sources

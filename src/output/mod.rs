@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use sink::Sink;
-use touchline_client::{Assets, Location, is_chunk_source};
+use touchline_client::{Assets, Location, branding_pictures, is_chunk_source};
 use touchline_files::{check_writable, is_same_file, numbered_names};
 use touchline_model::{Id, Message, printable};
 use touchline_wire::layout::{INIT, SUMMARY};
@@ -39,6 +39,7 @@ pub struct Output {
     /// Where the spoken commentary comes from.
     assets: Option<Assets>,
     match_id: Option<Id>,
+    has_warned_of_pictures: bool,
 }
 
 impl OutputArgs {
@@ -88,7 +89,15 @@ impl OutputArgs {
             interrupt::listen();
         }
         let sink = Sink::open(&path, is_live, assets.clone()).with_context(|| cannot_write(&path))?;
-        Ok(Output { first_path: self.output.clone(), path, sink, is_live, assets, match_id: None })
+        Ok(Output {
+            first_path: self.output.clone(),
+            path,
+            sink,
+            is_live,
+            assets,
+            match_id: None,
+            has_warned_of_pictures: false,
+        })
     }
 }
 
@@ -100,6 +109,14 @@ impl Output {
                 && self.match_id.replace(init.match_id.clone()).is_some_and(|id| id != init.match_id)
             {
                 self.begin_next_match(&printable(&init.match_id))?;
+            }
+            if let (Message::Init(init), Sink::Stream(_)) = (&run[0], &self.sink)
+                && !branding_pictures(init).is_empty()
+                && !std::mem::replace(&mut self.has_warned_of_pictures, true)
+            {
+                report::line(
+                    "warning: a pipe cannot carry the branding's pictures; -o FILE keeps them beside it",
+                );
             }
             self.sink.write(run).with_context(|| cannot_write(&self.path))?;
         }
@@ -155,6 +172,13 @@ pub fn refuse_input(output: &Path, sources: &[String]) -> Result<()> {
     ensure!(
         is_dash(output) || !output.is_file() || !sources.iter().any(is_read),
         Misuse(format!("{} is being read, so write to another file", output.display()))
+    );
+    ensure!(
+        !(output.is_file() && output.to_string_lossy().ends_with(".notes.json")),
+        Misuse(format!(
+            "{} holds a match's drawings and bookmarks, so write to another file",
+            output.display()
+        ))
     );
     Ok(())
 }

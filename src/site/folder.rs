@@ -11,10 +11,11 @@ use touchline_site::{
     APP_FOLDER, Address, App, Encoding, FIXED_PAGES, FRONT_PAGE, File, Host, INDEX, Index, Mode, Summary,
     is_our_page,
 };
+use touchline_wire::key::key_of;
+use touchline_wire::layout::{STREAMS, stream_path};
 
 use super::stream::StreamDraft;
-
-const STREAMS: &str = "streams";
+use crate::report;
 
 pub struct SiteFolder {
     root: PathBuf,
@@ -51,6 +52,12 @@ impl SiteFolder {
     /// Gives the match's title, and its page from the site's address or root.
     pub fn add(&self, draft: StreamDraft) -> Result<(String, String)> {
         let (key, timeline) = draft.commit(&self.root.join(STREAMS))?;
+        let usual = key_of(&timeline.init().match_id);
+        if key != usual {
+            report::line(format_args!(
+                "note: {STREAMS}/{usual} has other play, branding or chunks, so this is {key}; to replace it, delete it first"
+            ));
+        }
         let summary = Summary::of(&key, &timeline, false);
         let mut index = self.index()?;
         index.put(summary.clone());
@@ -62,8 +69,7 @@ impl SiteFolder {
         // Every page, since the viewer or the address may have changed.
         let pages =
             index.matches().iter().flat_map(|known| site.match_files(known)).chain(site.fixed_files());
-        let picture =
-            |uri: &str| Some((uri.to_owned(), self.read(&format!("{STREAMS}/{key}/{uri}")).ok()??.into()));
+        let picture = |uri: &str| Some((uri.to_owned(), self.read(&stream_path(&key, uri)).ok()??.into()));
         let card = File::card(&summary, &summary.pictures().filter_map(picture).collect());
         for file in [card].into_iter().chain(pages) {
             self.write(&file.path, &file.bytes)?;

@@ -162,6 +162,18 @@ fn a_playlist_that_names_its_matches_needs_no_source() {
 }
 
 #[test]
+fn a_playlist_reads_a_table_as_it_was_read_for_the_search() {
+    let scratch = Scratch::new();
+    let (table, list) = (scratch.path("cup.parquet"), scratch.path("goals.json"));
+    touchline(&["convert", &crate::find::replay(), "-o", &table]).succeeds();
+    touchline(&["find", "goal", &table, "--origin", "centre-down", "-o", &list]).succeeds();
+    let saved: Value = serde_json::from_slice(&fs::read(&list).unwrap()).unwrap();
+    assert_eq!(saved["clips"][0]["source"], json!(["cup.parquet", "--origin=centre-down"]));
+    let said = touchline(&["clip", "--playlist", &list, "-o", &scratch.path("coach.wav")]).succeeds().stderr;
+    assert!(said.contains("read as --units m --origin centre-down"), "{said}");
+}
+
+#[test]
 fn a_playlist_joins_two_matches_with_its_cards_and_freezes() {
     let scratch = Scratch::new();
     let first = scratch.stream("first.ndjson", &testing::jogging_match(5000, 100));

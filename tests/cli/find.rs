@@ -74,3 +74,51 @@ fn a_providers_own_events_and_xg_are_kept() {
     let shots = lines(touchline(&["find", "shot", &sample("tracking/sportec"), "--json"]));
     assert_eq!(shots[0]["xg"], 0.506);
 }
+
+#[test]
+fn a_chunk_folder_and_earlier_results_in_a_season_hide_nothing() {
+    let scratch = Scratch::new();
+    let folder = scratch.path("");
+    std::fs::copy(replay(), scratch.path("a.ndjson.gz")).unwrap();
+    touchline(&["convert", &replay(), "-o", &scratch.path("b/")]).succeeds();
+    touchline(&["info", &folder]).fails_with(1, "several matches");
+    for list in ["goals.csv", "goals.ndjson", "goals.csv"] {
+        let said = touchline(&["find", "goal", &folder, "-o", &scratch.path(list)]).succeeds().stderr;
+        assert_eq!(said, "Goals: 2 found\n");
+    }
+}
+
+#[test]
+fn a_word_of_a_name_will_do_while_it_can_mean_only_one() {
+    let find = |more: &[&str]| touchline(&[&["find", "pass", "--json", &replay()], more].concat());
+    assert_eq!(lines(find(&["--team", "harbour"])), lines(find(&["--team", "away"])));
+    assert_eq!(lines(find(&["--player", "Lumera"])), lines(find(&["--player", "H10"])));
+    find(&["--team", "harb"]).fails_with(1, "no team is called");
+    let (scratch, mut other) = (Scratch::new(), touchline_model::testing::init());
+    other.teams[0].name = "Redmoor Athletic".to_owned();
+    let other = scratch.stream("other.ndjson", &[other.into()]);
+    find(&[&other, "--team", "Athletic"]).fails_with(2, "Harbour Athletic or Redmoor Athletic");
+}
+
+#[test]
+fn results_never_replace_a_matchs_notes() {
+    let scratch = Scratch::new();
+    let (notes, kept) = (scratch.path("a.ndjson.gz.notes.json"), r#"{"version":1,"bookmarks":[]}"#);
+    std::fs::write(&notes, kept).unwrap();
+    touchline(&["find", "goal", &replay(), "-o", &notes]).fails_with(2, "drawings and bookmarks");
+    assert_eq!(std::fs::read_to_string(notes).unwrap(), kept);
+}
+
+#[test]
+fn a_goal_just_before_half_time_is_found_in_a_table() {
+    let scratch = Scratch::new();
+    let table = scratch.path("tracking.parquet");
+    touchline(&["convert", &replay(), "-o", &table]).succeeds();
+    let goals = lines(touchline(&["find", "goal", &table, "--json"]));
+    assert_eq!(Vec::from_iter(goals.iter().map(|goal| &goal["clock"])), ["01:40"]);
+}
+
+#[test]
+fn after_the_final_whistle_the_clock_stays_as_it_was() {
+    touchline(&["find", "goal", &replay(), "--from", "46:00"]).fails_with(1, "00:00 to 4+0:02 on the clock");
+}

@@ -35,7 +35,8 @@ fn a_branded_site_keeps_its_match_when_another_is_added() {
         fs::create_dir_all(copy.parent().unwrap()).unwrap();
         fs::write(copy, bytes).unwrap();
     }
-    touchline(&["site", &format!("{ROOT}/replays/shootout.ndjson.gz"), "-o", &scratch.path("site")]).succeeds();
+    touchline(&["site", &format!("{ROOT}/replays/shootout.ndjson.gz"), "-o", &scratch.path("site")])
+        .succeeds();
     let (before, after) = (json_at(&stored("site/site.json")), json_at(&scratch.path("site/site.json")));
     assert_eq!((&after["matches"][0], &after["channel"]), (&before["matches"][0], &before["channel"]));
     let crest = format!("streams/{KEY}/{}", before["matches"][0]["teams"][0]["crest"].as_str().unwrap());
@@ -45,6 +46,7 @@ fn a_branded_site_keeps_its_match_when_another_is_added() {
 #[test]
 #[cfg(feature = "viewer")]
 fn every_key_and_blank_of_a_language_file_is_still_known() {
-    let (language, missing) = touchline_app::Language::read(&fs::read(stored("language.toml")).unwrap()).unwrap();
+    let (language, missing) =
+        touchline_app::Language::read(&fs::read(stored("language.toml")).unwrap()).unwrap();
     assert_eq!((language.word("own_goal"), missing), ("Own goal", Vec::new()));
 }

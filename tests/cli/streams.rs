@@ -141,3 +141,10 @@ fn other_producers_streams_give_their_right_values() {
         assert_eq!(&info, values, "{name}");
     }
 }
+
+#[test]
+fn a_branded_stream_in_a_pipe_is_said_to_lack_its_pictures() {
+    let branding = format!("{}/assets/branding/harbour/branding.toml", crate::ROOT);
+    let run = touchline(&["convert", &crate::find::replay(), "--branding", &branding, "-o", "-"]).succeeds();
+    assert_eq!(run.stderr.matches("cannot carry the branding's pictures").count(), 1);
+}

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use touchline_model::Warnings;
 use touchline_wire::Fault;
-use touchline_wire::layout::{ARCHIVE, INIT, LIVE};
+use touchline_wire::layout::{ARCHIVE, INIT, LIVE, MARKS, STREAMS};
 use touchline_wire::playlist::{MAX_PLAYLIST_BYTES, Playlist, starts_one};
 use url::Url;
 
@@ -44,8 +44,10 @@ pub(crate) fn local_playlist(path: &Path, sender: &FeedSender) -> Result<Playlis
         let text = format!("#EXTM3U\n{}\n#EXT-X-ENDLIST\n", chunks.join("\n"));
         return Playlist::parse(text.as_bytes(), url(&path.join(LIVE))?);
     }
+    let has_replays =
+        names(path).iter().any(|name| name.ends_with(".ndjson") || name.ends_with(".ndjson.gz"));
     match published_matches(path).as_slice() {
-        [only] => local_playlist(only, sender),
+        [only] if !has_replays || path.join(STREAMS).is_dir() => local_playlist(only, sender),
         [] => {
             Err(Fault::Missing(format!("the folder has no {LIVE} or {INIT}; name a chunk folder or a file")))
         }
@@ -71,14 +73,14 @@ pub(crate) fn match_folder(path: &Path) -> std::path::PathBuf {
     published_matches(path).pop().filter(|_| !is_chunk_folder(path)).unwrap_or_else(|| path.into())
 }
 
-fn is_chunk_folder(path: &Path) -> bool {
-    [LIVE, ARCHIVE, INIT].iter().any(|name| path.join(name).is_file())
+/// Whether `path` is one match's own folder.
+pub fn is_chunk_folder(path: &Path) -> bool {
+    MARKS.iter().any(|name| path.join(name).is_file())
 }
 
 /// The matches under a folder that `serve --publish` wrote.
 fn published_matches(path: &Path) -> Vec<std::path::PathBuf> {
-    let streams =
-        Some(path.join("streams")).filter(|streams| streams.is_dir()).unwrap_or_else(|| path.into());
+    let streams = Some(path.join(STREAMS)).filter(|streams| streams.is_dir()).unwrap_or_else(|| path.into());
     names(&streams).iter().map(|name| streams.join(name)).filter(|folder| is_chunk_folder(folder)).collect()
 }
 

@@ -23,7 +23,7 @@ pub use branding::{Brander, BrandingError, BrandingFile, branding_pictures};
 #[allow(deprecated)]
 pub use compat::{draft_beside, publish, staged_beside};
 pub use feed::{Feed, FeedSender};
-pub use folder::is_chunk_source;
+pub use folder::{is_chunk_folder, is_chunk_source};
 pub use http::install_crypto;
 pub use location::Location;
 pub use store::{ChunkFolder, Recorder, SavedSpeech};

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 pub use draft::{Draft, DraftFolder, check_writable};
 pub use in_place::{create_keeping_old, create_numbered};
-pub use names::{follow_links, is_same_file, numbered_names};
+pub use names::{folder_of, follow_links, is_same_file, numbered_names};
 pub use pending::discard_drafts;
 
 /// Makes `bytes` the whole of the file at `path`.

@@ -47,6 +47,7 @@ pub fn numbered_names(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     std::iter::once(path.to_owned()).chain(numbered)
 }
 
-pub(crate) fn folder_of(path: &Path) -> &Path {
+/// The folder that `path` is in, which for a bare name is `.`.
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -6,11 +6,15 @@ use std::ops::RangeInclusive;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use touchline_model::{EventKind, Message, Millis, Severity};
+use touchline_model::{EventKind, Message, Millis};
 
 pub const INIT: &str = "init.json";
 pub const LIVE: &str = "live.m3u8";
 pub const ARCHIVE: &str = "archive.m3u8";
+/// A folder that has any of these is one match's.
+pub const MARKS: [&str; 3] = [LIVE, ARCHIVE, INIT];
+/// Where a server, a store or a site keeps each match's folder.
+pub const STREAMS: &str = "streams";
 /// The events that make the score, the cards and the line-up, so that a late joiner needs no old chunks.
 pub const SUMMARY: &str = "summary.ndjson";
 /// A playlist comment that says [`SUMMARY`] lies beside it.
@@ -30,6 +34,11 @@ pub const JSON_SUBPROTOCOL: &str = "touchline.json";
 /// The server-sent comment that tells the end of a match from a dropped connection.
 pub const END_COMMENT: &str = ": end of match";
 
+/// One of a match's files, from the root of a server, a store or a site.
+pub fn stream_path(key: &str, name: &str) -> String {
+    format!("{STREAMS}/{key}/{name}")
+}
+
 pub fn chunk_name(number: u64) -> String {
     format!("chunk-{number:06}.ndjson.gz")
 }
@@ -41,16 +50,9 @@ pub fn chunk_number(name: &str) -> Option<u64> {
 
 /// Whether a message belongs in [`SUMMARY`].
 pub fn is_in_summary(message: &Message) -> bool {
-    use EventKind::*;
     let Message::Event(event) = message else { return false };
-    match &event.kind {
-        Foul { severity, .. } => matches!(severity, Severity::Yellow | Severity::Red),
-        Goal { .. } | ScoreChange { .. } | Substitution { .. } | PeriodStart { .. } | PeriodEnd { .. } => {
-            true
-        }
-        MatchEnd | ShootoutStart | PenaltyAttempt { .. } | ShootoutEnd { .. } => true,
-        _ => false,
-    }
+    event.kind.is_milestone()
+        || matches!(event.kind, EventKind::PeriodStart { .. } | EventKind::PeriodEnd { .. })
 }
 
 /// The same bytes for the same input, which lets a replay be served again under immutable names.

@@ -96,7 +96,7 @@ fn positions_alone(timeline: &Timeline) -> Result<Timeline> {
         let (secs, ball) = ((frame.t() - first) as f64 / 1000.0, frame.ball());
         writeln!(table, "1,{secs},ball,ball,,{},{},{}", ball.x, ball.y, ball.z)?;
         for (person, placed) in frame.people().map(|(ix, placed)| (timeline.person(ix), placed)) {
-            let Some(team) = person.side.map(|side| ["home", "away"][side.index()]) else { continue };
+            let Some(team) = person.side.map(touchline_model::Side::name) else { continue };
             let (id, position) = (
                 person.player.id.replace('"', "\"\""),
                 if person.role == Role::Keeper { "GK" } else { "MF" },

@@ -124,7 +124,7 @@ impl Situation {
             if std::mem::replace(&mut period, begun) != begun {
                 home_direction = timeline.attack_direction(Side::Home, t as f64);
             }
-            let direction = if side == Side::Home { home_direction } else { -home_direction };
+            let direction = home_direction * side.sign();
             for mirror in [Vec2::ONE, Vec2::new(1.0, -1.0)].into_iter().filter(|_| admits(t, side)) {
                 let floor =
                     BALL_WEIGHT * (frame.ball().truncate() * direction * mirror).distance(self.ball.0);

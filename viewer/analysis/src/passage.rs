@@ -57,7 +57,7 @@ pub(crate) struct Tick {
 
 impl Tick {
     pub fn direction(self, side: Side) -> f32 {
-        if side == Side::Home { self.home_direction } else { -self.home_direction }
+        self.home_direction * side.sign()
     }
 }
 

@@ -120,7 +120,7 @@ impl Snapshot {
 
     /// 1 if `side` attacks +x, and −1 if it attacks −x.
     pub fn direction(&self, side: Side) -> f32 {
-        if side == Side::Home { self.home_direction } else { -self.home_direction }
+        self.home_direction * side.sign()
     }
 
     pub fn team(&self, side: Side) -> impl Iterator<Item = &Body> + Clone {

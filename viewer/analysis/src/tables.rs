@@ -81,7 +81,7 @@ impl<'a> Rows<'a> {
         for (frame, state) in timeline.play_states(first, last) {
             let [period, time, t] = self.when(frame.t(), frame.period());
             let (live, side) =
-                (text(if state.live { "alive" } else { "dead" }), Text(state.possession.map(side_name)));
+                (text(if state.live { "alive" } else { "dead" }), Text(state.possession.map(Side::name)));
             if frame.ball_tracked() {
                 let [x, y, z] = frame.ball().to_array().map(metres);
                 let (ball, speed, estimated) =
@@ -150,7 +150,7 @@ impl<'a> Rows<'a> {
             .filter(|frame| event.t - frame.t() <= touchline_model::MAX_GAP_MS);
         let placed = actor.zip(frame).and_then(|(actor, frame)| frame.person(actor.ix));
         let ([period, time, t], [team, id, number, name]) = (self.when(event.t, None), who(actor));
-        let team = credited.map_or(team, |side| text(side_name(side)));
+        let team = credited.map_or(team, |side| text(side.name()));
         let [x, y] = placed.map_or(Vec2::NAN, |placed| placed.pos).to_array().map(metres);
         let [end_x, end_y, end_z] = end.unwrap_or(glam::Vec3::NAN).to_array().map(metres);
         let [_, other, other_number, _] = who(person(other));
@@ -192,7 +192,7 @@ fn word_for<T: PartialEq, const N: usize>(value: &T, words: [(T, &'static str); 
 /// His team, id, shirt and name.
 fn who(person: Option<&Person>) -> [Datum<'_>; 4] {
     let Some(Person { side, role, player, .. }) = person else { return [TEXT, TEXT, WHOLE, TEXT] };
-    let team = side.map(side_name).or((*role == Role::Official).then_some("referee"));
+    let team = side.map(Side::name).or((*role == Role::Official).then_some("referee"));
     [
         Text(team),
         text(&player.id),
@@ -201,16 +201,12 @@ fn who(person: Option<&Person>) -> [Datum<'_>; 4] {
     ]
 }
 
-fn side_name(side: Side) -> &'static str {
-    ["home", "away"][side.index()]
-}
-
 fn text(words: &str) -> Datum<'_> {
     Text(Some(words).filter(|words| !words.is_empty()))
 }
 
 fn metres(value: f32) -> Datum<'static> {
-    Number(value.is_finite().then(|| (f64::from(value) * 100.0).round() / 100.0 + 0.0))
+    Number(value.is_finite().then(|| crate::report::rounded(value, 2)))
 }
 
 /// His smoothed speed in each frame, and NaN where it is not known.

@@ -117,7 +117,7 @@ fn momentum(timeline: &Timeline, from: Millis, to: Millis) -> Vec<(Millis, f32)>
         let side =
             state.possession.filter(|&side| state.live && frame.ball_tracked() && on_ball == Some(side));
         if let Some((side, (_, home_direction, threats))) = side.zip(minutes.last_mut()) {
-            let end = if side == Side::Home { *home_direction } else { -*home_direction };
+            let end = *home_direction * side.sign();
             let metres = frame.ball().truncate().distance(timeline.pitch().goal_centre(end));
             threats[side.index()] = threats[side.index()].max((-metres / THREAT_METRES).exp());
         }

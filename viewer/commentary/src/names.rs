@@ -15,8 +15,7 @@ pub fn team_name(timeline: &Timeline, side: Side) -> Option<&str> {
 }
 
 pub(crate) fn team(timeline: &Timeline, language: &Language, side: Side) -> String {
-    team_name(timeline, side)
-        .map_or_else(|| language.text("speech", ["home", "away"][side.index()]).to_owned(), short)
+    team_name(timeline, side).map_or_else(|| language.text("speech", side.name()).to_owned(), short)
 }
 
 /// The family name, or the whole name if someone else has it too, or else the shirt number.

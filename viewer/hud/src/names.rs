@@ -64,5 +64,5 @@ pub fn team_code(canvas: &Canvas, timeline: &Timeline, side: Side) -> String {
 }
 
 fn side_name(canvas: &Canvas, side: Side) -> &str {
-    canvas.word(["home", "away"][side.index()])
+    canvas.word(side.name())
 }

@@ -117,11 +117,7 @@ impl Notes {
     pub fn name_for(init: &MatchInit) -> String {
         let [home, away] = &init.teams;
         let parts = [&*init.match_id, &home.name, &away.name, &init.start_time];
-        // FNV-1a, since the standard library's hashes may change between releases.
-        let bytes = parts.into_iter().flat_map(|part| part.bytes().chain([0]));
-        let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-        });
+        let hash = touchline_wire::key::digest((parts.join("\0") + "\0").as_bytes());
         let safe = |c: char| if c.is_ascii_alphanumeric() { c } else { '-' };
         format!("{}-{hash:016x}", init.match_id.chars().take(40).map(safe).collect::<String>())
     }

@@ -98,8 +98,8 @@ pub fn find(play: &Play<'_>, kickoffs: &[Kickoff]) -> Vec<Goal> {
         goals.extend(found.and_then(|(index, sureness)| goal_at(play, index, side, sureness)));
         since = kickoff.index;
     }
-    // The data ends before a kick-off could show: the ball must go in, and play must not go on.
-    let end = glances.last().map_or(0, |glance| glance.t);
+    // The period or the data ends before a kick-off could show: the ball must go in, and play must not go on.
+    let end = glances.iter().rfind(|glance| !glance.is_dead).map_or(0, |glance| glance.t);
     for side in Side::BOTH {
         let recent = (since..glances.len()).rev().take_while(|&index| end - glances[index].t < 60_000);
         let scored = recent.filter(|&index| enters_goal(play, index, goal_x(side))).find(|&index| {

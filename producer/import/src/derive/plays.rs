@@ -32,7 +32,7 @@ pub struct Play<'a> {
 impl Play<'_> {
     /// The sign of x at the goal that `side` attacks.
     pub fn direction(&self, side: Side) -> f32 {
-        if side == Side::Home { self.home_direction } else { -self.home_direction }
+        self.home_direction * side.sign()
     }
 
     pub fn goal(&self) -> GoalFrame {

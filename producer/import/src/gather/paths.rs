@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use touchline_model::Warnings;
+use touchline_wire::layout;
 
 use super::identify::{Kind, identify};
 use crate::Format;
@@ -51,12 +52,10 @@ impl Finder<'_> {
 
     /// A match's own folder, or a published one with matches under `streams/` and pages beside them.
     fn is_chunk_folder(self, path: &Path) -> bool {
-        let has_chunks = |folder: &Path| {
-            ["init.json", "archive.m3u8", "live.m3u8"].iter().any(|name| self.is_file(&folder.join(name)))
-        };
+        let has_chunks = |folder: &Path| layout::MARKS.iter().any(|name| self.is_file(&folder.join(name)));
         has_chunks(path)
             || self
-                .entries(&path.join("streams"))
+                .entries(&path.join(layout::STREAMS))
                 .is_ok_and(|(_, matches)| matches.iter().any(|one| has_chunks(one)))
     }
 

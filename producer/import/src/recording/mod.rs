@@ -248,7 +248,7 @@ impl Recording {
 }
 
 pub fn team_id(side: Side) -> Id {
-    ["home", "away"][side.index()].into()
+    side.name().into()
 }
 
 /// Whole milliseconds, kept small enough that sums of them cannot overflow.

@@ -136,7 +136,7 @@ impl Roster {
             self.has_overflowed = true;
             return who - 1;
         }
-        let group = side.map_or("official", |side| ["home", "away"][side.index()]);
+        let group = side.map_or("official", Side::name);
         let by_shirt = number.map(|number| format!("{group}_{number}"));
         let serial = (1..).map(|serial| format!("{group}_unknown_{serial}"));
         let mut ids = [key.to_owned()].into_iter().chain(by_shirt).chain(serial).map(Id::from);

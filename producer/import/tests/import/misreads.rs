@@ -215,6 +215,7 @@ fn tables_of_two_matches_are_refused() {
     let other_teams = own.replace("home", "Larks").replace("away", "Wrens");
     for other in [
         own.replace(",-3", ",-2"),
+        other_teams.replace('\n', "\n60").trim_end_matches("60").to_owned(),
         other_teams,
         own.replace('\n', "\n9999").trim_end_matches("9999").to_owned(),
     ] {

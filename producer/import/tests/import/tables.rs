@@ -148,6 +148,11 @@ fn the_user_can_say_which_team_is_at_home() {
         "Port Orrin"
     );
     assert_refused(&fixture("table_long"), &told("Port Orin"), "check --home");
+
+    let plain = long("time", 50, seconds, |pos| pos);
+    let keeper = |side, name: &str| Imported::with(&[plain.path()], &told(name)).player(0, side, 1).pos;
+    assert_eq!([keeper(Home, "away"), keeper(Away, "away")], [keeper(Away, "home"), keeper(Home, "home")]);
+    Imported::with(&[plain.path()], &told("Larks")).assert_warns("--home was ignored");
 }
 
 #[test]

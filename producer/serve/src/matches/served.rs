@@ -11,7 +11,7 @@ use touchline_client::Location;
 use touchline_model::{MatchInit, Millis, Timeline, to_json, unpack};
 use touchline_site::{Scorekeeper, Summary};
 use touchline_wire::key::key_of;
-use touchline_wire::layout::{ARCHIVE, LIVE, Listing, gzip};
+use touchline_wire::layout::{ARCHIVE, LIVE, Listing, gzip, stream_path};
 
 use super::audio::Clips;
 use super::claim::Claim;
@@ -147,8 +147,8 @@ impl ServedMatch {
             newest_t: log.newest_t,
             websocket: format!("/v1/match/{key}"),
             sse: format!("/v1/match/{key}/stream"),
-            playlist: format!("/streams/{key}/{LIVE}"),
-            archive: format!("/streams/{key}/{ARCHIVE}"),
+            playlist: format!("/{}", stream_path(key, LIVE)),
+            archive: format!("/{}", stream_path(key, ARCHIVE)),
         }
     }
 }

@@ -5,14 +5,14 @@ use axum::http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTE
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Redirect, Response};
 use bytes::Bytes;
-use touchline_wire::layout::{ARCHIVE, INIT, LIVE, SUMMARY, chunk_number, gzip};
+use touchline_wire::layout::{ARCHIVE, INIT, LIVE, SUMMARY, chunk_number, gzip, stream_path};
 
 use super::{Refusal, Shared, find};
 use crate::file_headers::FileHeaders;
 use crate::matches::audio;
 
 pub(super) async fn folder(State(app): Shared, Path(id): Path<String>) -> Result<Redirect, Refusal> {
-    Ok(Redirect::temporary(&format!("/streams/{}/{LIVE}", find(&app, &id)?.key)))
+    Ok(Redirect::temporary(&format!("/{}", stream_path(&find(&app, &id)?.key, LIVE))))
 }
 
 pub(super) async fn file(

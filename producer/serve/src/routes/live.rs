@@ -10,7 +10,7 @@ use serde::Deserialize;
 use touchline_model::Millis;
 use touchline_wire::compact::Version;
 use touchline_wire::layout::{
-    ARCHIVE, ARCHIVE_HEADER, EDGE_HEADER, HELLO_SUBPROTOCOL, JSON_SUBPROTOCOL, RESUME_HEADER,
+    ARCHIVE, ARCHIVE_HEADER, EDGE_HEADER, HELLO_SUBPROTOCOL, JSON_SUBPROTOCOL, RESUME_HEADER, stream_path,
 };
 
 use super::client_address::client_address;
@@ -120,7 +120,7 @@ async fn watch(app: Arc<App>, id: Option<String>, mut request: Request) -> Resul
             (edge, false)
         }
     };
-    let archive = format!("{}streams/{}/{ARCHIVE}", "../".repeat(depth), served.key);
+    let archive = "../".repeat(depth) + &stream_path(&served.key, ARCHIVE);
     let hello = wants_hello
         .then(|| format!(r#"{{"type":"x_hello","edge":"{edge}","archive":{}}}"#, serde_json::json!(archive)));
     let about = [(EDGE_HEADER, edge), (ARCHIVE_HEADER, archive)];

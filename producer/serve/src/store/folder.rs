@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
 use touchline_files::Draft;
+use touchline_wire::layout::STREAMS;
 
 use super::Put;
 use crate::file_headers::FileHeaders;
@@ -14,7 +15,7 @@ pub(crate) struct Folder(PathBuf);
 impl Folder {
     /// Fails unless a file can be written there.
     pub(super) fn open(root: &Path) -> io::Result<Self> {
-        let streams = root.join("streams");
+        let streams = root.join(STREAMS);
         std::fs::create_dir_all(&streams)?;
         Draft::create(&streams.join("probe"))?.write_all(b" ")?;
         Ok(Self(root.to_owned()))

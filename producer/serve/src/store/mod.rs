@@ -15,6 +15,7 @@ use crate::config::Destination;
 use crate::file_headers::FileHeaders;
 use folder::Folder;
 use s3::Bucket;
+use touchline_wire::layout::stream_path;
 
 /// Viewers are waiting, so a store that is slower than this to answer counts as down.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
@@ -65,11 +66,11 @@ impl Store {
 
     /// `name` is relative to the match's folder.
     pub async fn get(&self, key: &str, name: &str) -> Result<Option<Bytes>, StoreError> {
-        self.get_at(&path_of(key, name)).await
+        self.get_at(&stream_path(key, name)).await
     }
 
     pub async fn put(&self, key: &str, name: &str, bytes: Bytes) -> Result<(), StoreError> {
-        self.put_at(&path_of(key, name), FileHeaders::of(name), bytes).await
+        self.put_at(&stream_path(key, name), FileHeaders::of(name), bytes).await
     }
 
     /// `path` is relative to the store's root.
@@ -96,10 +97,6 @@ impl Store {
             None => Err(StoreError::Unavailable(format!("something is in the way of {path}"))),
         }
     }
-}
-
-fn path_of(key: &str, name: &str) -> String {
-    format!("streams/{key}/{name}")
 }
 
 impl From<io::Error> for StoreError {

@@ -10,6 +10,7 @@ mod viewer;
 use std::fmt;
 
 pub(crate) use document::GENERATORS;
+use touchline_wire::layout::{ARCHIVE, LIVE, stream_path};
 
 use crate::{Address, Manifest, Summary};
 
@@ -91,11 +92,7 @@ impl<'a> Site<'a> {
 }
 
 fn playlist(summary: &Summary, mode: Mode) -> String {
-    stream_file(summary, if mode == Mode::Live && summary.is_live { "live.m3u8" } else { "archive.m3u8" })
-}
-
-fn stream_file(summary: &Summary, name: &str) -> String {
-    format!("streams/{}/{name}", summary.key)
+    stream_path(&summary.key, if mode == Mode::Live && summary.is_live { LIVE } else { ARCHIVE })
 }
 
 /// Text that stays text, between tags or in a quoted attribute.

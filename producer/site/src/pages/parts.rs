@@ -3,15 +3,16 @@
 use std::fmt::Write;
 
 use touchline_model::{Side, TimeSpec};
+use touchline_wire::layout::stream_path;
 
-use super::{Text, stream_file};
+use super::Text;
 use crate::summary::Team;
 use crate::{Summary, art};
 
 /// The night sky and a strip of pitch, with the teams' colours at each side if there are teams.
 pub(super) fn scenery(summary: Option<&Summary>) -> String {
     let mut html = String::from(r#"<div class="scenery">"#);
-    for (team, side) in summary.iter().flat_map(|summary| &summary.teams).zip(["home", "away"]) {
+    for (team, side) in summary.iter().flat_map(|summary| &summary.teams).zip(Side::BOTH.map(Side::name)) {
         html += &art::banner(team).stretched_svg(&format!("scenery-{side}"));
     }
     html + &art::pitch().stretched_svg("scenery-pitch") + "</div>"
@@ -44,7 +45,7 @@ pub(super) fn badge(summary: &Summary, team: &Team, root: &str, class: &str) -> 
 }
 
 fn picture_link(summary: &Summary, root: &str, uri: &str) -> Text<String> {
-    Text(format!("{root}{}", stream_file(summary, uri)))
+    Text(format!("{root}{}", stream_path(&summary.key, uri)))
 }
 
 pub(super) fn state(summary: &Summary) -> String {

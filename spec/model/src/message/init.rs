@@ -72,6 +72,16 @@ impl Side {
         self as usize
     }
 
+    /// `home` or `away`.
+    pub fn name(self) -> &'static str {
+        ["home", "away"][self.index()]
+    }
+
+    /// 1 for home and −1 for away, which turns home's direction into this side's.
+    pub fn sign(self) -> f32 {
+        [1.0, -1.0][self.index()]
+    }
+
     pub fn opponent(self) -> Self {
         Self::BOTH[1 - self.index()]
     }

@@ -67,12 +67,18 @@ impl Timeline {
     pub fn clock_at(&self, t: f64) -> Clock {
         let period = self.period_at(t);
         let minutes = period.and_then(|period| self.pitch.periods.minutes(period.number));
-        let shown = self.frame_shown_at(t).and_then(|frame| {
+        let shown_at = |at: f64| {
+            let frame = self.frame_shown_at(at)?;
             let clock = Clock::parse(frame.clock_display()?)?;
             period
                 .filter(|_| minutes.is_some())
                 .map_or(Some(clock), |period| self.run_on(clock, frame.t(), period, t))
-        });
+        };
+        // In an interval, the clock stays as the period left it.
+        let end = period
+            .and_then(|period| self.periods.announced_end(period.number))
+            .filter(|&end| (end as f64) < t);
+        let shown = shown_at(t).or_else(|| shown_at(end? as f64));
         let mut clock = shown.unwrap_or_else(|| {
             let into_stream = t - self.span().map_or(0.0, |(first, _)| first as f64);
             let into_period =

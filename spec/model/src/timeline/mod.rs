@@ -266,7 +266,7 @@ impl Timeline {
             self.columns.period_starts = self.periods.announced_starts();
         }
         let bytes = size_of::<Event>() + event.heap_bytes();
-        if records::is_milestone(&event.kind) {
+        if event.kind.is_milestone() {
             self.event_bytes += bytes;
             self.milestones.push(event.clone());
             self.goals.take();

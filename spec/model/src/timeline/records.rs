@@ -26,19 +26,22 @@ pub struct PlayerRecord {
     pub went_off: Option<Millis>,
 }
 
-pub(super) fn is_milestone(kind: &EventKind) -> bool {
-    use EventKind::*;
-    matches!(
-        kind,
-        Goal { .. }
-            | ScoreChange { .. }
-            | Substitution { .. }
-            | Foul { severity: Severity::Yellow | Severity::Red, .. }
-            | ShootoutStart
-            | PenaltyAttempt { .. }
-            | ShootoutEnd { .. }
-            | MatchEnd
-    )
+impl EventKind {
+    /// Whether the score, the cards or the line-up depend on it.
+    pub fn is_milestone(&self) -> bool {
+        use EventKind::*;
+        matches!(
+            self,
+            Goal { .. }
+                | ScoreChange { .. }
+                | Substitution { .. }
+                | Foul { severity: Severity::Yellow | Severity::Red, .. }
+                | ShootoutStart
+                | PenaltyAttempt { .. }
+                | ShootoutEnd { .. }
+                | MatchEnd
+        )
+    }
 }
 
 impl Timeline {

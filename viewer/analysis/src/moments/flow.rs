@@ -99,7 +99,7 @@ pub(super) fn stretches<'a>(
 impl Stretch<'_> {
     /// 1 if `side` attacks +x, and −1 if it attacks −x.
     pub fn direction(&self, side: Side) -> f32 {
-        if side == Side::Home { self.home_direction } else { -self.home_direction }
+        self.home_direction * side.sign()
     }
 
     /// The places in `frames` of those from `from` to `to`.

@@ -15,16 +15,9 @@ const LONGEST_FREEZE_SECS: f32 = 600.0;
 const LATEST_MS: u64 = 1 << 50;
 
 /// Why a playlist cannot be read, as the end of a sentence.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
 pub struct PlaylistError(pub(super) String);
-
-impl std::fmt::Display for PlaylistError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for PlaylistError {}
 
 impl From<serde_json::Error> for PlaylistError {
     fn from(error: serde_json::Error) -> Self {
@@ -133,5 +126,5 @@ pub(super) fn text_of(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>, Playlis
 }
 
 fn is_path(source: &str) -> bool {
-    !source.contains("://") && !source.starts_with("sim:") && source != "-"
+    !source.contains("://") && !source.starts_with("sim:") && !source.starts_with("--") && source != "-"
 }

@@ -15,7 +15,8 @@ impl PlaylistClip {
 
     /// Where to look for its match first: its own source, if all of that is to be had.
     pub fn source_to_open(&self, is_there: impl Fn(&str) -> bool) -> Option<&[String]> {
-        Some(&*self.source).filter(|own| !own.is_empty() && own.iter().all(|source| is_there(source)))
+        let is_usable = |word: &String| word.starts_with("--") || is_there(word);
+        Some(&*self.source).filter(|own| !own.is_empty() && own.iter().all(is_usable))
     }
 
     /// Whether a match with this id may show it. Only the id tells that one from elsewhere is a copy of its own.

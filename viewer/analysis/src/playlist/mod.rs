@@ -38,7 +38,8 @@ pub struct PlaylistClip {
     pub title: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
-    /// What opens its match. With none, it is of whichever match the playlist is used with.
+    /// What opens its match: paths or a URL, and then any flags such as `--rate=25`. With none,
+    /// it is of whichever match the playlist is used with.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub source: Vec<String>,
     #[serde(default, skip_serializing_if = "String::is_empty")]

@@ -210,7 +210,7 @@ pub fn team_name(timeline: &Timeline, side: Side) -> &str {
     if team.name.trim().is_empty() { &team.id } else { &team.name }
 }
 
-fn rounded(value: impl Into<f64>, decimals: i32) -> f64 {
+pub(crate) fn rounded(value: impl Into<f64>, decimals: i32) -> f64 {
     let scale = 10f64.powi(decimals);
     (value.into() * scale).round() / scale + 0.0
 }

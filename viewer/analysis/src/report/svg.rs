@@ -50,7 +50,7 @@ impl PitchPicture {
 }
 
 pub(super) fn class(side: Side) -> &'static str {
-    ["home", "away"][side.index()]
+    side.name()
 }
 
 /// Home attacks to the right, and away to the left. A shot's area is its xG.
@@ -64,8 +64,7 @@ pub(super) fn moments(timeline: &Timeline, moments: &[Moment], title: &str) -> S
             _ => "hollow",
         };
         let words = format!("{} {}", timeline.clock_at(moment.t as f64), moment.title());
-        let (turn, radius) =
-            (if moment.side == Side::Home { 1.0 } else { -1.0 }, moment.xg.map_or(1.1, shot_radius));
+        let (turn, radius) = (moment.side.sign(), moment.xg.map_or(1.1, shot_radius));
         picture.dot(place * turn, radius, &format!("{} {style}", class(moment.side)), &words);
     }
     picture.finish()
@@ -79,7 +78,7 @@ pub fn shot_radius(xg: f32) -> f32 {
 /// The team attacks to the right.
 pub(super) fn network(timeline: &Timeline, network: &Network, side: Side) -> String {
     let mut picture = PitchPicture::new(timeline.pitch(), "Pass network");
-    let turn = if side == Side::Home { 1.0 } else { -1.0 };
+    let turn = side.sign();
     let busiest = network.links.values().copied().max().unwrap_or(1).max(4) as f32;
     for ((a, b), &count) in network.links.iter().filter(|&(_, &count)| count as f32 >= busiest / 6.0) {
         if let Some((a, b)) = network.nodes.get(a).zip(network.nodes.get(b)) {

@@ -102,7 +102,7 @@ impl Target {
     pub(super) fn prepare(&self) -> Result<(), AirError> {
         let Place::Playlist(path) = &self.0 else { return Ok(()) };
         let prepare = || {
-            std::fs::create_dir_all(folder_of(path))?;
+            std::fs::create_dir_all(touchline_files::folder_of(path))?;
             touchline_files::Draft::create(path)?;
             let earlier = match std::fs::read(path) {
                 Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
@@ -137,7 +137,7 @@ impl Target {
                      -hls_segment_filename ./{}%06d.ts",
                     segment_prefix(path)
                 );
-                command.current_dir(folder_of(path)).args(format.split(' ')).arg(playlist);
+                command.current_dir(touchline_files::folder_of(path)).args(format.split(' ')).arg(playlist);
             }
             Place::Stdout => {
                 command.args(["-f", "mpegts", "pipe:1"]);
@@ -165,10 +165,6 @@ impl Target {
         let words = message.split_whitespace().map(|word| if is_secret(&word) { "…" } else { word });
         printable(&words.collect::<Vec<_>>().join(" ")).into_owned()
     }
-}
-
-fn folder_of(playlist: &Path) -> &Path {
-    playlist.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
 /// The playlist's name in characters that are safe in a URL, so that two playlists can share a folder.

@@ -6,7 +6,7 @@ use touchline_scene::Cast;
 
 use crate::lettering::Typeface;
 
-// Mirrored by body.wgsl. The two kinds of cell have the same area, so they fill the same rows.
+// Mirrored by cloth.wgsl. The two kinds of cell have the same area, so they fill the same rows.
 const WIDTH: u32 = 2048;
 const NUMBER_CELL: UVec2 = UVec2::new(128, 128);
 const NAME_CELL: UVec2 = UVec2::new(256, 64);

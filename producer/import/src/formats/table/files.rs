@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::input::Input;
 use crate::input::table::Table;
 use crate::recording::{Recording, millis};
-use crate::{Column, Setting, value};
+use crate::{Column, Ids, Setting, value};
 
 /// More people than this in a file are not one team's squad.
 const MAX_SQUAD: usize = 18;
@@ -71,7 +71,9 @@ pub fn read<'a>(
     let (mut tracks, mut layouts) = (Tracks::default(), Vec::new());
     for (layout, rows) in files {
         let own = stamped(rows, layout.clock, first_period);
-        match overlap(&tracks, &own) {
+        let has_track_ids =
+            recording.options.ids.map_or(layout.columns.has_track_ids, |ids| ids == Ids::Tracks);
+        match overlap(&tracks, &own, has_track_ids) {
             Overlap::None => merge(&mut tracks, own),
             Overlap::Copy => {
                 recording.warnings.advise("skipped copies of a table", None, || layout.input.name.clone())
@@ -203,22 +205,26 @@ enum Overlap {
     None,
     /// The same table again, perhaps in another container.
     Copy,
-    /// The same people elsewhere at the same times, or one period hours apart.
+    /// The same people elsewhere at the same times; or one period hours apart, or with two other teams.
     Clash,
 }
 
-fn overlap(known: &Tracks, new: &Tracks) -> Overlap {
+fn overlap(known: &Tracks, new: &Tracks, has_track_ids: bool) -> Overlap {
     let middle = |tracks: &Tracks| {
         let points = &tracks.people.iter().max_by_key(|track| track.points.len())?.points;
         Some(points.get(points.len() / 2)?.stamp)
     };
-    if middle(known)
-        .zip(middle(new))
-        .is_some_and(|(a, b)| a.period() == b.period() && a.since(b).abs() > MAX_APART_MS)
-    {
+    let places = places(known);
+    let has_both_teams = |tracks: &Tracks| (MAX_SQUAD + 1..=2 * MAX_SQUAD).contains(&tracks.people.len());
+    let has_other_teams = !has_track_ids
+        && has_both_teams(known)
+        && has_both_teams(new)
+        && new.people.iter().all(|track| !track.is_player() || !places.contains_key(&key(track)));
+    if middle(known).zip(middle(new)).is_some_and(|(a, b)| {
+        a.period() == b.period() && (has_other_teams || a.since(b).abs() > MAX_APART_MS)
+    }) {
         return Overlap::Clash;
     }
-    let places = places(known);
     let (mut same, mut different, mut fresh) = (0, 0, 0);
     for track in &new.people {
         let earlier = places.get(&key(track)).map(|&place| &known.people[place]);

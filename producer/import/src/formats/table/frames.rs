@@ -86,8 +86,7 @@ fn owners(tracks: &Tracks, teams: &Teams, recording: &mut Recording) -> Vec<Opti
     }
     for word in unknown {
         if let Some(side) = recording.understood("side in possession", &tracks.words[word], sides[word]) {
-            let kind =
-                format!("took {} to be the {} team", tracks.words[word], ["home", "away"][side.index()]);
+            let kind = format!("took {} to be the {} team", tracks.words[word], side.name());
             recording
                 .warnings
                 .advise(&kind, None, || "its players are nearer the ball while it is in possession".into());

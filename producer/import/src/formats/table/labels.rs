@@ -76,7 +76,7 @@ impl Labeller {
         let number = row.number(columns[Column::Number].map(|column| column + offset))?;
         let shirt = value::shirt(number).or_else(|| shirt_in(id));
         let is_a_name = !id.contains(|c: char| c.is_ascii_digit());
-        let named_side = side_in(id).filter(|_| team.is_empty()).map(side_word);
+        let named_side = side_in(id).filter(|_| team.is_empty()).map(Side::name);
         Ok(Subject::Person(Label {
             estimate_bit: 0,
             team: named_side.unwrap_or(team).to_owned(),
@@ -109,7 +109,7 @@ pub fn of_titles(people: &[Pair]) -> Vec<Label> {
         let team = match named {
             _ if is_official(label) => String::new(),
             _ if prefixes.len() == 2 => prefix(label),
-            named => named.map(side_word).unwrap_or_default().to_owned(),
+            named => named.map(Side::name).unwrap_or_default().to_owned(),
         };
         Label {
             team,
@@ -163,10 +163,6 @@ fn words(name: &str) -> impl Iterator<Item = String> {
 /// pandas writes ids as 7.0 once a column has a gap.
 pub fn plain_id(id: &str) -> &str {
     id.strip_suffix(".0").or(id.strip_suffix(",0")).unwrap_or(id)
-}
-
-fn side_word(side: Side) -> &'static str {
-    ["home", "away"][side.index()]
 }
 
 /// The side that a label such as `home_7`, `Away 11` or `H7` starts with.

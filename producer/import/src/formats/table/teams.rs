@@ -16,6 +16,8 @@ const MAX_ONE_TEAM: usize = 17;
 #[derive(Default)]
 pub struct Teams {
     names: [Option<String>; 2],
+    /// The user said that the side which the table calls away is at home.
+    are_swapped: bool,
     /// No label gave a team, so people who come later are placed by whom they replace.
     pub are_inferred: bool,
     /// Nothing has shown who plays for whom.
@@ -76,7 +78,10 @@ impl Teams {
         let is_called = |side: &Side| {
             self.names[side.index()].as_ref().is_some_and(|own| own.eq_ignore_ascii_case(label))
         };
-        Side::BOTH.into_iter().find(is_called).or_else(|| value::side(label))
+        Side::BOTH
+            .into_iter()
+            .find(is_called)
+            .or_else(|| value::side(label).map(|side| if self.are_swapped { side.opponent() } else { side }))
     }
 
     /// The two teams are those with the most positions. Any other is officials, damage, or a second match.
@@ -96,6 +101,14 @@ impl Teams {
                 (_, Some(index)) => others[index].1 += points.len(),
                 _ if others.len() < 100 => others.push((label.team.clone(), points.len())),
                 _ => {}
+            }
+        }
+        if let ([word], [true, true]) = (home, is_taken) {
+            self.are_swapped = value::side(word.trim()) == Some(Side::Away);
+            if value::side(word.trim()).is_none() {
+                let detail =
+                    format!("its teams are called home and away, and neither {}", value::quoted(word));
+                questions.warn(recording, "--home was ignored", detail);
             }
         }
         let free: Vec<_> = Side::BOTH.into_iter().filter(|side| !is_taken[side.index()]).collect();
