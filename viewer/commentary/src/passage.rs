@@ -125,15 +125,18 @@ impl Passage {
                 return;
             }
         }
-        if silence >= 0 {
+        // Nothing that is said of open play, or of the score, suits a shoot-out.
+        if silence >= 0 && timeline.shootout_at(t as f64).is_none_or(|shootout| shootout.winner.is_some()) {
             self.fill(moment, live_frame.is_some(), carrier, silence, end);
         }
     }
 
     fn take_news(&mut self, news: Vec<News>) {
-        match news.first().map(|news| news.urgency) {
-            Some(Urgency::Goal) => self.waiting.clear(),
-            Some(Urgency::Chance) => self.waiting.retain(|news| news.urgency > Urgency::Passing),
+        match news.first().map(|news| (news.urgency, news.remark.topic)) {
+            Some((Urgency::Goal, _)) => self.waiting.clear(),
+            Some((Urgency::Chance, _) | (_, "shootout_won")) => {
+                self.waiting.retain(|news| news.urgency > Urgency::Passing)
+            }
             _ => {}
         }
         let place = if news.first().is_some_and(|news| news.urgency >= Urgency::Chance) {
@@ -159,7 +162,7 @@ impl Passage {
             let home = &mut self.home_direction;
             self.play.remark(moment, carrier, |side| {
                 let home = *home.get_or_insert_with(|| timeline.attack_direction(Side::Home, t as f64));
-                if side == Side::Home { home } else { -home }
+                home * side.sign()
             })
         });
         let is_calm = play.is_some_and(|play| play.excitement == 0.0);

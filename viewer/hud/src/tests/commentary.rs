@@ -166,3 +166,29 @@ fn the_box_is_as_wide_as_it_is_marked() {
         assert!(!lines.is_empty() && lines.iter().all(|line| line.text == word), "{lines:?}");
     }
 }
+
+#[test]
+fn a_shoot_out_is_called_kick_by_kick_and_then_its_winner() {
+    let file = std::fs::File::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../replays/shootout.ndjson.gz"));
+    let timeline = Timeline::read(file.unwrap()).unwrap();
+    let topics = [
+        "shootout",
+        "penalty_scored",
+        "penalty_saved",
+        "penalty_missed",
+        "woodwork",
+        "shootout_score",
+        "shootout_won",
+    ];
+    let others = ["in_area", "keeper", "deep", "pass", "in_play", "break"];
+    let line = |topic: &&str| format!("{topic} = [\"{topic}\"]\n");
+    let file =
+        "code = \"en\"\n[lines]\n".to_owned() + &String::from_iter(topics.iter().chain(&others).map(line));
+    let mut lines = all_lines(&timeline, Language::read(file.as_bytes()).unwrap().0);
+    let said = Vec::from_iter(
+        lines.drain(..).map(|line| line.text.to_lowercase()).skip_while(|text| text != "shootout"),
+    );
+    let won = said.iter().position(|text| text == "shootout_won").unwrap();
+    assert!(said[..won].iter().all(|text| topics.contains(&&**text)), "{said:?}");
+    assert_eq!(said[won - 1], "penalty_scored");
+}
