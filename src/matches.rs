@@ -122,9 +122,9 @@ pub fn each_match(
             }
             Err(error)
                 if is_several_matches(&error)
-                    && let Some(files) = tables_among(&one.sources) =>
+                    && let Some(matches) = tables_among(&one.sources) =>
             {
-                waiting.extend(files.into_iter().rev().map(|file| vec![file]));
+                waiting.extend(matches.into_iter().rev());
             }
             Err(error) if is_only => return Err(error),
             Err(error) => {
@@ -144,12 +144,25 @@ pub fn each_match(
     Ok(all_read())
 }
 
-/// The files, if they are all tables, each of which can be a match by itself.
-fn tables_among(sources: &[String]) -> Option<Vec<String>> {
+/// If the files are all tables, each as a match, with any whose name differs only by `tracking` and `events`.
+fn tables_among(sources: &[String]) -> Option<Vec<Vec<String>>> {
     let files = if let [folder] = sources { entries_of(Path::new(folder))? } else { sources.to_vec() };
     let is_table =
         |file: &String| [".csv", ".csv.gz", ".parquet"].iter().any(|ending| file.ends_with(ending));
-    files.iter().all(is_table).then_some(files)
+    let stem = |file: &String| {
+        let words = file.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase);
+        Vec::from_iter(
+            words.filter(|word| !["tracking", "events", "csv", "gz", "parquet"].contains(&&**word)),
+        )
+    };
+    let mut matches: Vec<Vec<String>> = Vec::new();
+    for file in &files {
+        match matches.iter_mut().find(|known| stem(&known[0]) == stem(file)) {
+            Some(known) => known.push(file.clone()),
+            None => matches.push(vec![file.clone()]),
+        }
+    }
+    (files.iter().all(is_table) && matches.len() > 1).then_some(matches)
 }
 
 /// What opens the same match from any folder, and reads it in the same way.

@@ -1,4 +1,4 @@
-//! Reads the file of `clip --playlist`.
+//! Reads the file of `clip --playlist`, and knows one by its start.
 
 use std::fs::File;
 use std::io::Read;
@@ -10,6 +10,7 @@ use touchline_analysis::{MAX_PLAYLIST_BYTES, Playlist, VideoOffsets};
 use touchline_app::ClipsMatch;
 
 use crate::find::warn_of_offsets;
+use crate::output::extension_of;
 use crate::report;
 
 /// It has at least one clip. Sportscode XML is of the `only` match.
@@ -37,4 +38,13 @@ pub fn read_playlist(
     }
     ensure!(!playlist.clips.is_empty(), "{name} has no clips");
     Ok(playlist)
+}
+
+pub fn is_playlist(path: &Path) -> bool {
+    let mut head = Vec::new();
+    // Looking into a pipe would use up its bytes.
+    path.is_file()
+        && ["json", "xml"].contains(&&*extension_of(path))
+        && File::open(path).and_then(|file| file.take(512).read_to_end(&mut head)).is_ok()
+        && Playlist::is_start_of_one(&head)
 }

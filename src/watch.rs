@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use touchline_app::{Ending, Launch, Opener, WindowError, WindowOptions};
 use touchline_client::{Feed, FeedOptions};
 use touchline_files::Draft;
@@ -16,6 +16,7 @@ use touchline_wire::Answer;
 
 use crate::channel::Channel;
 use crate::output::{cannot_write, refuse_input};
+use crate::playlist::is_playlist;
 use crate::report::Misuse;
 use crate::source::{SourceArgs, SourceFlags};
 use crate::view::ViewArgs;
@@ -124,6 +125,13 @@ pub fn opener(first_sources: Vec<String>, flags: SourceFlags) -> Opener {
 }
 
 fn check_files(args: &Args) -> Result<()> {
+    if let [only] = &args.sources[..]
+        && is_playlist(Path::new(only))
+    {
+        bail!(Misuse(format!(
+            "{only} is a playlist; open a match and drop it on the window, or give it to `clip --playlist`"
+        )));
+    }
     let commands = args.commands.iter().map(|path| path.to_string_lossy().into_owned());
     let inputs: Vec<_> = args.sources.iter().cloned().chain(commands).collect();
     for path in [&args.record, &args.trace].into_iter().flatten().filter(|path| !is_dash(path)) {

@@ -18,9 +18,9 @@ use crate::output::{cannot_write, extension_of, refuse_input};
 use crate::report::{self, Misuse};
 
 #[rustfmt::skip]
-const COLUMNS: [&str; 18] = [
+const COLUMNS: [&str; 19] = [
     "kind", "match_id", "t", "from", "to", "team", "players", "title", "period", "clock", "x", "y", "end_x", "end_y",
-    "outcome", "xg", "distance", "estimated",
+    "outcome", "xg", "distance", "estimated", "source",
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -140,7 +140,9 @@ impl Found {
         Ok(COLUMNS.map(|column| match &fields[column] {
             serde_json::Value::Null => String::new(),
             serde_json::Value::String(text) => spreadsheet_text(text),
-            serde_json::Value::Array(_) => spreadsheet_text(&self.line.players.join(" ")),
+            serde_json::Value::Array(words) => {
+                spreadsheet_text(&Vec::from_iter(words.iter().filter_map(|word| word.as_str())).join(" "))
+            }
             other => other.to_string(),
         }))
     }

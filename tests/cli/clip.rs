@@ -149,7 +149,7 @@ fn each_clip_of_a_playlist_speaks_its_own_matchs_lines() {
 fn a_playlist_that_names_its_matches_needs_no_source() {
     let scratch = Scratch::new();
     scratch.stream("cup.ndjson", &testing::jogging_match(3000, 100));
-    let (list, sound) = (scratch.path("list"), scratch.path("coach.wav"));
+    let (list, sound) = (scratch.path("list.json"), scratch.path("coach.wav"));
     let export = |file: &str| {
         fs::write(&list, file).unwrap();
         touchline(&["clip", "--playlist", &list, "-o", &sound])
@@ -159,6 +159,7 @@ fn a_playlist_that_names_its_matches_needs_no_source() {
     touchline(&["clip", "--highlights", "-o", &sound]).fails_with(2, "<SOURCE>");
     export(r#"{"clips": [{"from": 0, "to": 900, "source": ["cup.ndjson"]}]}"#).succeeds();
     assert_eq!(streams_of(&sound)[0]["duration"], "0.900000");
+    touchline(&["watch", &list]).fails_with(2, "is a playlist");
 }
 
 #[test]

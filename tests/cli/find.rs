@@ -122,3 +122,21 @@ fn a_goal_just_before_half_time_is_found_in_a_table() {
 fn after_the_final_whistle_the_clock_stays_as_it_was() {
     touchline(&["find", "goal", &replay(), "--from", "46:00"]).fails_with(1, "00:00 to 4+0:02 on the clock");
 }
+
+#[test]
+fn a_season_of_tables_is_told_apart_and_each_keeps_its_events() {
+    let (scratch, shootout) = (Scratch::new(), format!("{ROOT}/replays/shootout.ndjson.gz"));
+    for (name, source) in [("a", &replay()), ("b", &shootout)] {
+        for table in ["tracking", "events"] {
+            let file = scratch.path(&format!("{name}_{table}.parquet"));
+            touchline(&["convert", source, "--table", table, "-o", &file]).succeeds();
+        }
+    }
+    let tackles = |sources: &[&str]| {
+        let found = lines(touchline(&[&["find", "tackle", "--json"], sources].concat()));
+        Vec::from_iter(found.iter().map(|tackle| tackle["title"].clone()))
+    };
+    assert_eq!(tackles(&[&scratch.path("")]), tackles(&[&replay(), &shootout]));
+    let alone = touchline(&["info", &scratch.path("b_tracking.parquet"), "--json"]).json();
+    assert_eq!(alone["score"].to_string(), "[0,0]", "a shoot-out's kicks are no goals");
+}

@@ -30,6 +30,9 @@ pub enum Datum<'a> {
 
 use Datum::{Flag, Number, Text, Whole};
 
+/// As providers number it.
+const SHOOTOUT_PERIOD: u8 = 5;
+
 const WHOLE: Datum = Whole(None);
 const NUMBER: Datum = Number(None);
 const TEXT: Datum = Text(None);
@@ -60,7 +63,17 @@ impl Table {
         timeline: &Timeline,
         mut take: impl FnMut(&[Datum]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let rows = Rows { timeline, periods: timeline.periods(), is_estimated: is_reconstruction(timeline) };
+        let shootout = timeline
+            .events()
+            .iter()
+            .find(|event| event.kind == EventKind::ShootoutStart)
+            .map(|start| start.t);
+        let rows = Rows {
+            timeline,
+            periods: timeline.periods(),
+            shootout,
+            is_estimated: is_reconstruction(timeline),
+        };
         match self {
             Self::Tracking => rows.tracking(&mut take),
             Self::Events => timeline.events().iter().try_for_each(|event| take(&rows.event(event))),
@@ -71,6 +84,8 @@ impl Table {
 struct Rows<'a> {
     timeline: &'a Timeline,
     periods: Vec<Period>,
+    /// When it starts. Many streams keep it in their last period, where a reader would take its kicks for goals.
+    shootout: Option<Millis>,
     is_estimated: bool,
 }
 
@@ -173,6 +188,8 @@ impl<'a> Rows<'a> {
         let period = self.periods.iter().rfind(is_it).or(self.periods.first());
         let first = || self.timeline.span().unwrap_or_default().0;
         let (number, start) = period.map_or_else(|| (1, first()), |period| (period.number, period.start));
+        let shootout = self.shootout.filter(|&start| start <= t && number < SHOOTOUT_PERIOD);
+        let (number, start) = shootout.map_or((number, start), |start| (SHOOTOUT_PERIOD, start));
         [Whole(Some(number.into())), Number(Some((t - start) as f64 / 1000.0)), Whole(Some(t))]
     }
 }

@@ -82,6 +82,9 @@ pub fn leading_format(files: &[(Kind, Input)]) -> Result<Format> {
 
 fn why_nothing_is_usable(files: &[(Kind, Input)]) -> ImportError {
     let near_miss = files.iter().find_map(|(kind, input)| match kind {
+        Kind::EventTable if files.iter().any(|(kind, _)| *kind == Kind::Stream) => {
+            Some(input.unusable("a table of events goes with tracking files, and not with a match stream"))
+        }
         Kind::EventTable => Some(ImportError::MissingCompanion {
             file: input.name.clone(),
             companion: "the tracking that its events go with",

@@ -65,9 +65,14 @@ pub fn gather<P: AsRef<Path>>(
             {
                 delivery.opta.push((role, input));
             }
-            None if kind == Kind::EventTable && delivery.event_table.is_none() => {
-                delivery.event_table = Some(input)
-            }
+            None if kind == Kind::EventTable => match &delivery.event_table {
+                None => delivery.event_table = Some(input),
+                Some(kept) => warnings.add(
+                    &format!("read one table of events, {}, and skipped another", kept.name),
+                    None,
+                    || input.name,
+                ),
+            },
             None => skipped.push(input.name),
         }
     }

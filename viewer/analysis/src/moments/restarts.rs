@@ -1,7 +1,7 @@
 //! Set pieces: by the event that stopped play, or else by where the ball is put back into it.
 
 use glam::Vec2;
-use touchline_model::{EventKind, Millis, Restart};
+use touchline_model::{EventKind, MAX_GAP_MS, Millis, Restart};
 
 use super::flow::Stretch;
 use super::{Finder, Moment, MomentKind};
@@ -27,7 +27,36 @@ impl Finder<'_> {
             moment.to = moment.to.max(stretch.from + 6000);
             (self.restart_kind(stopped, stretch.from, place)? == *kind).then_some(moment)
         };
-        self.stretches.iter().filter(|_| self.timeline.pitch().is_football()).filter_map(restart).collect()
+        let tracked =
+            self.stretches.iter().filter(|_| self.timeline.pitch().is_football()).filter_map(restart);
+        tracked.chain(self.untracked_restarts(kind)).collect()
+    }
+
+    /// Where there are events and no frames, as round an excerpt, the next pass or shot takes what was awarded.
+    fn untracked_restarts(&self, kind: &MomentKind) -> Vec<Moment> {
+        let (timeline, mut awarded, mut found) = (self.timeline, None, Vec::new());
+        for event in self.events() {
+            match &event.kind {
+                EventKind::OutOfBounds { restart, .. } => awarded = kind_of(restart),
+                EventKind::Foul { .. } | EventKind::Offside { .. } => {
+                    _ = awarded.get_or_insert(MomentKind::FreeKick)
+                }
+                EventKind::Kickoff { .. } | EventKind::PeriodEnd { .. } => awarded = None,
+                EventKind::Pass { from: taker, .. } | EventKind::Shot { player: taker, .. } => {
+                    let is_tracked = timeline
+                        .frame_at(event.t as f64)
+                        .is_some_and(|frame| event.t - frame.t() <= MAX_GAP_MS);
+                    if awarded.take().as_ref() == Some(kind)
+                        && !is_tracked
+                        && let Some((side, who)) = timeline.side_of(taker).zip(timeline.find(taker))
+                    {
+                        found.push(self.moment(kind, event.t, side, vec![who]));
+                    }
+                }
+                _ => {}
+            }
+        }
+        found
     }
 
     /// `None` for a kick-off. `place` is turned so that the taker attacks +x.
@@ -38,7 +67,7 @@ impl Finder<'_> {
         for event in events {
             match &event.kind {
                 EventKind::Kickoff { .. } | EventKind::PeriodStart { .. } => return None,
-                EventKind::OutOfBounds { restart, .. } if event.t < taken => awarded = Some(restart),
+                EventKind::OutOfBounds { restart, .. } if event.t < taken => awarded = kind_of(restart),
                 EventKind::Foul { .. } | EventKind::Offside { .. } => is_whistled = true,
                 _ => {}
             }
@@ -46,11 +75,7 @@ impl Finder<'_> {
         let is_near = |mark: Vec2| place.distance(mark) < SLACK_METRES;
         let from_goal = Vec2::new(place.x + pitch.size.x / 2.0, place.y.abs());
         Some(match awarded {
-            Some(Restart::Corner) => MomentKind::Corner,
-            Some(Restart::ThrowIn) => MomentKind::ThrowIn,
-            Some(Restart::GoalKick) => MomentKind::GoalKick,
-            Some(Restart::Penalty) => MomentKind::Penalty,
-            Some(Restart::FreeKick) => MomentKind::FreeKick,
+            Some(kind) => kind,
             _ if is_near(pitch.before_goal(1.0, marks.penalty_spot_depth)) => MomentKind::Penalty,
             _ if is_whistled => MomentKind::FreeKick,
             _ if is_near(Vec2::ZERO) => return None,
@@ -62,4 +87,15 @@ impl Finder<'_> {
             _ => MomentKind::FreeKick,
         })
     }
+}
+
+fn kind_of(restart: &Restart) -> Option<MomentKind> {
+    Some(match restart {
+        Restart::Corner => MomentKind::Corner,
+        Restart::ThrowIn => MomentKind::ThrowIn,
+        Restart::GoalKick => MomentKind::GoalKick,
+        Restart::Penalty => MomentKind::Penalty,
+        Restart::FreeKick => MomentKind::FreeKick,
+        _ => return None,
+    })
 }

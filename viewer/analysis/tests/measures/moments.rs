@@ -182,3 +182,16 @@ fn the_likest_situation_is_its_mirror_image_in_another_match_with_other_ids() {
     assert!(found[0].distance < 0.01 && found[1].distance > 5.0, "{found:?}");
     assert!(found[1..].iter().all(|next| (next.situation.t - 15_100).abs() > 7000));
 }
+
+#[test]
+fn a_set_piece_outside_the_tracking_is_found_by_its_events_and_one_inside_only_once() {
+    use touchline_model::Restart::{Corner, ThrowIn};
+    let out = |t, restart| Event::new(t, EventKind::OutOfBounds { touched_by: None, restart });
+    let pass = |t, from: &str| {
+        Event::new(t, EventKind::Pass { from: from.into(), to: None, target: Vec2::ZERO, success: None })
+    };
+    let events =
+        [out(500, ThrowIn), pass(2000, "A2"), out(90_000, Corner), pass(99_000, "H7"), pass(101_000, "H9")];
+    let timeline = testing::timeline(frames(1).map(Message::from).chain(events.map(Message::from)));
+    assert_eq!([summary(&timeline, "throw-in"), summary(&timeline, "corner")], [["2 A2"], ["99 H7"]]);
+}

@@ -33,12 +33,20 @@ pub struct ClipsMatches<'a, E> {
     last: RefCell<Option<(Vec<String>, Rc<ClipsMatch>)>>,
     /// Of all that have been loaded, so that none is loaded again only to be passed over.
     ids: RefCell<HashMap<Vec<String>, Id>>,
+    /// The missing source that each has stood in for. Tables are known by their files' names, so ids repeat.
+    stands_for: RefCell<HashMap<Vec<String>, Vec<String>>>,
 }
 
 impl<'a, E: From<ExportError>> ClipsMatches<'a, E> {
     /// `at_hand` has the sources of each match that may stand in for a clip's own.
     pub fn new(at_hand: Vec<Vec<String>>, load: Load<'a, E>) -> Self {
-        Self { at_hand, load, last: RefCell::default(), ids: RefCell::default() }
+        Self {
+            at_hand,
+            load,
+            last: RefCell::default(),
+            ids: RefCell::default(),
+            stands_for: RefCell::default(),
+        }
     }
 
     pub fn open(&self, sources: &[String]) -> Result<Rc<ClipsMatch>, E> {
@@ -69,7 +77,24 @@ impl<'a, E: From<ExportError>> ClipsMatches<'a, E> {
         others.sort_by_key(|&other| !self.ids.borrow().contains_key(other));
         for sources in others {
             match self.open_for(clip, sources, false) {
-                Ok(Some(found)) => return Ok(found),
+                Ok(Some(found)) if clip.source.is_empty() => return Ok(found),
+                Ok(Some(found)) => {
+                    let first = self
+                        .stands_for
+                        .borrow_mut()
+                        .entry(sources.clone())
+                        .or_insert(clip.source.clone())
+                        .clone();
+                    let [one, other] =
+                        [&first, &clip.source].map(|source| printable(&source.join(" ")).into_owned());
+                    return if first == clip.source {
+                        Ok(found)
+                    } else {
+                        Err(refuse(format!(
+                            "{one} and {other} are not there, and their matches have the same id"
+                        )))
+                    };
+                }
                 Ok(None) => {}
                 Err(error) => return Err(failure.take().unwrap_or(error)),
             }
@@ -123,5 +148,7 @@ mod tests {
         clip.match_id = "e".to_owned();
         assert!(matches.of_clip(&clip).is_err());
         assert_eq!(*loaded.borrow(), "abcbd");
+        (clip.match_id, clip.source) = ("d".to_owned(), vec!["also-gone.ndjson".to_owned()]);
+        assert!(matches.of_clip(&clip).is_err_and(|error| error.to_string().contains("the same id")));
     }
 }

@@ -1,5 +1,6 @@
 //! Puts the tables of one match together: one for all, or one for each team, half or player.
 
+use glam::Vec2;
 use rustc_hash::FxHashMap;
 
 use super::clock::{self, Clock};
@@ -225,6 +226,7 @@ fn overlap(known: &Tracks, new: &Tracks, has_track_ids: bool) -> Overlap {
     }) {
         return Overlap::Clash;
     }
+    let is_same = |a: Vec2, b: Vec2| a.distance(b) <= 1e-3 * a.length();
     let (mut same, mut different, mut fresh) = (0, 0, 0);
     for track in &new.people {
         let earlier = places.get(&key(track)).map(|&place| &known.people[place]);
@@ -232,11 +234,17 @@ fn overlap(known: &Tracks, new: &Tracks, has_track_ids: bool) -> Overlap {
         for point in [1, 2, 3].iter().filter_map(|quarter| track.points.get(track.points.len() * quarter / 4))
         {
             match earlier.and_then(|earlier| earlier.at(point.stamp)) {
-                Some(pos) if pos.distance(point.pos) <= 1e-3 * pos.length() => same += 1,
+                Some(pos) if is_same(pos, point.pos) => same += 1,
                 Some(_) => different += 1,
                 None => fresh += 1,
             }
         }
+        // A long match may meet a short one only outside those.
+        let sampled = earlier
+            .iter()
+            .flat_map(|earlier| earlier.points.iter().step_by(earlier.points.len() / 16 + 1).skip(1));
+        different +=
+            sampled.filter(|point| track.at(point.stamp).is_some_and(|pos| !is_same(pos, point.pos))).count();
     }
     match (same, different, fresh) {
         (1.., 0, 0) => Overlap::Copy,
