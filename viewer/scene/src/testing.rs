@@ -17,6 +17,7 @@ pub fn trunk_distance(a: &Figure, b: &Figure) -> f32 {
 pub struct Slides {
     /// For each person's feet: where it came down, and the furthest it has been from there.
     down: Vec<[Option<(Vec2, f32)>; 2]>,
+    last_seen: Vec<Millis>,
     /// In metres, with when and whose it was.
     pub finished: Vec<(f32, Millis, usize)>,
 }
@@ -24,6 +25,11 @@ pub struct Slides {
 impl Slides {
     pub fn watch(&mut self, t: Millis, figure: &Figure) {
         self.down.resize(self.down.len().max(figure.ix.index() + 1), [None; 2]);
+        self.last_seen.resize(self.down.len(), t);
+        // Someone who has been away, as the ball attendant is, may come back anywhere.
+        if t - std::mem::replace(&mut self.last_seen[figure.ix.index()], t) > touchline_model::MAX_GAP_MS {
+            self.down[figure.ix.index()] = [None; 2];
+        }
         for (down, bone) in self.down[figure.ix.index()].iter_mut().zip([Bone::LeftToes, Bone::RightToes]) {
             let toes = figure.joint(bone).pos;
             if figure.joint(Bone::Pelvis).pos.z < 0.7 * figure.scale {
